@@ -1,0 +1,178 @@
+package io.aggkit.value;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Some rows, as columns in numbered slots. It is used by one thread at a time. */
+public final class Batch {
+    private final int size;
+    private final @Nullable Column[] columns;
+    private final Origin origin;
+    private final Conventions conventions;
+    private final Evidence evidence;
+    private final @Nullable IntFunction<Column> derive;
+
+    /** Takes the array over. */
+    public Batch(int size, @Nullable Column[] columns, Origin origin, Conventions conventions, Evidence evidence) {
+        this(size, columns, origin, conventions, evidence, null);
+    }
+
+    private Batch(
+            int size,
+            @Nullable Column[] columns,
+            Origin origin,
+            Conventions conventions,
+            Evidence evidence,
+            @Nullable IntFunction<Column> derive) {
+        this.size = size;
+        this.columns = columns;
+        this.origin = origin;
+        this.conventions = conventions;
+        this.evidence = evidence;
+        this.derive = derive;
+    }
+
+    public static Batch of(int size, Conventions conventions, Column... columns) {
+        return new Batch(size, columns, Origin.after(0), conventions, new Evidence(0));
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int width() {
+        return columns.length;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public Conventions conventions() {
+        return conventions;
+    }
+
+    public Evidence evidence() {
+        return evidence;
+    }
+
+    public Column column(int slot) {
+        Column column = columns[slot];
+        if (column == null) {
+            column = derive == null ? ObjectColumn.repeat(null, size) : derive.apply(slot);
+            columns[slot] = column;
+        }
+        return column;
+    }
+
+    /** The given rows, in the given order. */
+    public Batch select(int[] rows) {
+        return new Batch(
+                rows.length,
+                new Column[columns.length],
+                origin.select(rows),
+                conventions,
+                evidence,
+                slot -> column(slot).select(rows));
+    }
+
+    /** The same rows with other columns. */
+    public Batch withColumns(Column... others) {
+        return new Batch(size, others, origin, conventions, evidence);
+    }
+
+    public Batch withColumn(int slot, Column column) {
+        @Nullable Column[] changed = columns.clone();
+        changed[slot] = column;
+        return new Batch(size, changed, origin, conventions, evidence, derive);
+    }
+
+    /** The rows where a condition holds, which one that is null does not. */
+    public int[] rowsWhere(Column condition, String name) {
+        int[] rows = new int[size];
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            Object value = condition.get(row);
+            try {
+                if (value != null && Values.truth(value)) {
+                    rows[count++] = row;
+                }
+            } catch (UnusableValue e) {
+                throw badValue(row, name, value, e);
+            }
+        }
+        return count == size ? rows : Arrays.copyOf(rows, count);
+    }
+
+    /** A column of this batch as numbers; anything else in it is an error. {@code name} is for the message. */
+    public NumberColumn numbers(Column column, String name) {
+        NumberColumn numbers = readNumbers(column, name);
+        if (numbers.hasWords()) {
+            Object word = Objects.requireNonNull(column.get(numbers.firstWord));
+            try {
+                NumberReader.numberOf(word, conventions);
+            } catch (UnusableValue e) {
+                throw badValue(numbers.firstWord, name, word, e);
+            }
+            throw badValue(numbers.firstWord, name, word, "is not a number. If it stands for no value, name it in missing");
+        }
+        return numbers;
+    }
+
+    /**
+     * A column of this batch by what its values mean: a {@link NumberColumn} if all are numbers, else one of
+     * {@link Rank}s. {@link Rank#at} reads both.
+     */
+    public Column ranks(Column column, String name) {
+        if (column.isVerbatim()) {
+            return ObjectColumn.of(size, row -> column.get(row) instanceof String text ? Rank.verbatim(text) : null);
+        }
+        NumberColumn numbers = readNumbers(column, name);
+        if (!numbers.hasWords()) {
+            return numbers;
+        }
+        return ObjectColumn.of(size, row -> {
+            Object value = column.get(row);
+            try {
+                return value == null ? null : Rank.of(value, conventions);
+            } catch (UnusableValue e) {
+                throw badValue(row, name, value, e);
+            }
+        });
+    }
+
+    private NumberColumn readNumbers(Column column, String name) {
+        NumberColumn numbers = column.readNumbers(conventions);
+        if (numbers != column && conventions.decimalMark() == Conventions.UNDECLARED) {
+            noteMark(column, name, numbers.firstWithPoint, '.');
+            noteMark(column, name, numbers.firstWithComma, ',');
+        }
+        return numbers;
+    }
+
+    private void noteMark(Column column, String name, int row, char mark) {
+        if (row >= 0) {
+            evidence.marks.add(new Evidence.Mark(
+                    name,
+                    mark,
+                    origin.row(row),
+                    () -> badValue(
+                            row,
+                            name,
+                            column.get(row),
+                            "has another decimal mark than the values before it. Set decimalMark to . or ,")));
+        }
+    }
+
+    public AggkitException badValue(int row, String name, @Nullable Object value, UnusableValue problem) {
+        return badValue(row, name, value, String.valueOf(problem.getMessage()));
+    }
+
+    /** @param problem continues a sentence that starts with the value */
+    public AggkitException badValue(int row, String name, @Nullable Object value, String problem) {
+        return new AggkitException(
+                "In " + origin.describe(row) + ", column " + name + ": " + Values.quote(value) + " " + problem);
+    }
+}

@@ -1,0 +1,79 @@
+package io.aggkit.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** One value for each row of a batch. Missing is null. A column does not change once it is handed on. */
+public abstract class Column {
+    private @Nullable NumberColumn numbers;
+
+    public abstract int size();
+
+    public abstract @Nullable Object get(int row);
+
+    public boolean isMissing(int row) {
+        return get(row) == null;
+    }
+
+    /** The given rows, in the given order. */
+    public Column select(int[] rows) {
+        return new Selection(this, rows);
+    }
+
+    /** True for the result of a cast to text, which is ordered by code point whatever it spells. */
+    public boolean isVerbatim() {
+        return false;
+    }
+
+    /** The values as numbers, with those that are none marked. {@link Batch#numbers} refuses those. */
+    public NumberColumn readNumbers(Conventions conventions) {
+        NumberColumn known = numbers;
+        if (known == null) {
+            NumberReader reader = new NumberReader(size(), conventions);
+            readInto(reader);
+            known = reader.column();
+            numbers = known;
+        }
+        return known;
+    }
+
+    void readInto(NumberReader reader) {
+        for (int row = 0, size = size(); row < size; row++) {
+            reader.read(row, get(row));
+        }
+    }
+
+    void appendKey(int row, KeyWriter key) {
+        key.value(get(row));
+    }
+
+    /** Whether the key of this value gives the value back, so that a table need not keep both. */
+    boolean keyIsValue(int row) {
+        return false;
+    }
+
+    /** A view, so that rows that are never looked at are never built. */
+    private static final class Selection extends Column {
+        private final Column source;
+        private final int[] rows;
+
+        Selection(Column source, int[] rows) {
+            this.source = source;
+            this.rows = rows;
+        }
+
+        @Override
+        public int size() {
+            return rows.length;
+        }
+
+        @Override
+        public @Nullable Object get(int row) {
+            return source.get(rows[row]);
+        }
+
+        @Override
+        public boolean isVerbatim() {
+            return source.isVerbatim();
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.aggkit.value;
+
+import java.io.Serial;
+import java.io.Serializable;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
+
+/** A column as an ordinary list. Each row is made once, when it is first looked at. */
+public final class ColumnList extends AbstractList<@Nullable Object> implements RandomAccess, Serializable {
+    @Serial
+    private static final long serialVersionUID = 1L;
+
+    private final transient List<@Nullable Object> made;
+    private transient @Nullable Column source;
+
+    public ColumnList(Column source) {
+        this.source = source;
+        this.made = new ArrayList<>(Arrays.asList(new Object[source.size()]));
+    }
+
+    @Override
+    public int size() {
+        return made.size();
+    }
+
+    @Override
+    public synchronized @Nullable Object get(int index) {
+        Object row = made.get(index);
+        if (row == null && source != null) {
+            row = source.get(index);
+            made.set(index, row);
+        }
+        return row;
+    }
+
+    @Override
+    public @Nullable Object set(int index, @Nullable Object row) {
+        return detached().set(index, row);
+    }
+
+    @Override
+    public void add(int index, @Nullable Object row) {
+        modCount++;
+        detached().add(index, row);
+    }
+
+    @Override
+    public @Nullable Object remove(int index) {
+        modCount++;
+        return detached().remove(index);
+    }
+
+    private synchronized List<@Nullable Object> detached() {
+        for (int index = 0; source != null && index < made.size(); index++) {
+            made.set(index, get(index));
+        }
+        source = null;
+        return made;
+    }
+
+    @Serial
+    private Object writeReplace() {
+        return detached();
+    }
+}

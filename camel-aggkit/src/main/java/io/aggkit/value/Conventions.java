@@ -1,0 +1,33 @@
+package io.aggkit.value;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the data spells missing values, numbers and dates.
+ *
+ * @param decimalMark {@code '.'}, {@code ','} or {@link #UNDECLARED}
+ */
+public record Conventions(boolean blankIsMissing, Set<String> missing, char decimalMark, Dates dates, Limits limits) {
+    public static final char UNDECLARED = 0;
+    public static final Conventions DEFAULT =
+            new Conventions(true, Set.of(), UNDECLARED, Dates.of(null), Limits.DEFAULT);
+
+    /** The value, or null if it is missing. */
+    public @Nullable Object clean(@Nullable Object value) {
+        return value instanceof String text && ((blankIsMissing && isBlank(text)) || isMarker(text)) ? null : value;
+    }
+
+    public boolean isMarker(String text) {
+        return !missing.isEmpty() && missing.contains(text.trim());
+    }
+
+    static boolean isBlank(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > ' ') {
+                return false;
+            }
+        }
+        return true;
+    }
+}

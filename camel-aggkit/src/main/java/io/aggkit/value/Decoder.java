@@ -1,0 +1,191 @@
+package io.aggkit.value;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what an {@link Encoder} wrote. Other bytes give an {@link AggkitException}. */
+public final class Decoder {
+    private static final Tag[] TAGS = Tag.values();
+    private static final int MOST_DECIMALS = 1 << 20;
+
+    private final byte[] bytes;
+    private final List<Object> references;
+    private int at;
+    private int depth;
+
+    public Decoder(byte[] bytes) {
+        this(bytes, List.of());
+    }
+
+    public Decoder(byte[] bytes, List<Object> references) {
+        this.bytes = bytes;
+        this.references = references;
+    }
+
+    public boolean hasMore() {
+        return at < bytes.length;
+    }
+
+    public void require(boolean condition) {
+        if (!condition) {
+            throw damaged();
+        }
+    }
+
+    private AggkitException damaged() {
+        return new AggkitException("The stored state is damaged at byte " + at);
+    }
+
+    public boolean readBoolean() {
+        return readBelow(2) == 1;
+    }
+
+    public long readLong() {
+        long value = 0;
+        for (int shift = 0; shift < Long.SIZE && at < bytes.length; shift += 7) {
+            byte next = bytes[at++];
+            value |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                return (value >>> 1) ^ -(value & 1);
+            }
+        }
+        throw damaged();
+    }
+
+    /** A number from 0 up to, but without, the bound. */
+    public int readBelow(int bound) {
+        long value = readLong();
+        require(value >= 0 && value < bound);
+        return (int) value;
+    }
+
+    /** The number of items that follow, each of at least one byte. */
+    public int readCount() {
+        int count = readBelow(Integer.MAX_VALUE);
+        require(count <= bytes.length - at);
+        return count;
+    }
+
+    public void repeat(Runnable readItem) {
+        for (int left = readCount(); left > 0; left--) {
+            readItem.run();
+        }
+    }
+
+    public double readDouble() {
+        return Double.longBitsToDouble(Long.reverseBytes(readLong()));
+    }
+
+    public byte[] readBytes() {
+        int length = readCount();
+        at += length;
+        return Arrays.copyOfRange(bytes, at - length, at);
+    }
+
+    public String readText() {
+        int length = readCount();
+        at += length;
+        return new String(bytes, at - length, length, StandardCharsets.UTF_8);
+    }
+
+    /** A value that has to be of this type. */
+    public <T> T read(Class<T> type) {
+        Object value = readValue();
+        if (!type.isInstance(value)) {
+            throw damaged();
+        }
+        return type.cast(value);
+    }
+
+    public List<@Nullable Object> readValues() {
+        List<@Nullable Object> values = new ArrayList<>();
+        repeat(() -> values.add(readValue()));
+        return values;
+    }
+
+    public @Nullable Object readValue() {
+        require(++depth <= Encoder.MAX_DEPTH + 1);
+        Object value =
+                switch (TAGS[readBelow(TAGS.length)]) {
+                    case NULL -> null;
+                    case FALSE -> false;
+                    case TRUE -> true;
+                    case INTEGER -> (int) readLong();
+                    case LONG -> readLong();
+                    case DOUBLE -> readDouble();
+                    case DECIMAL -> readDecimal();
+                    case TEXT -> readText();
+                    case BYTES -> readBytes();
+                    case LIST -> readValues();
+                    case SET -> new LinkedHashSet<>(readValues());
+                    case MAP -> readMap();
+                    case TREE -> readJson(JsonNode.class);
+                    case TYPED -> readJson(readClass());
+                    case RANK -> readRank();
+                    case REFERENCE -> references.get(readBelow(references.size()));
+                    case LEGACY_TIME -> read(Temporal.class);
+                };
+        depth--;
+        return value;
+    }
+
+    private BigDecimal readDecimal() {
+        long scale = readLong();
+        byte[] digits = readBytes();
+        require(digits.length > 0 && scale > -MOST_DECIMALS && scale < MOST_DECIMALS);
+        return new BigDecimal(new BigInteger(digits), (int) scale);
+    }
+
+    private Map<@Nullable Object, @Nullable Object> readMap() {
+        Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+        repeat(() -> map.put(readValue(), readValue()));
+        return map;
+    }
+
+    private Rank readRank() {
+        Rank.Kind kind = Rank.Kind.values()[readBelow(Rank.Kind.values().length)];
+        Class<?> meaning =
+                switch (kind) {
+                    case NUMBER -> BigDecimal.class;
+                    case DATE -> Instant.class;
+                    case TIME -> LocalTime.class;
+                    case TEXT -> String.class;
+                    case OTHER -> Comparable.class;
+                };
+        return new Rank(kind, read(meaning), read(Object.class));
+    }
+
+    private Class<?> readClass() {
+        String name = readText();
+        try {
+            return Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+        } catch (ClassNotFoundException | LinkageError e) {
+            throw new AggkitException("The stored state holds a " + Values.quote(name) + ", which cannot be loaded", e);
+        }
+    }
+
+    /** A text that holds JSON, as an object of this type. */
+    public <T> T readJson(Class<T> type) {
+        try {
+            T value = Json.MAPPER.readValue(readText(), type);
+            require(value != null);
+            return value;
+        } catch (JsonProcessingException e) {
+            throw new AggkitException(
+                    "The stored state holds a " + type.getName() + " that cannot be read: " + e.getOriginalMessage(), e);
+        }
+    }
+}

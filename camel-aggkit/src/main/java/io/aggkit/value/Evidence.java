@@ -1,0 +1,56 @@
+package io.aggkit.value;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What one batch showed about its input. Only a {@link Survey} of all batches can tell whether that is a fault. */
+public final class Evidence {
+    /** A row has the column. */
+    public static final byte FOUND = 1;
+    /** A row has null where a nested column's parent would be. */
+    static final byte NULL_PARENT = 2;
+    /** A row has a nested column's parent, but not the column. */
+    static final byte LACKING = 4;
+
+    static final int MOST_NAMES = 200;
+
+    final byte[] sightings;
+    final List<Mark> marks = new ArrayList<>();
+    Set<String> names = Set.of();
+
+    /** The first number of a column with this decimal mark. */
+    record Mark(String column, char mark, long row, Supplier<AggkitException> conflict) {}
+
+    public Evidence(int slots) {
+        sightings = new byte[slots];
+    }
+
+    public void sight(int slot, int sighting) {
+        sightings[slot] |= (byte) sighting;
+    }
+
+    public boolean has(int slot) {
+        return isPresent(sightings[slot]);
+    }
+
+    static boolean isPresent(byte sighting) {
+        return (sighting & FOUND) != 0 || sighting == NULL_PARENT;
+    }
+
+    /** Notes a column that there is, for the message about one that there is not. */
+    public void name(String name) {
+        if (names.isEmpty()) {
+            names = new LinkedHashSet<>();
+        }
+        if (names.size() < MOST_NAMES) {
+            names.add(name);
+        }
+    }
+
+    public Set<String> names() {
+        return names;
+    }
+}

@@ -1,0 +1,106 @@
+package io.aggkit.value;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one column, perhaps a nested one, from many rows, and notes whether any had it. */
+final class FieldReader {
+    private final Input.Field field;
+    private final Conventions conventions;
+    private final Lookup whole;
+    private final List<Lookup> steps;
+    private int sighting;
+
+    FieldReader(Input.Field field, Conventions conventions) {
+        this.field = field;
+        this.conventions = conventions;
+        this.whole = new Lookup(field.name());
+        this.steps = field.path().size() == 1 ? List.of() : field.path().stream().map(Lookup::new).toList();
+    }
+
+    int sighting() {
+        return sighting;
+    }
+
+    Column read(Column rows) {
+        if (rows instanceof RowColumn table) {
+            int place = Names.indexOf(field.name(), table.schema().names());
+            if (place >= 0) {
+                sighting = Evidence.FOUND;
+                return table.column(place);
+            }
+        }
+        @Nullable Object[] values = new Object[rows.size()];
+        for (int row = 0; row < values.length; row++) {
+            values[row] = valueOf(rows.get(row));
+        }
+        return ObjectColumn.of(values);
+    }
+
+    private @Nullable Object valueOf(@Nullable Object row) {
+        if (row == null) {
+            sighting |= Evidence.NULL_PARENT;
+            return null;
+        }
+        Object value = whole.in(row);
+        if (value == Shape.ABSENT) {
+            return nested(row);
+        }
+        sighting |= Evidence.FOUND;
+        if (value == row && row instanceof String line) {
+            // A blank line of a log is a value.
+            return conventions.isMarker(line) ? null : line;
+        }
+        return conventions.clean(value);
+    }
+
+    private @Nullable Object nested(Object row) {
+        Object value = row;
+        for (int depth = 0; depth < steps.size(); depth++) {
+            if (value == null) {
+                sighting |= Evidence.NULL_PARENT;
+                return null;
+            }
+            value = steps.get(depth).in(value);
+            if (value == Shape.ABSENT) {
+                sighting |= depth == 0 ? 0 : Evidence.LACKING;
+                return null;
+            }
+        }
+        sighting |= steps.isEmpty() ? Evidence.LACKING : Evidence.FOUND;
+        return steps.isEmpty() ? null : conventions.clean(value);
+    }
+
+    /** Finds a name in one row after another. Rows mostly have the class and the spelling of the row before. */
+    private static final class Lookup {
+        private final String name;
+        private @Nullable Class<?> type;
+        private Shape shape = Shape.of(null);
+        private @Nullable String spelling;
+
+        Lookup(String name) {
+            this.name = name;
+        }
+
+        @Nullable
+        Object in(Object row) {
+            if (row.getClass() != type) {
+                type = row.getClass();
+                shape = Shape.of(row);
+            }
+            Object value = shape.get(row, name);
+            if (value == Shape.ABSENT && spelling != null) {
+                value = shape.get(row, spelling);
+            }
+            if (value == Shape.ABSENT) {
+                List<String> names = shape.names(row);
+                int place = Names.indexOf(name, names);
+                if (place >= 0) {
+                    spelling = names.get(place);
+                    value = shape.get(row, spelling);
+                }
+            }
+            return value;
+        }
+    }
+}

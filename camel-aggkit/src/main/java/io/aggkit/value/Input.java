@@ -1,0 +1,26 @@
+package io.aggkit.value;
+
+import java.util.List;
+
+/** What a slot of an input batch holds. A reader converts nothing else. */
+public sealed interface Input {
+    /** A column, or a path into nested rows. A column that is named like the whole path wins. */
+    record Field(String name, List<String> path) implements Input {
+        public static Field of(List<String> path) {
+            return new Field(String.join(".", path), List.copyOf(path));
+        }
+    }
+
+    /** A header of the row's message. */
+    record Header(String name) implements Input {}
+
+    /** A slot that the reader leaves empty, for a position function. */
+    record Computed(String text) implements Input {}
+
+    enum Whole implements Input {
+        /** The row itself. */
+        ROW,
+        /** The {@link Envelope} that the row came in. */
+        ENVELOPE
+    }
+}

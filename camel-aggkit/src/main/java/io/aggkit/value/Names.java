@@ -1,0 +1,82 @@
+package io.aggkit.value;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Matches the names that users type with the names that exist. */
+public final class Names {
+    private static final int MOST_LISTED = 50;
+
+    private Names() {}
+
+    /** The form in which names that differ in letter case, surrounding spaces or accent composition are equal. */
+    public static String loose(String name) {
+        return Values.composed(name.replace('\u00a0', ' ').strip()).toLowerCase(Locale.ROOT);
+    }
+
+    /** The place of a column: its exact name wins over a loose match. Gives -1 if there is none. */
+    public static int indexOf(String name, List<String> names) {
+        int exact = names.indexOf(name);
+        if (exact >= 0) {
+            if (names.lastIndexOf(name) != exact) {
+                throw twice(name, name, name);
+            }
+            return exact;
+        }
+        String wanted = loose(name);
+        int found = -1;
+        for (int i = 0; i < names.size(); i++) {
+            if (loose(names.get(i)).equals(wanted)) {
+                if (found >= 0) {
+                    throw twice(name, names.get(found), names.get(i));
+                }
+                found = i;
+            }
+        }
+        return found;
+    }
+
+    public static AggkitException twice(String name, String first, String second) {
+        String spellings = first.equals(second) ? "" : ", as " + Values.quote(first) + " and " + Values.quote(second);
+        return new AggkitException("The column " + Values.quote(name) + " stands twice" + spellings);
+    }
+
+    public static AggkitException unknownColumn(String name, Collection<String> columns) {
+        String listed = columns.stream().limit(MOST_LISTED).map(Values::quote).collect(Collectors.joining(", "));
+        return new AggkitException("There is no column " + Values.quote(name) + "." + suggestion(name, columns)
+                + " The columns are " + listed + (columns.size() > MOST_LISTED ? ", ..." : ""));
+    }
+
+    /** " Did you mean 'x'?" for the nearest candidate, or nothing if none is near. */
+    public static String suggestion(String name, Collection<String> candidates) {
+        String typed = loose(name);
+        int nearest = Math.max(2, typed.length() / 2) + 1;
+        String suggestion = "";
+        for (String candidate : candidates) {
+            if (Math.abs(candidate.length() - typed.length()) <= nearest) {
+                int distance = editDistance(typed, loose(candidate));
+                if (distance < nearest) {
+                    nearest = distance;
+                    suggestion = " Did you mean " + Values.quote(candidate) + "?";
+                }
+            }
+        }
+        return suggestion;
+    }
+
+    private static int editDistance(String a, String b) {
+        int[] costs = IntStream.rangeClosed(0, b.length()).toArray();
+        for (int i = 0; i < a.length(); i++) {
+            int diagonal = costs[0]++;
+            for (int j = 0; j < b.length(); j++) {
+                int replace = diagonal + (a.charAt(i) == b.charAt(j) ? 0 : 1);
+                diagonal = costs[j + 1];
+                costs[j + 1] = Math.min(replace, Math.min(diagonal, costs[j]) + 1);
+            }
+        }
+        return costs[b.length()];
+    }
+}

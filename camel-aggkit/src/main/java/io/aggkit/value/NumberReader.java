@@ -1,0 +1,157 @@
+package io.aggkit.value;
+
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** Fills a {@link NumberColumn}. The common spellings take no object; {@link Numbers} reads the rest. */
+final class NumberReader {
+    private static final int QUICK_DOUBLE_SCALE = 6;
+    private static final double QUICK_DOUBLE_FACTOR = 1e6;
+    private static final double QUICK_DOUBLE_BOUND = 1e15;
+
+    private final NumberColumn column;
+    private final Conventions conventions;
+    private final char declaredMark;
+
+    NumberReader(int size, Conventions conventions) {
+        this.column = new NumberColumn(size);
+        this.conventions = conventions;
+        this.declaredMark = conventions.decimalMark();
+    }
+
+    NumberColumn column() {
+        return column;
+    }
+
+    Conventions conventions() {
+        return conventions;
+    }
+
+    void read(int row, @Nullable Object value) {
+        if (value == null) {
+            column.setMissing(row);
+        } else if (value instanceof Integer integer) {
+            column.set(row, integer, 0);
+        } else if (value instanceof Long integer) {
+            column.set(row, integer, 0);
+        } else if (value instanceof String text) {
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            read(row, bytes, 0, bytes.length);
+        } else if (!(value instanceof Double real && readShortDouble(row, real))) {
+            readAny(row, value);
+        }
+    }
+
+    void read(int row, byte[] utf8, int start, int end) {
+        boolean negative = start < end && utf8[start] == '-';
+        int first = negative ? start + 1 : start;
+        long digits = 0;
+        int mark = -1;
+        int at = first;
+        for (; at < end; at++) {
+            int digit = utf8[at] - '0';
+            if (digit >= 0 && digit <= 9) {
+                digits = digits * 10 + digit;
+            } else if (mark < 0 && isDecimalMark(utf8[at], end - at - 1)) {
+                mark = at;
+            } else {
+                break;
+            }
+        }
+        if (at < end || end == first || end - first > Numbers.MAX_SCALE) {
+            readAny(row, new String(utf8, start, end - start, StandardCharsets.UTF_8));
+            return;
+        }
+        column.set(row, negative ? -digits : digits, mark < 0 ? 0 : end - mark - 1);
+        if (mark >= 0) {
+            noteMark(row, utf8[mark] == ',');
+        }
+    }
+
+    void copy(int start, NumberColumn part) {
+        for (int row = 0; row < part.size(); row++) {
+            column.copy(start + row, part, row);
+        }
+        if (part.hasWords()) {
+            word(start + part.firstWord);
+        }
+        if (part.firstWithPoint >= 0) {
+            noteMark(start + part.firstWithPoint, false);
+        }
+        if (part.firstWithComma >= 0) {
+            noteMark(start + part.firstWithComma, true);
+        }
+    }
+
+    private boolean isDecimalMark(byte c, int decimals) {
+        return decimals > 0
+                && (declaredMark == Conventions.UNDECLARED ? c == '.' || (c == ',' && decimals != 3) : c == declaredMark);
+    }
+
+    /** A decimal of at most 15 digits that rounds to this double is its shortest spelling. */
+    private boolean readShortDouble(int row, double value) {
+        double scaled = Math.rint(value * QUICK_DOUBLE_FACTOR);
+        if (!(Math.abs(scaled) < QUICK_DOUBLE_BOUND) || scaled / QUICK_DOUBLE_FACTOR != value) {
+            return false;
+        }
+        long digits = (long) scaled;
+        int scale = QUICK_DOUBLE_SCALE;
+        while (scale > 1 && digits % 10 == 0) {
+            digits /= 10;
+            scale--;
+        }
+        column.set(row, digits, scale);
+        return true;
+    }
+
+    private void readAny(int row, Object value) {
+        if (value instanceof String text && Conventions.isBlank(text)) {
+            column.setMissing(row);
+            return;
+        }
+        BigDecimal number;
+        try {
+            number = numberOf(value, conventions);
+        } catch (UnusableValue e) {
+            // The row may never be used; whoever uses it asks numberOf for the reason.
+            number = null;
+        }
+        if (number == null) {
+            word(row);
+        } else if (value instanceof BigDecimal && number.scale() <= 0) {
+            column.setBig(row, number.setScale(0));
+        } else {
+            column.set(row, number);
+            if (value instanceof String text && (text.indexOf(',') >= 0 || text.indexOf('.') >= 0)) {
+                noteMark(row, text.indexOf(',') >= 0);
+            }
+        }
+    }
+
+    static @Nullable BigDecimal numberOf(Object value, Conventions conventions) {
+        if (value instanceof Number number) {
+            BigDecimal decimal = Numbers.decimal(number);
+            if (decimal == null) {
+                throw new UnusableValue("is not a finite number");
+            }
+            return Numbers.bounded(decimal, conventions.limits());
+        }
+        return value instanceof CharSequence text ? Numbers.parse(text.toString(), conventions) : null;
+    }
+
+    private void word(int row) {
+        column.scales[row] = NumberColumn.WORD;
+        if (column.firstWord < 0) {
+            column.firstWord = row;
+        }
+    }
+
+    private void noteMark(int row, boolean comma) {
+        if (comma && column.firstWithComma < 0) {
+            column.firstWithComma = row;
+        } else if (!comma && column.firstWithPoint < 0) {
+            column.firstWithPoint = row;
+        }
+    }
+}

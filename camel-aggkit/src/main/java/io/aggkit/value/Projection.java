@@ -1,0 +1,74 @@
+package io.aggkit.value;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the columns that a definition reads out of rows of any {@link Shape}. */
+public record Projection(List<Input> inputs, Conventions conventions) {
+
+    public boolean readsWholeRow() {
+        return inputs.contains(Input.Whole.ROW);
+    }
+
+    /** Projects Java objects. Takes the array over. */
+    public Batch project(@Nullable Object[] rows, Envelope envelope, Origin origin) {
+        Column envelopes = null;
+        for (int row = 0; row < rows.length; row++) {
+            if (rows[row] instanceof Envelope own) {
+                envelopes = envelopes == null ? ObjectColumn.of(rows.clone()) : envelopes;
+                rows[row] = own.body();
+            }
+        }
+        return project(ObjectColumn.of(rows), envelopes, envelope, origin);
+    }
+
+    public Batch project(Column rows, Envelope envelope, Origin origin) {
+        return project(rows, null, envelope, origin);
+    }
+
+    private Batch project(Column rows, @Nullable Column envelopes, Envelope shared, Origin origin) {
+        int size = rows.size();
+        Evidence evidence = new Evidence(inputs.size());
+        @Nullable Column[] columns = new Column[inputs.size()];
+        IntFunction<Envelope> envelopeOf =
+                row -> envelopes != null && envelopes.get(row) instanceof Envelope own ? own : shared;
+        boolean lacksColumn = false;
+        for (int slot = 0; slot < columns.length; slot++) {
+            Input input = inputs.get(slot);
+            if (input instanceof Input.Field field) {
+                FieldReader reader = new FieldReader(field, conventions);
+                columns[slot] = reader.read(rows);
+                evidence.sight(slot, reader.sighting());
+                lacksColumn |= !evidence.has(slot);
+            } else if (input instanceof Input.Header header) {
+                columns[slot] = ObjectColumn.of(size, row -> conventions.clean(envelopeOf.apply(row).header(header.name())));
+            } else if (input == Input.Whole.ENVELOPE) {
+                columns[slot] = ObjectColumn.of(size, envelopeOf::apply);
+            } else if (input == Input.Whole.ROW) {
+                columns[slot] = rows instanceof RowColumn ? rows : ObjectColumn.of(size, row -> clean(rows.get(row)));
+            }
+        }
+        for (int row = 0; lacksColumn && row < size; row++) {
+            Object value = rows.get(row);
+            Shape.of(value).forEach(value, (name, cell) -> evidence.name(name));
+        }
+        return new Batch(size, columns, origin, conventions, evidence);
+    }
+
+    /** A map's missing values come out as null. Records and beans are the user's own, and pass as they are. */
+    private @Nullable Object clean(@Nullable Object row) {
+        if (row instanceof Map<?, ?> map) {
+            for (Object value : map.values()) {
+                if (value != null && conventions.clean(value) == null) {
+                    Map<Object, @Nullable Object> cleaned = new LinkedHashMap<>();
+                    map.forEach((name, cell) -> cleaned.put(name, conventions.clean(cell)));
+                    return cleaned;
+                }
+            }
+        }
+        return row;
+    }
+}

@@ -1,0 +1,76 @@
+package io.aggkit.value;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the faults that only a whole input shows: a column in no row, and a column with both decimal marks. */
+public final class Survey {
+    private final List<Input> inputs;
+    private final Evidence seen;
+    private final Map<String, Character> markOfColumn = new LinkedHashMap<>();
+    private boolean anyRow;
+
+    public Survey(List<Input> inputs) {
+        this.inputs = inputs;
+        this.seen = new Evidence(inputs.size());
+    }
+
+    /** Takes in the columns that a batch has. */
+    public void addColumns(Batch batch) {
+        anyRow |= batch.size() > 0;
+        Evidence evidence = batch.evidence();
+        for (int slot = 0; slot < evidence.sightings.length; slot++) {
+            seen.sight(slot, evidence.sightings[slot]);
+        }
+        evidence.names.forEach(seen::name);
+    }
+
+    /** Takes in the decimal marks of the numbers that were read from a batch so far, or none if they conflict. */
+    public void addMarks(Batch batch) {
+        List<Evidence.Mark> marks = batch.evidence().marks;
+        if (marks.isEmpty()) {
+            return;
+        }
+        marks.sort(Comparator.comparingLong(Evidence.Mark::row));
+        Map<String, Character> added = new LinkedHashMap<>();
+        for (Evidence.Mark mark : marks) {
+            Character known = markOfColumn.get(mark.column());
+            if (known == null) {
+                known = added.putIfAbsent(mark.column(), mark.mark());
+            }
+            if (known != null && known != mark.mark()) {
+                throw mark.conflict().get();
+            }
+        }
+        markOfColumn.putAll(added);
+    }
+
+    public void requireColumns() {
+        for (int slot = 0; anyRow && slot < inputs.size(); slot++) {
+            if (inputs.get(slot) instanceof Input.Field field && !seen.has(slot)) {
+                throw Names.unknownColumn(field.name(), seen.names);
+            }
+        }
+    }
+
+    public void write(Encoder out) {
+        out.writeBoolean(anyRow);
+        out.writeBytes(seen.sightings);
+        out.writeAll(seen.names, out::writeText);
+        out.writeAll(markOfColumn.entrySet(), entry -> {
+            out.writeText(entry.getKey());
+            out.writeLong(entry.getValue());
+        });
+    }
+
+    public void read(Decoder in) {
+        anyRow = in.readBoolean();
+        byte[] sightings = in.readBytes();
+        in.require(sightings.length == inputs.size());
+        System.arraycopy(sightings, 0, seen.sightings, 0, sightings.length);
+        in.repeat(() -> seen.name(in.readText()));
+        in.repeat(() -> markOfColumn.put(in.readText(), (char) in.readLong()));
+    }
+}

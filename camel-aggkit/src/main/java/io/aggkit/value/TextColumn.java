@@ -1,0 +1,93 @@
+package io.aggkit.value;
+
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** Cells that still lie in the UTF-8 bytes that were read. No {@code String} is made until one is asked for. */
+public final class TextColumn extends Column {
+    /** Spare bytes that the array has after its last cell, so that cells can be read a word at a time. */
+    public static final int PADDING = Long.BYTES;
+    /** The cell of a missing value. */
+    public static final long MISSING = 0;
+
+    private final byte[] utf8;
+    private final long[] cells;
+    private final int first;
+    private final int stride;
+    private final int size;
+
+    /** The cell of row {@code r} is {@code cells[first + r * stride]}, so the columns of a file share one array. */
+    public TextColumn(byte[] utf8, long[] cells, int first, int stride, int size) {
+        this.utf8 = utf8;
+        this.cells = cells;
+        this.first = first;
+        this.stride = stride;
+        this.size = size;
+    }
+
+    public static long cell(int start, int length) {
+        return (long) start << Integer.SIZE | (length + 1);
+    }
+
+    private static int start(long cell) {
+        return (int) (cell >>> Integer.SIZE);
+    }
+
+    private static int length(long cell) {
+        return (int) cell - 1;
+    }
+
+    private long cellOf(int row) {
+        return cells[first + row * stride];
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public @Nullable String get(int row) {
+        long cell = cellOf(row);
+        return cell == MISSING ? null : new String(utf8, start(cell), length(cell), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public boolean isMissing(int row) {
+        return cellOf(row) == MISSING;
+    }
+
+    @Override
+    public TextColumn select(int[] rows) {
+        long[] selected = new long[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            selected[i] = cellOf(rows[i]);
+        }
+        return new TextColumn(utf8, selected, 0, 1, rows.length);
+    }
+
+    @Override
+    void readInto(NumberReader reader) {
+        for (int row = 0; row < size; row++) {
+            long cell = cellOf(row);
+            if (cell == MISSING) {
+                reader.read(row, null);
+            } else {
+                reader.read(row, utf8, start(cell), start(cell) + length(cell));
+            }
+        }
+    }
+
+    @Override
+    void appendKey(int row, KeyWriter key) {
+        long cell = cellOf(row);
+        if (cell == MISSING || !key.ascii(utf8, start(cell), length(cell))) {
+            key.value(get(row));
+        }
+    }
+
+    @Override
+    boolean keyIsValue(int row) {
+        return true;
+    }
+}

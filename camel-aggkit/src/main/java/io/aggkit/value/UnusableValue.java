@@ -1,0 +1,14 @@
+package io.aggkit.value;
+
+import java.io.Serial;
+
+/** Says what is wrong with one value. Whoever knows its row and column passes it to {@link Batch#badValue}. */
+public final class UnusableValue extends AggkitException {
+    @Serial
+    private static final long serialVersionUID = 1L;
+
+    /** @param problem continues a sentence that starts with the value: "is not a date" */
+    public UnusableValue(String problem) {
+        super(problem);
+    }
+}
