@@ -92,7 +92,7 @@
                     <exclude>META-INF/spring/**</exclude>
                     <!-- Each Camel jar's description of itself. -->
                     <exclude>pom.xml</exclude>
-                    <exclude>%regex[(bean|component|dataformat|dev-consoles|language|other|transformer)\.properties]</exclude>
+                    <exclude>META-INF/services/org/apache/camel/*.properties</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -43,7 +43,7 @@ final class SplitAggregateBenchmark implements Benchmark {
                             .unmarshal(new CsvDataFormat().setLazyLoad(true).setUseMaps(true))
                             .split(routes.body())
                             .streaming()
-                            .aggregate((group, row) -> add(group, requireNonNull(row)))
+                            .aggregate(SplitAggregateBenchmark::add)
                             .exchange(exchange -> cell(exchange, "id1"))
                             .completionPredicate(exchange -> false)
                             .aggregateController(groups)
@@ -60,8 +60,8 @@ final class SplitAggregateBenchmark implements Benchmark {
         }
     }
 
-    private static Exchange add(@Nullable Exchange group, Exchange row) {
-        long value = Long.parseLong(cell(row, "v1"));
+    private static Exchange add(@Nullable Exchange group, @Nullable Exchange row) {
+        long value = Long.parseLong(cell(requireNonNull(row), "v1"));
         Exchange result = group == null ? row : group;
         result.setProperty("total", group == null ? value : totalOf(group) + value);
         return result;

@@ -48,7 +48,7 @@ final class RunCommand implements Callable<Integer> {
         var main = new Main();
         main.setRoutesCollector(new RouteFiles(files));
         // This warning recommends a tool that the runner does not hold.
-        main.configure().setYamlDslCompactNotationWarn(false);
+        main.addInitialProperty("camel.main.yamlDslCompactNotationWarn", "false");
         properties.forEach(main::addProperty);
         main.addMainListener(new Listener(main));
         try {

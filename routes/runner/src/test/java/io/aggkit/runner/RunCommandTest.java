@@ -144,7 +144,7 @@ final class RunCommandTest {
     }
 
     @Test
-    void aFailureCaughtAroundASplitDoesNotCount() throws IOException {
+    void aFailedPartOfASplitCountsEvenIfTheWholeCatchesIt() throws IOException {
         runOnce("""
                 - from:
                     uri: scheduler:once
@@ -158,7 +158,7 @@ final class RunCommandTest {
                           doCatch:
                             - exception: [java.lang.IllegalStateException]
                               steps: [log: caught]
-                """).succeeded();
+                """).failedWith("no good", "caught");
     }
 
     @Test
