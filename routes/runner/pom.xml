@@ -92,7 +92,13 @@
                     <exclude>META-INF/spring/**</exclude>
                     <!-- Each Camel jar's description of itself. -->
                     <exclude>pom.xml</exclude>
-                    <exclude>META-INF/services/org/apache/camel/*.properties</exclude>
+                    <exclude>bean.properties</exclude>
+                    <exclude>component.properties</exclude>
+                    <exclude>dataformat.properties</exclude>
+                    <exclude>dev-consoles.properties</exclude>
+                    <exclude>language.properties</exclude>
+                    <exclude>other.properties</exclude>
+                    <exclude>transformer.properties</exclude>
                   </excludes>
                 </filter>
               </filters>
