@@ -1,0 +1,55 @@
+package io.aggkit.aggregate;
+
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import io.aggkit.value.Json;
+import java.util.Objects;
+
+/** Runs a {@link Fold}. It has no way to join two states, so it merges into an empty group only. */
+final class Folding extends PerGroup<Object> {
+    private final Fold fold;
+
+    Folding(Fold fold) {
+        this.fold = fold;
+    }
+
+    @Override
+    public void add(int[] groups, Batch arguments) {
+        for (int row = 0; row < groups.length; row++) {
+            Object value = arguments.column(0).get(row);
+            Object state = state(groups[row]);
+            try {
+                state = state != null ? state : Objects.requireNonNull(fold.seed().apply(value), "the seed is null");
+                set(groups[row], Objects.requireNonNull(fold.step().apply(state, value), "the step gave null"));
+            } catch (RuntimeException e) {
+                throw new AggkitException("In " + arguments.origin().describe(row) + ", a fold failed: " + e, e);
+            }
+        }
+    }
+
+    @Override
+    Object result(Object state) {
+        return state;
+    }
+
+    @Override
+    void writeState(Object state, Encoder out) {
+        stateType();
+        out.writeText(Json.write(state));
+    }
+
+    @Override
+    void mergeState(int group, Decoder in) {
+        in.require(state(group) == null);
+        set(group, in.readJson(stateType()));
+    }
+
+    private Class<?> stateType() {
+        if (fold.stateType() == null) {
+            throw new AggkitException("The state of a fold can be stored only if the fold names a state class");
+        }
+        return fold.stateType();
+    }
+}

@@ -1,0 +1,54 @@
+package io.aggkit.aggregate;
+
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The first or last value, of all or of those that are not missing. */
+final class Pick extends PerGroup<Optional<Object>> {
+    private final boolean last;
+    private final boolean skipMissing;
+
+    Pick(boolean last, boolean skipMissing) {
+        this.last = last;
+        this.skipMissing = skipMissing;
+    }
+
+    @Override
+    public void add(int[] groups, Batch arguments) {
+        Column values = arguments.column(0);
+        for (int row = 0; row < groups.length; row++) {
+            boolean replacedAtOnce = last && !skipMissing && row + 1 < groups.length && groups[row + 1] == groups[row];
+            if (takes(groups[row]) && !replacedAtOnce && !(skipMissing && values.isMissing(row))) {
+                set(groups[row], Optional.ofNullable(values.get(row)));
+            }
+        }
+    }
+
+    private boolean takes(int group) {
+        return last || Objects.isNull(state(group));
+    }
+
+    @Override
+    @Nullable
+    Object result(Optional<Object> picked) {
+        return picked.orElse(null);
+    }
+
+    @Override
+    void writeState(Optional<Object> picked, Encoder out) {
+        out.writeValue(picked.orElse(null));
+    }
+
+    @Override
+    void mergeState(int group, Decoder in) {
+        Object value = in.readValue();
+        if (takes(group)) {
+            set(group, Optional.ofNullable(value));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.aggkit.aggregate;
+
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import io.aggkit.value.Key;
+import io.aggkit.value.Keys;
+import io.aggkit.value.ObjectColumn;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Counts each different value of a group, in the order in which they first came. Equal keys are one value. */
+final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
+    private final Conventions conventions;
+    private final Function<Collection<Seen>, @Nullable Object> result;
+
+    static final class Seen {
+        private final @Nullable Object value;
+        private long count;
+
+        Seen(@Nullable Object value) {
+            this.value = value;
+        }
+    }
+
+    private Tally(Conventions conventions, Function<Collection<Seen>, @Nullable Object> result) {
+        this.conventions = conventions;
+        this.result = result;
+    }
+
+    /** The most frequent value; of several, the one that came first. */
+    static Tally mode(Conventions conventions) {
+        return new Tally(conventions, all -> {
+            Seen best = new Seen(null);
+            for (Seen seen : all) {
+                best = seen.value != null && seen.count > best.count ? seen : best;
+            }
+            return best.value;
+        });
+    }
+
+    /** Another aggregate, of each value once. */
+    static Tally distinct(Supplier<Accumulator> accumulators, Conventions conventions) {
+        return new Tally(conventions, all -> {
+            Accumulator inner = accumulators.get();
+            inner.grow(1);
+            Column values = ObjectColumn.of(all.stream().map(seen -> seen.value).toArray());
+            inner.add(new int[all.size()], Batch.of(all.size(), conventions, values));
+            return inner.finish(new int[1]).get(0);
+        });
+    }
+
+    @Override
+    public void add(int[] groups, Batch arguments) {
+        Column values = arguments.column(0);
+        Keys keys = new Keys(groups.length, conventions, values);
+        for (int row = 0; row < groups.length; row++) {
+            int at = row;
+            stateOrNew(groups[row], LinkedHashMap::new).computeIfAbsent(keys.get(row), key -> new Seen(values.get(at))).count++;
+        }
+    }
+
+    @Override
+    @Nullable
+    Object result(Map<Key, Seen> all) {
+        return result.apply(all.values());
+    }
+
+    @Override
+    @Nullable
+    Object resultOfNothing() {
+        return result.apply(List.of());
+    }
+
+    @Override
+    void writeState(Map<Key, Seen> all, Encoder out) {
+        out.writeAll(all.values(), seen -> {
+            out.writeValue(seen.value);
+            out.writeLong(seen.count);
+        });
+    }
+
+    @Override
+    void mergeState(int group, Decoder in) {
+        in.repeat(() -> {
+            Object value = in.readValue();
+            Seen seen = stateOrNew(group, LinkedHashMap::new).computeIfAbsent(Key.of(value, conventions), key -> new Seen(value));
+            seen.count += in.readLong();
+        });
+    }
+}

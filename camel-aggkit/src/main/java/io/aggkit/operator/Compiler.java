@@ -1,0 +1,134 @@
+package io.aggkit.operator;
+
+import io.aggkit.expr.Expr;
+import io.aggkit.expr.Item;
+import io.aggkit.expr.Scope;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Input;
+import io.aggkit.value.Keys;
+import io.aggkit.value.NumberColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects what a definition's expressions need while they are compiled: the inputs to read, and the prepared
+ * columns, which are all that an operator sees of a row.
+ */
+final class Compiler {
+    private final Definition definition;
+    private final Conventions conventions;
+    private final Slots<Input> inputs = new Slots<>();
+    private final List<Positions.Call> positions = new ArrayList<>();
+    private final RowScope rows;
+    private final List<Function<Batch, List<Column>>> preparers = new ArrayList<>();
+    private int preparedWidth;
+
+    Compiler(Definition definition) {
+        this.definition = definition;
+        this.conventions = definition.conventions();
+        this.rows = new RowScope(definition, inputs, positions);
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
+    Conventions conventions() {
+        return conventions;
+    }
+
+    /** The scope of rows that have passed {@code where} and {@code sortInput}. */
+    RowScope rows() {
+        return rows;
+    }
+
+    RowScope earlyRows(@Nullable List<Positions.Call> earlyPositions) {
+        return new RowScope(definition, inputs, earlyPositions);
+    }
+
+    List<Positions.Call> positions() {
+        return List.copyOf(positions);
+    }
+
+    List<Input> inputs() {
+        return inputs.toList();
+    }
+
+    @Nullable
+    Expr condition(Option option, Scope scope) {
+        String text = definition.get(option);
+        return text == null ? null : Sql.expression(option.toString(), text, scope, conventions.limits());
+    }
+
+    List<Item> items(Option option, Scope scope) {
+        String text = definition.get(option);
+        return text == null ? List.of() : Sql.items(option.toString(), text, scope, conventions.limits());
+    }
+
+    List<Item> order(Option option, Scope scope) {
+        String text = definition.get(option);
+        return text == null ? List.of() : Sql.order(option.toString(), text, scope, conventions.limits());
+    }
+
+    static Keys keysOf(List<Item> items, Batch batch) {
+        Column[] parts = new Column[items.size()];
+        for (int part = 0; part < parts.length; part++) {
+            parts[part] = items.get(part).expr().eval(batch);
+        }
+        return new Keys(batch.size(), batch.conventions(), parts);
+    }
+
+    /** The slot of a prepared column. */
+    int prepare(Function<Batch, Column> column) {
+        preparers.add(batch -> List.of(column.apply(batch)));
+        return preparedWidth++;
+    }
+
+    int prepareKeys(List<Item> items) {
+        return prepare(batch -> keysOf(items, batch));
+    }
+
+    /** The slot of a column that is missing where the condition does not hold. */
+    int prepareCondition(Expr condition) {
+        return prepareArguments(List.of(), condition);
+    }
+
+    /** The first slot of an aggregate's arguments; its filter follows them. Rows that it turns away are not read. */
+    int prepareArguments(List<Expr> arguments, @Nullable Expr filter) {
+        int first = preparedWidth;
+        if (filter == null) {
+            arguments.forEach(argument -> prepare(argument::eval));
+            return first;
+        }
+        preparers.add(batch -> {
+            int[] rows = filter.rowsWhere(batch);
+            Batch passing = batch.select(rows);
+            List<Column> columns = new ArrayList<>();
+            arguments.forEach(argument -> columns.add(argument.eval(passing).spread(rows, batch.size())));
+            columns.add(new NumberColumn(rows.length).spread(rows, batch.size()));
+            return columns;
+        });
+        preparedWidth += arguments.size() + 1;
+        return first;
+    }
+
+    /** Turns a batch of inputs into one of prepared columns. Call it once all is compiled. */
+    UnaryOperator<Batch> preparation() {
+        int width = preparedWidth;
+        return batch -> {
+            Column[] columns = new Column[width];
+            int slot = 0;
+            for (Function<Batch, List<Column>> preparer : preparers) {
+                for (Column column : preparer.apply(batch)) {
+                    columns[slot++] = column;
+                }
+            }
+            return batch.withColumns(columns);
+        };
+    }
+}

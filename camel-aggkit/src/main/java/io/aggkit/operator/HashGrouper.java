@@ -1,0 +1,77 @@
+package io.aggkit.operator;
+
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import io.aggkit.value.KeyTable;
+import io.aggkit.value.Keys;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A group for each key. */
+final class HashGrouper implements Grouper {
+    private final int slot;
+    private final int width;
+    private final boolean keylessRowsStandAlone;
+    private final Conventions conventions;
+    private final KeyTable table;
+
+    HashGrouper(int slot, int width, boolean keylessRowsStandAlone, Conventions conventions) {
+        this.slot = slot;
+        this.width = width;
+        this.keylessRowsStandAlone = keylessRowsStandAlone;
+        this.conventions = conventions;
+        this.table = new KeyTable(width, conventions);
+        if (width == 0) {
+            // A total exists even if there are no rows.
+            table.add(Keys.ofTuple(List.of(), conventions), 0);
+        }
+    }
+
+    @Override
+    public int[] assign(Batch prepared) {
+        return width == 0 ? new int[prepared.size()] : assign((Keys) prepared.column(slot));
+    }
+
+    private int[] assign(Keys keys) {
+        if (!keylessRowsStandAlone) {
+            return table.addAll(keys);
+        }
+        int[] groups = new int[keys.size()];
+        Arrays.setAll(groups, row -> keys.isAllMissing(row) ? table.append(keys, row) : table.add(keys, row));
+        return groups;
+    }
+
+    @Override
+    public int capacity() {
+        return table.size();
+    }
+
+    @Override
+    public Groups takeAll() {
+        int[] numbers = new int[table.size()];
+        Arrays.setAll(numbers, number -> number);
+        List<Column> keys = new ArrayList<>(width);
+        for (int part = 0; part < width; part++) {
+            keys.add(table.column(part));
+        }
+        return new Groups(numbers, keys);
+    }
+
+    @Override
+    public void write(Encoder out, java.util.function.IntConsumer writeGroup) {
+        out.writeLong(table.size());
+        for (int group = 0; group < table.size(); group++) {
+            out.writeAll(table.tuple(group), out::writeValue);
+            writeGroup.accept(group);
+        }
+    }
+
+    @Override
+    public void read(Decoder in, java.util.function.IntConsumer readGroup) {
+        in.repeat(() -> readGroup.accept(assign(Keys.ofTuple(in.readValues(width), conventions))[0]));
+    }
+}

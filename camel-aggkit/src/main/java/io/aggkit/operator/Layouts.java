@@ -1,0 +1,69 @@
+package io.aggkit.operator;
+
+import io.aggkit.expr.Expr;
+import io.aggkit.expr.Item;
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.RowColumn;
+import io.aggkit.value.Schema;
+import io.aggkit.value.Shape;
+import io.aggkit.value.Values;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** How a batch of finished groups becomes result rows. */
+final class Layouts {
+    private Layouts() {}
+
+    static Schema schema(List<String> names) {
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            if (!seen.add(name)) {
+                throw new AggkitException("The result would have two columns " + Values.quote(name) + ". Rename one with as");
+            }
+        }
+        return new Schema(names);
+    }
+
+    /** The key columns, then the items. */
+    static Function<Batch, Column> table(Schema schema, List<Item> select) {
+        int keys = schema.names().size() - select.size();
+        return groups -> {
+            List<Column> columns = new ArrayList<>(schema.names().size());
+            for (int key = 0; key < keys; key++) {
+                columns.add(groups.column(key));
+            }
+            select.forEach(item -> columns.add(item.expr().eval(groups)));
+            return new RowColumn(schema, columns, groups.size());
+        };
+    }
+
+    /** The kept row, with the items in place of, or after, its own columns. */
+    static Function<Batch, Column> keptRow(Expr kept, List<Item> select) {
+        if (select.isEmpty()) {
+            return kept::eval;
+        }
+        Function<Batch, Column> items = table(schema(select.stream().map(Item::name).toList()), select);
+        return groups -> {
+            Column rows = kept.eval(groups);
+            Column overrides = items.apply(groups);
+            return ObjectColumn.of(groups.size(), group -> {
+                Object row = Objects.requireNonNullElse(rows.get(group), Map.of());
+                Shape shape = Shape.of(row);
+                Map<String, @Nullable Object> changes = new LinkedHashMap<>();
+                Object cells = overrides.get(group);
+                Shape.of(cells).forEach(cells, (name, value) -> changes.put(Objects.requireNonNullElse(shape.spelling(row, name), name), value));
+                return shape.with(row, changes);
+            });
+        };
+    }
+}

@@ -1,0 +1,135 @@
+package io.aggkit.operator;
+
+import io.aggkit.expr.Item;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import io.aggkit.value.Limits;
+import io.aggkit.value.RowColumn;
+import io.aggkit.value.Values;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Groups rows twice, into result rows and into result columns, and keeps aggregates for each cell that has rows. */
+final class PivotOperator implements Operator {
+    /** The cell that stands for all those without rows. */
+    private static final int EMPTY = 0;
+
+    private final Grouper rows;
+    private final Grouper columns;
+    private final Totals totals;
+    private final Layout layout;
+    private final Conventions conventions;
+    private final Long2IntOpenHashMap cells = new Long2IntOpenHashMap();
+    private final IntArrayList freeCells = new IntArrayList();
+
+    record Layout(List<String> keyNames, List<Item> select) {}
+
+    PivotOperator(Grouper rows, Grouper columns, Totals totals, Layout layout, Conventions conventions) {
+        this.rows = rows;
+        this.columns = columns;
+        this.totals = totals;
+        this.layout = layout;
+        this.conventions = conventions;
+        totals.reserve(EMPTY + 1);
+    }
+
+    @Override
+    public void add(Batch prepared) {
+        int[] columnOfRow = columns.assign(prepared);
+        int most = conventions.limits().maxPivotColumns();
+        if ((long) columns.capacity() * layout.select.size() > most) {
+            throw Limits.exceeded("The number of pivot columns", "maxPivotColumns", most);
+        }
+        int[] groups = rows.assign(prepared);
+        for (int row = 0; row < groups.length; row++) {
+            groups[row] = cell(groups[row], columnOfRow[row]);
+        }
+        totals.add(groups, prepared);
+    }
+
+    private static long place(int row, int column) {
+        return (long) row << Integer.SIZE | column;
+    }
+
+    private int cell(int row, int column) {
+        int cell = cells.get(place(row, column));
+        if (cell == EMPTY) {
+            cell = freeCells.isEmpty() ? cells.size() + 1 : freeCells.popInt();
+            cells.put(place(row, column), cell);
+            totals.reserve(cell + 1);
+        }
+        return cell;
+    }
+
+    @Override
+    public Output takeClosed() {
+        Grouper.Groups closed = rows.takeClosed();
+        Output output = finish(closed);
+        for (int row : closed.numbers()) {
+            for (int column = 0; column < columns.capacity(); column++) {
+                int cell = cells.remove(place(row, column));
+                if (cell != EMPTY) {
+                    totals.clear(cell);
+                    freeCells.add(cell);
+                }
+            }
+        }
+        return output;
+    }
+
+    @Override
+    public Output takeAll() {
+        return finish(rows.takeAll());
+    }
+
+    private Output finish(Grouper.Groups groups) {
+        List<String> names = new ArrayList<>(layout.keyNames);
+        List<Column> result = new ArrayList<>(groups.keys());
+        Grouper.Groups headings = columns.takeAll();
+        for (int column : headings.numbers()) {
+            int[] cellOfRow = new int[groups.numbers().length];
+            Arrays.setAll(cellOfRow, i -> cells.get(place(groups.numbers()[i], column)));
+            Batch finished = totals.finish(cellOfRow, List.of(), conventions);
+            String heading = headings.keys().stream().map(part -> heading(part.get(column))).collect(Collectors.joining("_"));
+            for (Item item : layout.select) {
+                names.add(layout.select.size() == 1 ? heading : heading + "_" + item.name());
+                result.add(item.expr().eval(finished));
+            }
+        }
+        return new Output(new RowColumn(Layouts.schema(names), result, names.isEmpty() ? 0 : groups.numbers().length), null);
+    }
+
+    private static String heading(@Nullable Object value) {
+        return value == null ? "null" : Values.text(value);
+    }
+
+    @Override
+    public void write(Encoder out) {
+        columns.write(out, column -> {});
+        rows.write(out, row -> {
+            List<Integer> filled = IntStream.range(0, columns.capacity())
+                    .filter(column -> cells.containsKey(place(row, column)))
+                    .boxed()
+                    .toList();
+            out.writeAll(filled, column -> {
+                out.writeLong(column);
+                totals.write(cell(row, column), out);
+            });
+        });
+    }
+
+    @Override
+    public void read(Decoder in) {
+        columns.read(in, column -> {});
+        rows.read(in, row -> in.repeat(() -> totals.read(cell(row, in.readBelow(columns.capacity())), in)));
+    }
+}

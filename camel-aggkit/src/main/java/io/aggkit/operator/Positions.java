@@ -1,0 +1,150 @@
+package io.aggkit.operator;
+
+import io.aggkit.expr.Expr;
+import io.aggkit.expr.Item;
+import io.aggkit.expr.Scope;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import io.aggkit.value.KeyTable;
+import io.aggkit.value.Keys;
+import io.aggkit.value.NumberColumn;
+import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.ShiftedColumn;
+import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The state of {@code row_number}, {@code lag} and {@code ntile}: it fills their slots, batch after batch. */
+final class Positions {
+    private final List<Call> calls;
+    private final List<Item> partitionBy;
+    private final Conventions conventions;
+    private final KeyTable table;
+    private final List<Partition> partitions = new ArrayList<>();
+
+    record Call(Scope.PositionCall function, int slot) {}
+
+    private static final class Partition {
+        long rowsSeen;
+        long rowsInAll;
+        /** By call: the last values that a {@code lag} may still need. */
+        final List<List<@Nullable Object>> recent = new ArrayList<>();
+    }
+
+    Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions) {
+        this.calls = calls;
+        this.partitionBy = partitionBy;
+        this.conventions = conventions;
+        this.table = new KeyTable(partitionBy.size(), conventions);
+    }
+
+    static boolean needWholeInput(List<Call> calls) {
+        return calls.stream().anyMatch(call -> call.function.kind() == Scope.PositionCall.Kind.NTILE);
+    }
+
+    /** Learns the size of each partition, for {@code ntile}. */
+    void count(Batch batch) {
+        rowsByPartition(batch).forEach((partition, rows) -> partitions.get(partition).rowsInAll += rows.size());
+    }
+
+    Batch fill(Batch input) {
+        Int2ObjectMap<IntArrayList> members = rowsByPartition(input);
+        Batch batch = input;
+        for (int place = 0; place < calls.size(); place++) {
+            Call call = calls.get(place);
+            Expr argument = call.function.argument();
+            batch = batch.withColumn(
+                    call.slot,
+                    argument == null ? numbered(call.function, members, batch.size()) : lagged(place, argument.eval(batch), members));
+        }
+        members.forEach((partition, rows) -> partitions.get(partition).rowsSeen += rows.size());
+        return batch;
+    }
+
+    private Int2ObjectMap<IntArrayList> rowsByPartition(Batch batch) {
+        Int2ObjectMap<IntArrayList> members = new Int2ObjectLinkedOpenHashMap<>();
+        if (partitionBy.isEmpty()) {
+            members.put(partition(Keys.ofTuple(List.of(), conventions), 0), IntArrayList.wrap(Sorter.inOrder(batch.size())));
+        } else {
+            Keys keys = Compiler.keysOf(partitionBy, batch);
+            for (int row = 0; row < batch.size(); row++) {
+                members.computeIfAbsent(partition(keys, row), number -> new IntArrayList()).add(row);
+            }
+        }
+        return members;
+    }
+
+    private int partition(Keys keys, int row) {
+        int number = table.add(keys, row);
+        if (number == partitions.size()) {
+            Partition partition = new Partition();
+            calls.forEach(call -> partition.recent.add(new ArrayList<>()));
+            partitions.add(partition);
+        }
+        return number;
+    }
+
+    private Column numbered(Scope.PositionCall function, Int2ObjectMap<IntArrayList> members, int size) {
+        NumberColumn numbers = new NumberColumn(size);
+        boolean tiles = function.kind() == Scope.PositionCall.Kind.NTILE;
+        members.forEach((number, rows) -> {
+            Partition partition = partitions.get(number);
+            for (int i = 0; i < rows.size(); i++) {
+                long index = partition.rowsSeen + i;
+                numbers.set(rows.getInt(i), 1 + (tiles ? tile(index, partition.rowsInAll, function.n()) : index), 0);
+            }
+        });
+        return numbers;
+    }
+
+    /** The first tiles take one row more where the rows do not divide evenly. */
+    private static long tile(long index, long rows, int tiles) {
+        long small = rows / tiles;
+        long inLarger = rows % tiles * (small + 1);
+        return index < inLarger ? index / (small + 1) : rows % tiles + (index - inLarger) / small;
+    }
+
+    private Column lagged(int place, Column values, Int2ObjectMap<IntArrayList> members) {
+        int distance = calls.get(place).function.n();
+        int[] sourceRows = new int[values.size()];
+        @Nullable Object[] earlier = new Object[values.size()];
+        members.forEach((number, rows) -> {
+            List<@Nullable Object> recent = partitions.get(number).recent.get(place);
+            for (int i = 0; i < rows.size(); i++) {
+                int back = i - distance;
+                sourceRows[rows.getInt(i)] = back >= 0 ? rows.getInt(back) : -1;
+                if (back < 0 && recent.size() + back >= 0) {
+                    earlier[rows.getInt(i)] = recent.get(recent.size() + back);
+                }
+            }
+            for (int i = Math.max(0, rows.size() - distance); i < rows.size(); i++) {
+                recent.add(values.get(rows.getInt(i)));
+            }
+            recent.subList(0, Math.max(0, recent.size() - distance)).clear();
+        });
+        return new ShiftedColumn(values, sourceRows, ObjectColumn.of(earlier));
+    }
+
+    void write(Encoder out) {
+        out.writeLong(partitions.size());
+        for (int number = 0; number < partitions.size(); number++) {
+            out.writeAll(table.tuple(number), out::writeValue);
+            out.writeLong(partitions.get(number).rowsSeen);
+            partitions.get(number).recent.forEach(recent -> out.writeAll(recent, out::writeValue));
+        }
+    }
+
+    void read(Decoder in) {
+        in.repeat(() -> {
+            Partition partition = partitions.get(partition(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 0));
+            partition.rowsSeen = in.readLong();
+            partition.recent.forEach(recent -> recent.addAll(in.readValues()));
+        });
+    }
+}

@@ -1,0 +1,94 @@
+package io.aggkit.operator;
+
+import io.aggkit.aggregate.Aggregates;
+import io.aggkit.expr.Expr;
+import io.aggkit.expr.Scope;
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Column;
+import io.aggkit.value.Envelope;
+import io.aggkit.value.Input;
+import io.aggkit.value.ObjectColumn;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The names in an expression over single rows: columns, headers, Java functions and, where allowed, positions. */
+class RowScope implements Scope {
+    private final Definition definition;
+    private final Slots<Input> inputs;
+    private final @Nullable List<Positions.Call> positions;
+
+    /** @param positions collects the position functions that are used; null where they have no meaning */
+    RowScope(Definition definition, Slots<Input> inputs, @Nullable List<Positions.Call> positions) {
+        this.definition = definition;
+        this.inputs = inputs;
+        this.positions = positions;
+    }
+
+    final Expr input(String text, Input input) {
+        return Expr.slot(text, inputs.of(input));
+    }
+
+    final Expr row() {
+        return input("row", Input.Whole.ROW);
+    }
+
+    @Override
+    public Expr column(List<String> path) {
+        Input.Field field = Input.Field.of(path);
+        RowFunction function = definition.functions().get(field.name());
+        return function == null ? input(field.name(), field) : call(field.name(), function);
+    }
+
+    private Expr call(String name, RowFunction function) {
+        Expr row = row();
+        Expr envelope = function.needsEnvelope() ? input(name, Input.Whole.ENVELOPE) : null;
+        return Expr.of(name, batch -> {
+            Column rows = row.eval(batch);
+            Column envelopes = envelope == null ? null : envelope.eval(batch);
+            return ObjectColumn.of(batch.size(), at -> {
+                Envelope message = envelopes != null && envelopes.get(at) instanceof Envelope own ? own : Envelope.NONE;
+                try {
+                    return batch.conventions().clean(function.code().apply(rows.get(at), message));
+                } catch (RuntimeException e) {
+                    throw new AggkitException("In " + batch.origin().describe(at) + ", " + name + " failed: " + e, e);
+                }
+            });
+        });
+    }
+
+    @Override
+    public Expr header(String name) {
+        return input("header('" + name + "')", new Input.Header(name));
+    }
+
+    @Override
+    public Expr position(PositionCall call) {
+        if (positions == null) {
+            throw new AggkitException(call.canonical() + " cannot be used here");
+        }
+        // Positions before and after the filter differ, so each list has slots of its own.
+        Input input = new Input.Computed(call.canonical(), positions.isEmpty() ? inputs.toList().size() : positions.get(0).slot());
+        int slot = inputs.of(input);
+        if (positions.stream().noneMatch(known -> known.slot() == slot)) {
+            positions.add(new Positions.Call(call, slot));
+        }
+        return Expr.slot(call.canonical(), slot);
+    }
+
+    @Override
+    public Expr aggregate(AggregateCall call) {
+        throw new AggkitException("The aggregate " + call.name() + " cannot be used here. Aggregates belong in select, "
+                + "one level deep; having filters by them");
+    }
+
+    @Override
+    public Set<String> aggregateNames() {
+        return Aggregates.names();
+    }
+
+    @Override
+    public Scope insideAggregate() {
+        return this;
+    }
+}

@@ -1,0 +1,82 @@
+package io.aggkit.operator;
+
+import io.aggkit.aggregate.Accumulator;
+import io.aggkit.aggregate.Aggregate;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import io.aggkit.value.Evidence;
+import java.util.Arrays;
+import java.util.List;
+
+/** The aggregates of one {@code select}, for many groups. */
+final class Totals {
+    private final List<Part> parts;
+    private final Accumulator[] accumulators;
+    private int capacity;
+
+    /** An aggregate whose arguments are prepared from {@code firstSlot} on, followed by its filter if it has one. */
+    record Part(Aggregate aggregate, int firstSlot, boolean filtered) {}
+
+    Totals(List<Part> parts) {
+        this.parts = parts;
+        this.accumulators = new Accumulator[parts.size()];
+        Arrays.setAll(accumulators, place -> parts.get(place).aggregate.accumulators().get());
+    }
+
+    void reserve(int groups) {
+        if (groups > capacity) {
+            capacity = Math.max(groups, capacity + capacity / 2);
+            for (Accumulator accumulator : accumulators) {
+                accumulator.grow(capacity);
+            }
+        }
+    }
+
+    void add(int[] groups, Batch prepared) {
+        for (int place = 0; place < accumulators.length; place++) {
+            Part part = parts.get(place);
+            Column[] columns = new Column[part.aggregate.arguments().size()];
+            Arrays.setAll(columns, argument -> prepared.column(part.firstSlot + argument));
+            Batch arguments = prepared.withColumns(columns);
+            if (part.filtered) {
+                int[] rows = prepared.column(part.firstSlot + columns.length).presentRows();
+                int[] passing = new int[rows.length];
+                Arrays.setAll(passing, i -> groups[rows[i]]);
+                accumulators[place].add(passing, arguments.select(rows));
+            } else {
+                accumulators[place].add(groups, arguments);
+            }
+        }
+    }
+
+    /** The batch that a {@link GroupScope} describes: the keys, then the aggregates. */
+    Batch finish(int[] groups, List<Column> keys, Conventions conventions) {
+        Column[] columns = keys.toArray(new Column[keys.size() + accumulators.length]);
+        for (int place = 0; place < accumulators.length; place++) {
+            columns[keys.size() + place] = accumulators[place].finish(groups);
+        }
+        return new Batch(groups.length, columns, Output.ORIGIN, conventions, new Evidence(0));
+    }
+
+    void write(int group, Encoder out) {
+        for (Accumulator accumulator : accumulators) {
+            accumulator.write(group, out);
+        }
+    }
+
+    void read(int group, Decoder in) {
+        reserve(group + 1);
+        for (Accumulator accumulator : accumulators) {
+            accumulator.merge(group, in);
+        }
+    }
+
+    void clear(int group) {
+        for (Accumulator accumulator : accumulators) {
+            accumulator.clear(group);
+        }
+    }
+}

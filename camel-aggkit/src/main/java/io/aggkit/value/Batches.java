@@ -1,0 +1,78 @@
+package io.aggkit.value;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Joins, writes and reads whole batches. */
+public final class Batches {
+    private enum Form {
+        VALUES,
+        VERBATIM,
+        NUMBERS,
+        KEYS
+    }
+
+    private Batches() {}
+
+    /** The rows of one or more batches of one width, as one batch. */
+    public static Batch join(List<Batch> batches) {
+        Batch first = batches.get(0);
+        Column[] columns = new Column[first.width()];
+        Arrays.setAll(columns, slot -> JoinedColumn.of(batches.stream().map(batch -> batch.column(slot)).toList()));
+        long[] rows = batches.stream()
+                .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
+                .toArray();
+        return new Batch(rows.length, columns, index -> rows[index], first.conventions(), new Evidence(0));
+    }
+
+    public static void write(Batch batch, Encoder out) {
+        out.writeLong(batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+            out.writeLong(batch.origin().row(row));
+        }
+        out.writeLong(batch.width());
+        for (int slot = 0; slot < batch.width(); slot++) {
+            write(batch.column(slot), out);
+        }
+    }
+
+    private static void write(Column column, Encoder out) {
+        if (column instanceof Keys keys) {
+            out.writeLong(Form.KEYS.ordinal());
+            out.writeLong(keys.width());
+            for (int part = 0; part < keys.width(); part++) {
+                write(keys.part(part), out);
+            }
+            return;
+        }
+        Form form = column instanceof NumberColumn ? Form.NUMBERS : column.isVerbatim() ? Form.VERBATIM : Form.VALUES;
+        out.writeLong(form.ordinal());
+        for (int row = 0; row < column.size(); row++) {
+            out.writeValue(column.get(row));
+        }
+    }
+
+    public static Batch read(Decoder in, Conventions conventions) {
+        long[] rows = new long[in.readCount()];
+        Arrays.setAll(rows, row -> in.readLong());
+        return new Batch(rows.length, readColumns(in, rows.length, conventions, true), index -> rows[index], conventions, new Evidence(0));
+    }
+
+    private static Column[] readColumns(Decoder in, int size, Conventions conventions, boolean outermost) {
+        Column[] columns = new Column[in.readCount()];
+        for (int slot = 0; slot < columns.length; slot++) {
+            Form form = Form.values()[in.readBelow(outermost ? Form.values().length : Form.KEYS.ordinal())];
+            if (form == Form.KEYS) {
+                columns[slot] = new Keys(size, conventions, readColumns(in, size, conventions, false));
+            } else {
+                ObjectColumn values = ObjectColumn.of(size, row -> in.readValue());
+                columns[slot] = form == Form.NUMBERS
+                        ? values.readNumbers(conventions)
+                        : form == Form.VERBATIM ? values.verbatim() : values;
+                in.require(!(columns[slot] instanceof NumberColumn numbers && numbers.hasWords()));
+            }
+        }
+        return columns;
+    }
+}
