@@ -31,7 +31,7 @@ final class Compiler {
     Compiler(Definition definition) {
         this.definition = definition;
         this.conventions = definition.conventions();
-        this.rows = new RowScope(definition, inputs, positions);
+        this.rows = new RowScope(definition, inputs, positions, 1);
     }
 
     Definition definition() {
@@ -48,7 +48,7 @@ final class Compiler {
     }
 
     RowScope earlyRows(@Nullable List<Positions.Call> earlyPositions) {
-        return new RowScope(definition, inputs, earlyPositions);
+        return new RowScope(definition, inputs, earlyPositions, 0);
     }
 
     List<Positions.Call> positions() {

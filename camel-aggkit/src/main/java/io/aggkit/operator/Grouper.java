@@ -5,6 +5,7 @@ import io.aggkit.value.Column;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /** Decides which group each row belongs to. Groups are numbered, and the number of one taken out may be used again. */
 interface Grouper {
@@ -23,7 +24,7 @@ interface Grouper {
     Groups takeAll();
 
     /** Writes the keys, and calls back for the content of each group. */
-    void write(Encoder out, java.util.function.IntConsumer writeGroup);
+    void write(Encoder out, IntConsumer writeGroup);
 
-    void read(Decoder in, java.util.function.IntConsumer readGroup);
+    void read(Decoder in, IntConsumer readGroup);
 }

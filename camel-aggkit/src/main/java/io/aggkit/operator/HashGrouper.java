@@ -10,6 +10,7 @@ import io.aggkit.value.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /** A group for each key. */
 final class HashGrouper implements Grouper {
@@ -62,7 +63,7 @@ final class HashGrouper implements Grouper {
     }
 
     @Override
-    public void write(Encoder out, java.util.function.IntConsumer writeGroup) {
+    public void write(Encoder out, IntConsumer writeGroup) {
         out.writeLong(table.size());
         for (int group = 0; group < table.size(); group++) {
             out.writeAll(table.tuple(group), out::writeValue);
@@ -71,7 +72,7 @@ final class HashGrouper implements Grouper {
     }
 
     @Override
-    public void read(Decoder in, java.util.function.IntConsumer readGroup) {
+    public void read(Decoder in, IntConsumer readGroup) {
         in.repeat(() -> readGroup.accept(assign(Keys.ofTuple(in.readValues(width), conventions))[0]));
     }
 }

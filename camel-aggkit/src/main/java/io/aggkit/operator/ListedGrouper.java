@@ -13,6 +13,7 @@ import io.aggkit.value.ObjectColumn;
 import io.aggkit.value.Values;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,13 +99,13 @@ final class ListedGrouper implements Grouper {
     }
 
     @Override
-    public void write(Encoder out, java.util.function.IntConsumer writeGroup) {
+    public void write(Encoder out, IntConsumer writeGroup) {
         Stream.of(spellings).forEach(out::writeValue);
         IntStream.range(0, capacity()).forEach(writeGroup);
     }
 
     @Override
-    public void read(Decoder in, java.util.function.IntConsumer readGroup) {
+    public void read(Decoder in, IntConsumer readGroup) {
         for (int group = 0; group < spellings.length; group++) {
             spellings[group] = in.readValue();
         }

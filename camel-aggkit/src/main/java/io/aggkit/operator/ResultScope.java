@@ -18,7 +18,7 @@ final class ResultScope extends RowScope {
     private final Map<Integer, Expr> ofGroups = new HashMap<>();
 
     ResultScope(Definition definition, Slots<Input> inputs, Blueprint blueprint) {
-        super(definition, inputs, null);
+        super(definition, inputs, null, 0);
         this.inputs = inputs;
         this.blueprint = blueprint;
     }

@@ -18,8 +18,14 @@ class RowScope implements Scope {
     private final Slots<Input> inputs;
     private final @Nullable List<Positions.Call> positions;
 
-    /** @param positions collects the position functions that are used; null where they have no meaning */
-    RowScope(Definition definition, Slots<Input> inputs, @Nullable List<Positions.Call> positions) {
+    private final int step;
+
+    /**
+     * @param positions collects the position functions that are used; null where they have no meaning
+     * @param step tells the positions before the filter from those after it
+     */
+    RowScope(Definition definition, Slots<Input> inputs, @Nullable List<Positions.Call> positions, int step) {
+        this.step = step;
         this.definition = definition;
         this.inputs = inputs;
         this.positions = positions;
@@ -67,9 +73,7 @@ class RowScope implements Scope {
         if (positions == null) {
             throw new AggkitException(call.canonical() + " cannot be used here");
         }
-        // Positions before and after the filter differ, so each list has slots of its own.
-        Input input = new Input.Computed(call.canonical(), positions.isEmpty() ? inputs.toList().size() : positions.get(0).slot());
-        int slot = inputs.of(input);
+        int slot = inputs.of(new Input.Computed(call.canonical(), step));
         if (positions.stream().noneMatch(known -> known.slot() == slot)) {
             positions.add(new Positions.Call(call, slot));
         }

@@ -15,6 +15,8 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Groups of neighbouring rows, with one open group for each partition. */
@@ -198,8 +200,8 @@ final class RunGrouper implements Grouper {
     }
 
     @Override
-    public void write(Encoder out, java.util.function.IntConsumer writeGroup) {
-        java.util.function.IntConsumer write = group -> {
+    public void write(Encoder out, IntConsumer writeGroup) {
+        IntConsumer write = group -> {
             out.writeLong(began.getLong(group));
             out.writeAll(valuesOf(group), out::writeValue);
             writeGroup.accept(group);
@@ -217,8 +219,8 @@ final class RunGrouper implements Grouper {
     }
 
     @Override
-    public void read(Decoder in, java.util.function.IntConsumer readGroup) {
-        java.util.function.IntSupplier read = () -> {
+    public void read(Decoder in, IntConsumer readGroup) {
+        IntSupplier read = () -> {
             int group = newGroup();
             began.set(group, in.readLong());
             Collections.copy(valuesOf(group), in.readValues(rule.width()));

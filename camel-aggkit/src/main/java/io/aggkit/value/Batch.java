@@ -157,7 +157,7 @@ public final class Batch {
             evidence.marks.add(new Evidence.Mark(
                     name,
                     mark,
-                    origin.row(row),
+                    () -> origin.row(row),
                     () -> badValue(
                             row,
                             name,

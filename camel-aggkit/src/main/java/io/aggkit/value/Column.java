@@ -1,5 +1,7 @@
 package io.aggkit.value;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One value for each row of a batch. Missing is null. A column does not change once it is handed on. */
@@ -17,6 +19,28 @@ public abstract class Column {
     /** The given rows, in the given order. */
     public Column select(int[] rows) {
         return new Selection(this, rows);
+    }
+
+    /** A longer column with these values at the given rows, and missing elsewhere. */
+    public Column spread(int[] rows, int size) {
+        return ObjectColumn.scatter(size, List.of(this), List.of(rows));
+    }
+
+    /** The rows that have a value. */
+    public final int[] presentRows() {
+        int[] rows = new int[size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            if (!isMissing(row)) {
+                rows[count++] = row;
+            }
+        }
+        return Arrays.copyOf(rows, count);
+    }
+
+    /** Whether {@link #readNumbers} was called, and so is worth calling early on the batches to come. */
+    public final boolean wasReadAsNumbers() {
+        return numbers != null;
     }
 
     /** True for the result of a cast to text, which is ordered by code point whatever it spells. */

@@ -95,6 +95,13 @@ public final class Decoder {
         return Arrays.copyOfRange(bytes, at - length, at);
     }
 
+    /** Reads bytes that have to fill this array. */
+    public void readBytes(byte[] target) {
+        byte[] read = readBytes();
+        require(read.length == target.length);
+        System.arraycopy(read, 0, target, 0, read.length);
+    }
+
     public String readText() {
         int length = readCount();
         at += length;
@@ -113,6 +120,12 @@ public final class Decoder {
     public List<@Nullable Object> readValues() {
         List<@Nullable Object> values = new ArrayList<>();
         repeat(() -> values.add(readValue()));
+        return values;
+    }
+
+    public List<@Nullable Object> readValues(int expected) {
+        List<@Nullable Object> values = readValues();
+        require(values.size() == expected);
         return values;
     }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** What one batch showed about its input. Only a {@link Survey} of all batches can tell whether that is a fault. */
@@ -22,7 +23,7 @@ public final class Evidence {
     Set<String> names = Set.of();
 
     /** The first number of a column with this decimal mark. */
-    record Mark(String column, char mark, long row, Supplier<AggkitException> conflict) {}
+    record Mark(String column, char mark, LongSupplier row, Supplier<AggkitException> conflict) {}
 
     public Evidence(int slots) {
         sightings = new byte[slots];
@@ -52,5 +53,9 @@ public final class Evidence {
 
     public Set<String> names() {
         return names;
+    }
+
+    public void forgetMarks() {
+        marks.clear();
     }
 }

@@ -93,11 +93,10 @@ final class FieldReader {
                 value = shape.get(row, spelling);
             }
             if (value == Shape.ABSENT) {
-                List<String> names = shape.names(row);
-                int place = Names.indexOf(name, names);
-                if (place >= 0) {
-                    spelling = names.get(place);
-                    value = shape.get(row, spelling);
+                String found = shape.spelling(row, name);
+                if (found != null) {
+                    spelling = found;
+                    value = shape.get(row, found);
                 }
             }
             return value;

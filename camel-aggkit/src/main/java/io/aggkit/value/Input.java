@@ -14,8 +14,8 @@ public sealed interface Input {
     /** A header of the row's message. */
     record Header(String name) implements Input {}
 
-    /** A slot that the reader leaves empty, for a position function. */
-    record Computed(String text) implements Input {}
+    /** A slot that the reader leaves empty, for what a step of the operation computes. */
+    record Computed(String text, int step) implements Input {}
 
     enum Whole implements Input {
         /** The row itself. */

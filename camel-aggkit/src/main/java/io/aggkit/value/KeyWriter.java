@@ -55,6 +55,8 @@ final class KeyWriter {
         } else if (value instanceof Number number) {
             BigDecimal decimal = Numbers.decimal(number);
             text(decimal == null ? number.toString() : Numbers.plain(decimal.stripTrailingZeros()));
+        } else if (value instanceof Rank rank) {
+            value(rank.value());
         } else if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
             text(Values.text(Instant.from((Temporal) value)));
         } else if (value instanceof JsonNode node && node.isValueNode() && Json.plain(node) != node) {

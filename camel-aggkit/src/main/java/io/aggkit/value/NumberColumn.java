@@ -1,6 +1,7 @@
 package io.aggkit.value;
 
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -140,6 +141,16 @@ public final class NumberColumn extends Column {
             selected.copy(i, this, rows[i]);
         }
         return selected;
+    }
+
+    @Override
+    public NumberColumn spread(int[] rows, int size) {
+        NumberColumn spread = new NumberColumn(size);
+        Arrays.fill(spread.scales, MISSING);
+        for (int i = 0; i < rows.length; i++) {
+            spread.copy(rows[i], this, i);
+        }
+        return spread;
     }
 
     @Override

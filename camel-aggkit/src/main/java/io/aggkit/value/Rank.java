@@ -46,7 +46,8 @@ public record Rank(Kind kind, Object meaning, Object value) {
         throw new UnusableValue("has no order");
     }
 
-    static Rank verbatim(String text) {
+    /** A text by its code points, whatever it spells. */
+    public static Rank verbatim(String text) {
         return new Rank(Kind.TEXT, Values.composed(text), text);
     }
 

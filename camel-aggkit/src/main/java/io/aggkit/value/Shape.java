@@ -50,6 +50,16 @@ public abstract class Shape {
 
     public abstract List<String> names(Object row);
 
+    /** How the row spells a column whose name may differ in letter case or spaces; null if it has none. */
+    public final @Nullable String spelling(Object row, String name) {
+        if (get(row, name) != ABSENT) {
+            return name;
+        }
+        List<String> names = names(row);
+        int place = Names.indexOf(name, names);
+        return place < 0 ? null : names.get(place);
+    }
+
     /** A new row of the same type with these cells in place of its own, or a map if the type cannot hold them. */
     public Object with(Object row, Map<String, @Nullable Object> changes) {
         Map<String, @Nullable Object> cells = new LinkedHashMap<>();

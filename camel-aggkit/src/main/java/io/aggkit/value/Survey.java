@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the faults that only a whole input shows: a column in no row, and a column with both decimal marks. */
 public final class Survey {
@@ -33,7 +34,7 @@ public final class Survey {
         if (marks.isEmpty()) {
             return;
         }
-        marks.sort(Comparator.comparingLong(Evidence.Mark::row));
+        marks.sort(Comparator.comparingLong(mark -> mark.row().getAsLong()));
         Map<String, Character> added = new LinkedHashMap<>();
         for (Evidence.Mark mark : marks) {
             Character known = markOfColumn.get(mark.column());
@@ -45,14 +46,27 @@ public final class Survey {
             }
         }
         markOfColumn.putAll(added);
+        marks.clear();
+    }
+
+    public boolean hasAllColumns() {
+        return absentColumn() == null;
     }
 
     public void requireColumns() {
-        for (int slot = 0; anyRow && slot < inputs.size(); slot++) {
+        String absent = absentColumn();
+        if (anyRow && absent != null) {
+            throw Names.unknownColumn(absent, seen.names);
+        }
+    }
+
+    private @Nullable String absentColumn() {
+        for (int slot = 0; slot < inputs.size(); slot++) {
             if (inputs.get(slot) instanceof Input.Field field && !seen.has(slot)) {
-                throw Names.unknownColumn(field.name(), seen.names);
+                return field.name();
             }
         }
+        return null;
     }
 
     public void write(Encoder out) {
@@ -67,9 +81,7 @@ public final class Survey {
 
     public void read(Decoder in) {
         anyRow = in.readBoolean();
-        byte[] sightings = in.readBytes();
-        in.require(sightings.length == inputs.size());
-        System.arraycopy(sightings, 0, seen.sightings, 0, sightings.length);
+        in.readBytes(seen.sightings);
         in.repeat(() -> seen.name(in.readText()));
         in.repeat(() -> markOfColumn.put(in.readText(), (char) in.readLong()));
     }
