@@ -1,0 +1,160 @@
+package io.aggkit.expr;
+
+import io.aggkit.expr.Scope.AggregateCall;
+import io.aggkit.expr.Scope.PositionCall;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Names;
+import io.aggkit.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Turns parsed expressions into compiled ones, with the names that a scope gives. */
+final class Compiler {
+    private static final Set<String> OF_THE_SCOPE = Set.of("header", "row_number", "lag", "ntile");
+    /** Looking for a key at the start of a chain costs the square of this. */
+    private static final int LONGEST_KNOWN_PREFIX = 50;
+
+    private final Source source;
+    private final Scope scope;
+
+    Compiler(Source source, Scope scope) {
+        this.source = source;
+        this.scope = scope;
+    }
+
+    Expr compile(Node node) {
+        Expr expr = compileOrInterval(node);
+        if (Interval.of(expr) != null) {
+            throw source.error(node.start(), Interval.USES);
+        }
+        return expr;
+    }
+
+    private Expr compileOrInterval(Node node) {
+        String text = source.text().substring(node.start(), node.end());
+        Node.Form form = node.form();
+        if (form instanceof Node.Constant constant) {
+            return new Literal(text, constant.value());
+        }
+        Optional<Expr> known = scope.known(node.canonical());
+        if (known.isPresent()) {
+            return known.get();
+        }
+        if (form instanceof Node.Field field) {
+            return source.at(node.start(), () -> scope.column(field.path()));
+        }
+        if (form instanceof Node.Call call) {
+            return call(call, node, text);
+        }
+        if (form instanceof Node.Chain chain) {
+            return Expr.of(text, chain(chain, node, text));
+        }
+        if (form instanceof Node.Cast cast) {
+            Expr operand = compile(cast.operand());
+            return Expr.of(text, source.at(node.start(), () -> Casts.of(operand, cast.type(), cast.lenient())));
+        }
+        Node.Operation operation = (Node.Operation) form;
+        List<Expr> operands = compileAll(operation.operands());
+        return Expr.of(text, source.at(node.start(), () -> operation(operation.operator(), operands)));
+    }
+
+    private List<Expr> compileAll(List<Node> nodes) {
+        List<Expr> compiled = new ArrayList<>();
+        for (Node node : nodes) {
+            compiled.add(compile(node));
+        }
+        return compiled;
+    }
+
+    private static Function<Batch, Column> operation(Operator operator, List<Expr> operands) {
+        Expr first = operands.get(0);
+        return switch (operator) {
+            case NEGATE -> Arithmetic.negate(first);
+            case NOT -> Logic.not(first);
+            case IS_NULL -> Logic.isNull(first);
+            case IS_TRUE, IS_FALSE -> Logic.is(first, operator == Operator.IS_TRUE);
+            case CASE -> Choices.firstThatHolds(operands);
+            case CASE_OF -> Choices.firstEqual(first, operands.subList(1, operands.size()));
+            case IN -> Equality.in(first, operands.subList(1, operands.size()));
+            case EQUAL, NOT_EQUAL -> Equality.of(first, operands.get(1), operator == Operator.EQUAL);
+            case DISTINCT_FROM -> Equality.distinct(first, operands.get(1));
+            case BETWEEN -> Ordering.between(first, operands.get(1), operands.get(2));
+            case LIKE, ILIKE -> Like.of(operands, operator == Operator.ILIKE);
+            default -> Ordering.of(operator, first, operands.get(1));
+        };
+    }
+
+    private Function<Batch, Column> chain(Node.Chain chain, Node node, String text) {
+        List<Expr> operands = new ArrayList<>();
+        // In a + b + sum(c), the key a + b is no node of its own.
+        int known = Math.min(chain.operators().size(), LONGEST_KNOWN_PREFIX);
+        while (known > 1 && operands.isEmpty()) {
+            scope.known(chain.prefix(known--).canonical()).ifPresent(operands::add);
+        }
+        int from = operands.isEmpty() ? 0 : known + 1;
+        List<Operator> operators =
+                chain.operators().subList(Math.max(0, from - 1), chain.operators().size());
+        Operator kind = operators.get(0);
+        for (Node operand : chain.operands().subList(from, chain.operands().size())) {
+            operands.add(kind == Operator.ADD || kind == Operator.SUBTRACT ? compileOrInterval(operand) : compile(operand));
+        }
+        return switch (kind) {
+            case AND, OR -> Logic.decidedBy(kind == Operator.OR, operands);
+            case CONCAT -> TextFunctions.join(operands);
+            default -> source.at(node.start(), () -> Arithmetic.chain(text, operands, operators));
+        };
+    }
+
+    private Expr call(Node.Call call, Node node, String text) {
+        String name = call.name();
+        if (scope.aggregateNames().contains(name)) {
+            Compiler inside = new Compiler(source, source.at(node.start(), scope::insideAggregate));
+            List<Expr> arguments = inside.compileAll(call.arguments());
+            Expr filter = call.filter() == null ? null : inside.compile(call.filter());
+            return source.at(
+                    node.start(),
+                    () -> scope.aggregate(new AggregateCall(name, call.distinct(), arguments, filter, node.canonical())));
+        }
+        if (!OF_THE_SCOPE.contains(name) && !Functions.names().contains(name)) {
+            Set<String> names = new TreeSet<>(Functions.names());
+            names.addAll(OF_THE_SCOPE);
+            names.addAll(scope.aggregateNames());
+            throw source.error(
+                    node.start(), "There is no function " + Values.quote(name) + "." + Names.suggestion(name, names));
+        }
+        if (call.distinct() || call.filter() != null) {
+            throw source.error(node.start(), name + " is no aggregate, so it takes neither distinct nor filter");
+        }
+        List<Expr> arguments = new ArrayList<>();
+        for (Node argument : call.arguments()) {
+            arguments.add(name.equals("time_bucket") && arguments.isEmpty() ? compileOrInterval(argument) : compile(argument));
+        }
+        Signature signature = new Signature(name, arguments);
+        return source.at(
+                node.start(),
+                () -> OF_THE_SCOPE.contains(name)
+                        ? ofTheScope(signature, node.canonical())
+                        : Expr.of(text, Functions.compile(signature)));
+    }
+
+    private Expr ofTheScope(Signature call, String canonical) {
+        return switch (call.name()) {
+            case "header" -> scope.header(call.arity(1, 1).fixedText(0));
+            case "row_number" -> {
+                call.arity(0, 0);
+                yield scope.position(new PositionCall(PositionCall.Kind.ROW_NUMBER, null, 0, canonical));
+            }
+            case "ntile" ->
+                scope.position(new PositionCall(PositionCall.Kind.NTILE, null, call.arity(1, 1).fixedCount(0, 1), canonical));
+            default -> {
+                int back = call.arity(1, 2).size() == 1 ? 1 : call.fixedCount(1, 1);
+                yield scope.position(new PositionCall(PositionCall.Kind.LAG, call.get(0), back, canonical));
+            }
+        };
+    }
+}

@@ -1,0 +1,64 @@
+package io.aggkit.expr;
+
+import io.aggkit.value.Column;
+import io.aggkit.value.Dates;
+import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.UnusableValue;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
+import java.util.Arrays;
+import java.util.List;
+
+/** {@code +} and {@code -} with a date on the left. {@code sign} is 1 for the first and -1 for the second. */
+final class DateArithmetic {
+    private DateArithmetic() {}
+
+    static boolean isDate(Operand operand, int row) {
+        Object value = operand.column().get(row);
+        try {
+            return value instanceof String text
+                    ? operand.batch().conventions().dates().parse(text) != null
+                    : value != null && Dates.temporal(value) != null;
+        } catch (UnusableValue e) {
+            throw operand.bad(row, e);
+        }
+    }
+
+    static Column shift(Operand times, Interval by, int sign) {
+        return RowFunction.apply(List.of(times), (arguments, row) -> {
+            Temporal time = by.months() == 0 ? times.time(row) : times.date(row);
+            if (time instanceof LocalDate date && !by.isWholeDays()) {
+                time = date.atStartOfDay();
+            }
+            if (!(time instanceof LocalTime)) {
+                time = time.plus(sign * by.months(), ChronoUnit.MONTHS);
+            }
+            return time instanceof LocalDate date
+                    ? date.atStartOfDay().plus(sign * by.micros(), ChronoUnit.MICROS).toLocalDate()
+                    : time.plus(sign * by.micros(), ChronoUnit.MICROS);
+        });
+    }
+
+    /** A date and a number of days give a date; a date less another gives the days between them. */
+    static Column days(Operand dates, Operand others, int sign) {
+        int[] all = RowSets.all(dates.size());
+        int[] pairs = RowSets.filter(all, row -> sign < 0 && isDate(others, row));
+        int[] shifts = RowSets.filter(all, row -> Arrays.binarySearch(pairs, row) < 0);
+        Column between = RowFunction.apply(
+                List.of(dates.select(pairs), others.select(pairs)),
+                (sides, row) -> ChronoUnit.DAYS.between(day(sides.get(1), row), day(sides.get(0), row)));
+        Column shifted = RowFunction.apply(
+                List.of(dates.select(shifts), others.select(shifts)),
+                (sides, row) -> day(sides.get(0), row).plusDays((long) sign * sides.get(1).integer(row)));
+        return ObjectColumn.scatter(dates.size(), List.of(between, shifted), List.of(pairs, shifts));
+    }
+
+    private static LocalDate day(Operand operand, int row) {
+        if (operand.time(row) instanceof LocalDate date) {
+            return date;
+        }
+        throw operand.bad(row, "has a time of day, so + and - need an interval. For a difference, use date_diff");
+    }
+}
