@@ -47,7 +47,7 @@ public final class Run {
         intake.survey().addColumns(input);
         rows += input.size();
         if (plan.holdsInput) {
-            held.add(intake.filter(input));
+            held.add(intake.filter(input).detached());
             intake.survey().addMarks(input);
         } else {
             feed(ahead.prepared() != null ? ahead.prepared() : intake.prepare(intake.filter(input)));

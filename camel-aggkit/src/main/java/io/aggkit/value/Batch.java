@@ -67,6 +67,18 @@ public final class Batch {
         return column;
     }
 
+    public boolean wasReadAsNumbers(int slot) {
+        Column column = columns[slot];
+        return column != null && column.wasReadAsNumbers();
+    }
+
+    /** The same batch, without a hold on the one that it was selected from. */
+    public Batch detached() {
+        Column[] all = new Column[columns.length];
+        Arrays.setAll(all, this::column);
+        return withColumns(all);
+    }
+
     /** The given rows, in the given order. */
     public Batch select(int[] rows) {
         return new Batch(

@@ -38,8 +38,7 @@ public abstract class Column {
         return Arrays.copyOf(rows, count);
     }
 
-    /** Whether {@link #readNumbers} was called, and so is worth calling early on the batches to come. */
-    public final boolean wasReadAsNumbers() {
+    final boolean wasReadAsNumbers() {
         return numbers != null;
     }
 

@@ -21,6 +21,7 @@ public final class Evidence {
     final byte[] sightings;
     final List<Mark> marks = new ArrayList<>();
     Set<String> names = Set.of();
+    boolean lacksColumn;
 
     /** The first number of a column with this decimal mark. */
     record Mark(String column, char mark, LongSupplier row, Supplier<AggkitException> conflict) {}
@@ -51,8 +52,9 @@ public final class Evidence {
         }
     }
 
-    public Set<String> names() {
-        return names;
+    /** Whether some column in use is in no row of the batch. */
+    public boolean lacksColumn() {
+        return lacksColumn;
     }
 
     public void forgetMarks() {

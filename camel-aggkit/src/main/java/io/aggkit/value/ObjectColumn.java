@@ -63,6 +63,13 @@ public final class ObjectColumn extends Column {
     }
 
     @Override
+    public ObjectColumn select(int[] rows) {
+        @Nullable Object[] selected = new Object[rows.length];
+        Arrays.setAll(selected, i -> values[rows[i]]);
+        return new ObjectColumn(selected, verbatim);
+    }
+
+    @Override
     public boolean isVerbatim() {
         return verbatim;
     }

@@ -13,6 +13,10 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         return inputs.contains(Input.Whole.ROW);
     }
 
+    public List<Input.Field> fields() {
+        return inputs.stream().filter(Input.Field.class::isInstance).map(Input.Field.class::cast).toList();
+    }
+
     /** Projects Java objects. Takes the array over. */
     public Batch project(@Nullable Object[] rows, Envelope envelope, Origin origin) {
         Column envelopes = null;
@@ -35,14 +39,13 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         @Nullable Column[] columns = new Column[inputs.size()];
         IntFunction<Envelope> envelopeOf =
                 row -> envelopes != null && envelopes.get(row) instanceof Envelope own ? own : shared;
-        boolean lacksColumn = false;
         for (int slot = 0; slot < columns.length; slot++) {
             Input input = inputs.get(slot);
             if (input instanceof Input.Field field) {
                 FieldReader reader = new FieldReader(field, conventions);
                 columns[slot] = reader.read(rows);
                 evidence.sight(slot, reader.sighting());
-                lacksColumn |= !evidence.has(slot);
+                evidence.lacksColumn |= !evidence.has(slot);
             } else if (input instanceof Input.Header header) {
                 columns[slot] = ObjectColumn.of(size, row -> conventions.clean(envelopeOf.apply(row).header(header.name())));
             } else if (input == Input.Whole.ENVELOPE) {
@@ -51,7 +54,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                 columns[slot] = rows instanceof RowColumn ? rows : ObjectColumn.of(size, row -> clean(rows.get(row)));
             }
         }
-        for (int row = 0; lacksColumn && row < size; row++) {
+        for (int row = 0; evidence.lacksColumn && row < size; row++) {
             Object value = rows.get(row);
             Shape.of(value).forEach(value, (name, cell) -> evidence.name(name));
         }

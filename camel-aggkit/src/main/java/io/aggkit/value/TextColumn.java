@@ -1,6 +1,7 @@
 package io.aggkit.value;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Cells that still lie in the UTF-8 bytes that were read. No {@code String} is made until one is asked for. */
@@ -9,6 +10,8 @@ public final class TextColumn extends Column {
     public static final int PADDING = Long.BYTES;
     /** The cell of a missing value. */
     public static final long MISSING = 0;
+
+    private static final int SPARSE_BELOW_ONE_IN = 4;
 
     private final byte[] utf8;
     private final long[] cells;
@@ -63,7 +66,20 @@ public final class TextColumn extends Column {
         for (int i = 0; i < rows.length; i++) {
             selected[i] = cellOf(rows[i]);
         }
-        return new TextColumn(utf8, selected, 0, 1, rows.length);
+        return new TextColumn(rows.length < size / SPARSE_BELOW_ONE_IN ? compacted(selected) : utf8, selected, 0, 1, rows.length);
+    }
+
+    /** Moves the cells to an array of their own, so that a few kept rows do not keep a whole file in memory. */
+    private byte[] compacted(long[] kept) {
+        byte[] own = new byte[Arrays.stream(kept).mapToInt(cell -> Math.max(0, length(cell))).sum() + PADDING];
+        for (int i = 0, used = 0; i < kept.length; i++) {
+            if (kept[i] != MISSING) {
+                System.arraycopy(utf8, start(kept[i]), own, used, length(kept[i]));
+                kept[i] = cell(used, length(kept[i]));
+                used += length(kept[i]);
+            }
+        }
+        return own;
     }
 
     @Override

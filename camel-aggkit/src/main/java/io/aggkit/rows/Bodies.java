@@ -1,0 +1,96 @@
+package io.aggkit.rows;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.aggkit.operator.Option;
+import io.aggkit.operator.Plan;
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Origin;
+import io.aggkit.value.Projection;
+import java.util.Iterator;
+import java.util.function.Consumer;
+import java.util.stream.BaseStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a body of any kind as rows. */
+final class Bodies {
+    private final Projection projection;
+    private final Texts texts;
+    private final @Nullable Format format;
+
+    Bodies(Plan plan, Parallelism parallelism) {
+        this.projection = plan.projection();
+        this.texts = new Texts(plan, parallelism);
+        this.format = Format.named(plan.definition().get(Option.FORMAT));
+    }
+
+    /** A body that holds all rows. */
+    Scan open(Source source, long rowsBefore) {
+        Object body = source.body();
+        if (body == null) {
+            throw new AggkitException("The message has no body. For no rows, send an empty list");
+        }
+        if (source.isText()) {
+            return texts.open(source, format == null ? Format.of(source) : format, rowsBefore, false);
+        }
+        return new ObjectScan(items(body), body, projection, source.envelope(), rowsBefore);
+    }
+
+    private static Iterator<?> items(Object body) {
+        if (body instanceof JsonNode node && !node.isArray()) {
+            throw singleRow("one JSON value, not an array");
+        }
+        if (body instanceof Iterator<?> iterator) {
+            return iterator;
+        }
+        if (body instanceof Iterable<?> iterable) {
+            return iterable.iterator();
+        }
+        if (body instanceof BaseStream<?, ?> stream) {
+            return stream.iterator();
+        }
+        if (body.getClass().isArray()) {
+            return IntStream.range(0, java.lang.reflect.Array.getLength(body))
+                    .mapToObj(place -> java.lang.reflect.Array.get(body, place))
+                    .iterator();
+        }
+        throw singleRow("a " + body.getClass().getName());
+    }
+
+    static AggkitException singleRow(String what) {
+        return new AggkitException("The body is a single row (" + what + "), but this step takes all rows in one body."
+                + " For a row in each message, use the live form aggkit:<operation>:<name>, or a strategy on split or aggregate");
+    }
+
+    /** A body that is one row. A blank text in a format that skips blank lines is none. */
+    void readOne(Source source, long rowsBefore, Consumer<Plan.Ahead> sink) {
+        if (source.isText() && format != null && format != Format.LINES) {
+            parseOne(source, format, rowsBefore, sink);
+            return;
+        }
+        if (source.isFile() && format == null) {
+            throw new AggkitException("The message is a file, but here a message is one row. To read its rows, set batch=true");
+        }
+        @Nullable Object[] row = {source.isText() ? texts.read(source) : source.body()};
+        sink.accept(new Plan.Ahead(projection.project(row, source.envelope(), Origin.after(rowsBefore)), null));
+    }
+
+    private void parseOne(Source source, Format declared, long rowsBefore, Consumer<Plan.Ahead> sink) {
+        String text = texts.read(source);
+        Source decoded = new Source(text, source.envelope(), null, null, null);
+        Plan.Ahead only = null;
+        try (Scan scan = texts.open(decoded, declared == Format.JSONL ? Format.JSON : declared, rowsBefore, true)) {
+            for (Plan.Ahead batch = scan.next(); batch != null; batch = scan.next()) {
+                if (batch.input().size() > (only == null ? 1 : 0)) {
+                    throw new AggkitException("The message holds several rows. To read them all, set batch=true");
+                }
+                only = batch.input().size() == 1 ? batch : only;
+            }
+        }
+        if (only != null) {
+            sink.accept(only);
+        } else if (!text.isBlank()) {
+            throw new AggkitException("The message holds a header but no row. If it has no header, set header=false");
+        }
+    }
+}

@@ -1,0 +1,207 @@
+package io.aggkit.rows;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.RecordType;
+import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.TextColumn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Notes where the cells in use lie in a chunk, as FastCSV finds them. */
+final class CsvCells extends CsvCallbackHandler<Void> {
+    private final ByteChars chars;
+    private final int[] places;
+    private final int width;
+    private final int cellsAllowed;
+    private final Conventions conventions;
+    private final int maxCellSize;
+    private final LineOrigin origin;
+    /** The chunk's bytes and, after them, the cells that differ from those. */
+    private byte[] text;
+
+    private int textLength;
+    private long[] cells;
+    private int rows;
+    private int firstOfRow;
+    private int cellsInRecord;
+    private boolean filled;
+    private boolean overfull;
+    private long beginningLine;
+    private long recordLine;
+    private long records;
+    private boolean lastWasEmptyLine;
+    private boolean lastWasKept;
+    private @Nullable BadLine faultOfLast;
+    private boolean spaceBeforeQuote;
+
+    CsvCells(ByteChars chars, int[] places, int width, int cellsAllowed, Conventions conventions, int expectedRows) {
+        this.chars = chars;
+        this.places = places;
+        this.width = width;
+        this.cellsAllowed = cellsAllowed;
+        this.conventions = conventions;
+        this.maxCellSize = conventions.limits().maxCellSize();
+        this.origin = new LineOrigin(expectedRows);
+        this.text = chars.chunk.bytes();
+        this.textLength = chars.chunk.length();
+        this.cells = new long[expectedRows * width];
+    }
+
+    @Override
+    protected void beginRecord(long line) {
+        beginningLine = line;
+        cellsInRecord = 0;
+        filled = false;
+        overfull = false;
+        if (firstOfRow + width > cells.length) {
+            cells = Arrays.copyOf(cells, 2 * (firstOfRow + width));
+        }
+    }
+
+    @Override
+    protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+        int cell = cellsInRecord++;
+        if (length == 0 || quoted || cell >= places.length || length > maxCellSize || buffer[offset] <= ' ') {
+            addUnusual(cell, buffer, offset, offset + length, quoted);
+            return;
+        }
+        filled = true;
+        int place = places[cell];
+        if (place >= 0) {
+            if (buffer[offset + length - 1] > ' ' && buffer == chars.buffer) {
+                cells[firstOfRow + place] = TextColumn.cell(offset + chars.shift, length);
+            } else {
+                addUnusual(cell, buffer, offset, offset + length, false);
+            }
+        }
+    }
+
+    private void addUnusual(int cell, char[] buffer, int from, int to, boolean quoted) {
+        int start = from;
+        int end = to;
+        while (start < end && buffer[start] <= ' ') {
+            start++;
+        }
+        while (start < end && buffer[end - 1] <= ' ') {
+            end--;
+        }
+        boolean blank = start == end;
+        filled |= !blank;
+        spaceBeforeQuote |= !quoted && !blank && buffer[start] == '"';
+        if (to - from > maxCellSize) {
+            throw BadLine.overLimit(beginningLine, "has a quote that does not close, or a cell longer than", "maxCellSize", maxCellSize);
+        }
+        if (cell >= places.length) {
+            overfull |= !blank || cell >= cellsAllowed;
+        } else if (places[cell] >= 0 && !(blank && conventions.blankIsMissing())) {
+            cells[firstOfRow + places[cell]] = quoted ? locate(buffer, from, to, true) : locate(buffer, start, end, false);
+        }
+    }
+
+    private long locate(char[] buffer, int start, int end, boolean quoted) {
+        boolean inPlace = buffer == chars.buffer && start < end;
+        for (int at = start; quoted && inPlace && at < end; at++) {
+            inPlace = buffer[at] != '"';
+        }
+        if (inPlace) {
+            return TextColumn.cell(start + chars.shift, end - start);
+        }
+        int needed = textLength + end - start + TextColumn.PADDING;
+        if (text == chars.chunk.bytes() || needed > text.length) {
+            text = Arrays.copyOf(text, needed + needed / 2);
+        }
+        long cell = TextColumn.cell(textLength, end - start);
+        for (int at = start; at < end; at++) {
+            text[textLength++] = (byte) buffer[at];
+        }
+        return cell;
+    }
+
+    @Override
+    protected @Nullable Void buildRecord() {
+        // Only a record that another follows is known to be whole.
+        if (faultOfLast != null) {
+            throw faultOfLast;
+        }
+        records++;
+        recordLine = beginningLine;
+        lastWasEmptyLine = cellsInRecord == 0;
+        lastWasKept = filled;
+        if (filled) {
+            if (overfull) {
+                faultOfLast = new BadLine(recordLine, "has " + cellsInRecord + " cells, but there are " + places.length
+                        + " columns. A cell that holds the delimiter needs quotes; if the delimiter is another one, set delimiter");
+            }
+            origin.add(recordLine);
+            rows++;
+            firstOfRow += width;
+        } else {
+            Arrays.fill(cells, firstOfRow, firstOfRow + width, TextColumn.MISSING);
+        }
+        return null;
+    }
+
+    @Override
+    protected RecordType getRecordType() {
+        return RecordType.DATA;
+    }
+
+    @Override
+    protected int getFieldCount() {
+        return cellsInRecord;
+    }
+
+    @Override
+    protected void setComment(char[] buffer, int offset, int length) {}
+
+    @Override
+    protected void setEmpty() {}
+
+    boolean endedInQuotes() {
+        return !lastWasEmptyLine;
+    }
+
+    boolean hasSpaceBeforeQuote() {
+        return spaceBeforeQuote;
+    }
+
+    boolean hasLineBreakInQuotes() {
+        return records != recordLine || endedInQuotes();
+    }
+
+    /** The line on which the record that is being read starts. */
+    long currentLine() {
+        return beginningLine;
+    }
+
+    /** The lines before the last record, which is the empty line after the chunk, or is unfinished. */
+    long lines() {
+        return recordLine - 1;
+    }
+
+    int rows() {
+        return lastWasKept ? rows - 1 : rows;
+    }
+
+    LineOrigin origin() {
+        return origin;
+    }
+
+    List<Column> columns() {
+        List<Column> columns = new ArrayList<>(width);
+        for (int place = 0; place < width; place++) {
+            TextColumn column = new TextColumn(text, cells, place, width, rows());
+            for (int row = 0; !conventions.missing().isEmpty() && row < rows(); row++) {
+                String cell = column.get(row);
+                if (cell != null && conventions.isMarker(cell)) {
+                    cells[row * width + place] = TextColumn.MISSING;
+                }
+            }
+            columns.add(column);
+        }
+        return columns;
+    }
+}

@@ -1,0 +1,37 @@
+package io.aggkit.rows;
+
+import io.aggkit.value.Envelope;
+import java.io.File;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message's body, with what the message tells about it.
+ *
+ * @param charset the one that the message declares, which the option {@code charset} overrides
+ */
+public record Source(
+        @Nullable Object body,
+        Envelope envelope,
+        @Nullable String fileName,
+        @Nullable String contentType,
+        @Nullable String charset) {
+
+    public static Source of(@Nullable Object body) {
+        return new Source(body, Envelope.NONE, null, null, null);
+    }
+
+    boolean isFile() {
+        return body instanceof File || body instanceof Path;
+    }
+
+    boolean isText() {
+        return isFile()
+                || body instanceof CharSequence
+                || body instanceof byte[]
+                || body instanceof InputStream
+                || body instanceof Reader;
+    }
+}

@@ -1,0 +1,139 @@
+package io.aggkit.rows;
+
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Names;
+import io.aggkit.value.Values;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Every text is read as UTF-8 bytes, whatever it came as. */
+final class Utf8 {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final int BUFFER = 8192;
+
+    private Utf8() {}
+
+    static Charset charset(String name) {
+        try {
+            return Charset.forName(name.strip());
+        } catch (IllegalArgumentException e) {
+            throw new AggkitException("There is no charset " + Values.quote(name) + "."
+                    + Names.suggestion(name, Charset.availableCharsets().keySet()), e);
+        }
+    }
+
+    /** Opens a text body, unpacked and without its byte-order mark. */
+    static InputStream open(Source source, @Nullable Charset declared) throws IOException {
+        Object body = Objects.requireNonNull(source.body());
+        if (body instanceof CharSequence text) {
+            return decoded(new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8);
+        }
+        if (body instanceof Reader reader) {
+            return decoded(encoded(reader), StandardCharsets.UTF_8);
+        }
+        Charset charset = declared != null ? declared : source.charset() == null ? StandardCharsets.UTF_8 : charset(source.charset());
+        InputStream bytes = bytes(body);
+        try {
+            return decoded(unpacked(bytes), charset);
+        } catch (IOException | RuntimeException e) {
+            bytes.close();
+            throw e;
+        }
+    }
+
+    private static InputStream bytes(Object body) throws IOException {
+        if (body instanceof byte[] bytes) {
+            return new ByteArrayInputStream(bytes);
+        }
+        if (body instanceof InputStream stream) {
+            return stream;
+        }
+        return Files.newInputStream(body instanceof File file ? file.toPath() : (Path) body);
+    }
+
+    /** By content, since a route may have unpacked a body that keeps the name of its file. */
+    private static InputStream unpacked(InputStream in) throws IOException {
+        java.io.PushbackInputStream peekable = new java.io.PushbackInputStream(in, Short.BYTES);
+        byte[] start = peekable.readNBytes(Short.BYTES);
+        peekable.unread(start);
+        boolean packed = start.length == Short.BYTES
+                && ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getChar() == GZIPInputStream.GZIP_MAGIC;
+        return packed ? new GZIPInputStream(peekable, BUFFER * Long.BYTES) : peekable;
+    }
+
+    private static InputStream decoded(InputStream in, Charset declared) throws IOException {
+        BOMInputStream marked = BOMInputStream.builder()
+                .setInputStream(in)
+                .setByteOrderMarks(ByteOrderMark.UTF_32LE, ByteOrderMark.UTF_32BE, ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : declared;
+        return charset.equals(StandardCharsets.UTF_8) ? marked : encoded(new InputStreamReader(marked, charset.newDecoder()));
+    }
+
+    private static InputStream encoded(Reader reader) throws IOException {
+        return ReaderInputStream.builder().setReader(reader).setCharset(StandardCharsets.UTF_8).get();
+    }
+
+    /** @throws BadLine unless the bytes are UTF-8 */
+    static void validate(byte[] bytes, int length) {
+        long all = 0;
+        int at = 0;
+        for (; at <= length - Long.BYTES; at += Long.BYTES) {
+            all |= (long) WORDS.get(bytes, at);
+        }
+        for (; at < length; at++) {
+            all |= bytes[at];
+        }
+        if ((all & HIGH_BITS) == 0) {
+            return;
+        }
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        ByteBuffer in = ByteBuffer.wrap(bytes, 0, length);
+        CharBuffer scratch = CharBuffer.allocate(Math.min(length, BUFFER));
+        while (in.hasRemaining()) {
+            if (decoder.decode(in, scratch.clear(), true).isError()) {
+                throw notUtf8(Chunk.lineAt(bytes, in.position()));
+            }
+        }
+    }
+
+    static BadLine notUtf8(long line) {
+        return new BadLine(line, "has bytes that are not UTF-8 text. Set charset to the file's own, such as windows-1252 or UTF-16LE");
+    }
+
+    static AggkitException unreadable(IOException e) {
+        return e instanceof CharacterCodingException
+                ? new AggkitException("The input has bytes that are not text in its charset. Set charset to the file's own", e)
+                : new AggkitException("The input cannot be read: " + e, e);
+    }
+
+    static void close(AutoCloseable input) {
+        try {
+            input.close();
+        } catch (Exception e) {
+            throw new AggkitException("The input cannot be closed: " + e, e);
+        }
+    }
+}
