@@ -3,6 +3,7 @@ package io.aggkit.operator;
 import io.aggkit.aggregate.Aggregate;
 import io.aggkit.expr.Expr;
 import io.aggkit.expr.Item;
+import io.aggkit.expr.Sql;
 import io.aggkit.operator.Blueprint.Closing;
 import io.aggkit.operator.Blueprint.KeyColumns;
 import io.aggkit.value.AggkitException;

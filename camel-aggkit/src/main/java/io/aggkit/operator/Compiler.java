@@ -3,6 +3,7 @@ package io.aggkit.operator;
 import io.aggkit.expr.Expr;
 import io.aggkit.expr.Item;
 import io.aggkit.expr.Scope;
+import io.aggkit.expr.Sql;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Column;
 import io.aggkit.value.Conventions;

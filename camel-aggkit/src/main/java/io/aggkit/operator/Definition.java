@@ -3,6 +3,7 @@ package io.aggkit.operator;
 import io.aggkit.aggregate.Fold;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Conventions;
+import io.aggkit.value.Dates;
 import io.aggkit.value.Limits;
 import io.aggkit.value.Values;
 import java.util.Collections;
