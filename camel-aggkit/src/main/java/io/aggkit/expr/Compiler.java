@@ -4,6 +4,7 @@ import io.aggkit.expr.Scope.AggregateCall;
 import io.aggkit.expr.Scope.PositionCall;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
 import io.aggkit.value.Names;
 import io.aggkit.value.Values;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ final class Compiler {
             return call(call, node, text);
         }
         if (form instanceof Node.Chain chain) {
-            return Expr.of(text, chain(chain, node, text));
+            return chain(chain, node, text);
         }
         if (form instanceof Node.Cast cast) {
             Expr operand = compile(cast.operand());
@@ -89,7 +90,7 @@ final class Compiler {
         };
     }
 
-    private Function<Batch, Column> chain(Node.Chain chain, Node node, String text) {
+    private Expr chain(Node.Chain chain, Node node, String text) {
         List<Expr> operands = new ArrayList<>();
         // In a + b + sum(c), the key a + b is no node of its own.
         int known = Math.min(chain.operators().size(), LONGEST_KNOWN_PREFIX);
@@ -104,9 +105,9 @@ final class Compiler {
             operands.add(kind == Operator.ADD || kind == Operator.SUBTRACT ? compileOrInterval(operand) : compile(operand));
         }
         return switch (kind) {
-            case AND, OR -> Logic.decidedBy(kind == Operator.OR, operands);
-            case CONCAT -> TextFunctions.join(operands);
-            default -> source.at(node.start(), () -> Arithmetic.chain(text, operands, operators));
+            case AND, OR -> Expr.of(text, Logic.decidedBy(kind == Operator.OR, operands));
+            case CONCAT -> folded(Expr.of(text, TextFunctions.join(operands)), operands);
+            default -> Expr.of(text, source.at(node.start(), () -> Arithmetic.chain(text, operands, operators)));
         };
     }
 
@@ -135,11 +136,20 @@ final class Compiler {
             arguments.add(name.equals("time_bucket") && arguments.isEmpty() ? compileOrInterval(argument) : compile(argument));
         }
         Signature signature = new Signature(name, arguments);
-        return source.at(
-                node.start(),
-                () -> OF_THE_SCOPE.contains(name)
-                        ? ofTheScope(signature, node.canonical())
-                        : Expr.of(text, Functions.compile(signature)));
+        return source.at(node.start(), () -> {
+            if (OF_THE_SCOPE.contains(name)) {
+                return ofTheScope(signature, node.canonical());
+            }
+            Expr function = Expr.of(text, Functions.compile(signature));
+            return name.equals("chr") ? folded(function, arguments) : function;
+        });
+    }
+
+    /** Makes {@code chr(13) || chr(10)} a literal, as the separator of {@code string_agg} has to be. */
+    private static Expr folded(Expr expr, List<Expr> operands) {
+        return operands.stream().allMatch(operand -> operand.constant().isPresent())
+                ? new Literal(expr.text(), expr.eval(Batch.of(1, Conventions.DEFAULT)).get(0))
+                : expr;
     }
 
     private Expr ofTheScope(Signature call, String canonical) {

@@ -2,6 +2,7 @@ package io.aggkit.expr;
 
 import io.aggkit.value.Values;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param canonical see {@link Item#canonical}
  */
 record Node(Form form, int start, int end, String canonical) {
+    private static final Pattern PLAIN_NAME = Pattern.compile("(?!(?i:null|true|false|not)$)[\\p{L}_][\\p{L}\\p{N}_]*");
+
     Node(Form form, int start, int end) {
         this(form, start, end, form.canonical());
     }
@@ -32,7 +35,7 @@ record Node(Form form, int start, int end, String canonical) {
     record Field(List<String> path) implements Form {
         @Override
         public String canonical() {
-            return path.stream().map(name -> quoted(name, "\"")).collect(Collectors.joining("."));
+            return path.stream().map(name -> PLAIN_NAME.matcher(name).matches() ? name : quoted(name, "\"")).collect(Collectors.joining("."));
         }
     }
 
@@ -47,7 +50,9 @@ record Node(Form form, int start, int end, String canonical) {
     record Operation(Operator operator, List<Node> operands) implements Form {
         @Override
         public String canonical() {
-            return operator + "[" + listed(operands) + "]";
+            return operands.size() == 2
+                    ? operands.get(0).asOperand() + " " + operator + " " + operands.get(1).asOperand()
+                    : operator + " (" + listed(operands) + ")";
         }
     }
 
@@ -55,7 +60,11 @@ record Node(Form form, int start, int end, String canonical) {
     record Chain(List<Node> operands, List<Operator> operators) implements Form {
         @Override
         public String canonical() {
-            return operators + "[" + listed(operands) + "]";
+            StringBuilder text = new StringBuilder(operands.get(0).asOperand());
+            for (int i = 0; i < operators.size(); i++) {
+                text.append(' ').append(operators.get(i)).append(' ').append(operands.get(i + 1).asOperand());
+            }
+            return text.toString();
         }
 
         Chain prefix(int length) {
@@ -69,6 +78,10 @@ record Node(Form form, int start, int end, String canonical) {
         public String canonical() {
             return (lenient ? "try_cast(" : "cast(") + operand.canonical + " as " + type + ")";
         }
+    }
+
+    private String asOperand() {
+        return form instanceof Chain || form instanceof Operation ? "(" + canonical + ")" : canonical;
     }
 
     private static String quoted(String text, String quote) {

@@ -2,33 +2,44 @@ package io.aggkit.expr;
 
 /** What SQL writes with symbols and keywords. */
 enum Operator {
-    ADD,
-    SUBTRACT,
-    MULTIPLY,
-    DIVIDE,
-    DIV,
-    REMAINDER,
-    NEGATE,
-    CONCAT,
-    AND,
-    OR,
-    NOT,
-    EQUAL,
-    NOT_EQUAL,
-    LESS,
-    AT_MOST,
-    GREATER,
-    AT_LEAST,
-    DISTINCT_FROM,
-    IS_NULL,
-    IS_TRUE,
-    IS_FALSE,
-    IN,
-    BETWEEN,
-    LIKE,
-    ILIKE,
+    ADD("+"),
+    SUBTRACT("-"),
+    MULTIPLY("*"),
+    DIVIDE("/"),
+    DIV("div"),
+    REMAINDER("%"),
+    NEGATE("-"),
+    CONCAT("||"),
+    AND("and"),
+    OR("or"),
+    NOT("not"),
+    EQUAL("="),
+    NOT_EQUAL("<>"),
+    LESS("<"),
+    AT_MOST("<="),
+    GREATER(">"),
+    AT_LEAST(">="),
+    DISTINCT_FROM("is distinct from"),
+    IS_NULL("is null"),
+    IS_TRUE("is true"),
+    IS_FALSE("is false"),
+    IN("in"),
+    BETWEEN("between"),
+    LIKE("like"),
+    ILIKE("ilike"),
     /** Conditions and results in turn, then the result for all other rows. */
-    CASE,
+    CASE("case when"),
     /** A subject, then as {@link #CASE} with values to compare it with. */
-    CASE_OF
+    CASE_OF("case");
+
+    private final String sql;
+
+    Operator(String sql) {
+        this.sql = sql;
+    }
+
+    @Override
+    public String toString() {
+        return sql;
+    }
 }

@@ -251,7 +251,7 @@ final class Parser {
     }
 
     private Node.Form cast(CastExpression cast) {
-        if (!cast.isUseCastKeyword()) {
+        if (cast.keyword == null || cast.keyword.isEmpty()) {
             Node operand = node(cast.getLeftExpression());
             take("::");
             return new Node.Cast(operand, meaning(String.class), false);
