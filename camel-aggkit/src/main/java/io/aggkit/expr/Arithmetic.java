@@ -52,12 +52,12 @@ final class Arithmetic {
         if (operator == Operator.DIVIDE) {
             return divide(left, right);
         }
-        if ((operator != Operator.ADD && operator != Operator.SUBTRACT) || left.isNumeric()) {
+        if ((operator != Operator.ADD && operator != Operator.SUBTRACT) || (left.isNumeric() && right.isNumeric())) {
             return exact(operator, left, right);
         }
         int[] all = RowSets.all(left.size());
         int[] dates = RowSets.filter(all, row -> DateArithmetic.isDate(left, row));
-        int[] others = RowSets.filter(all, row -> Arrays.binarySearch(dates, row) < 0);
+        int[] others = RowSets.filter(all, row -> !left.isMissing(row) && Arrays.binarySearch(dates, row) < 0);
         Column ofOthers = exact(operator, left.select(others), right.select(others));
         Column ofDates = DateArithmetic.days(left.select(dates), right.select(dates), operator == Operator.ADD ? 1 : -1);
         return ObjectColumn.scatter(left.size(), List.of(ofOthers, ofDates), List.of(others, dates));

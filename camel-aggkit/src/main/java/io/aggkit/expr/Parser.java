@@ -75,8 +75,8 @@ final class Parser {
     }
 
     private Expression parse() {
-        // A line for each piece makes a token's line its number.
-        String sql = pieces.stream().map(Piece::sql).collect(Collectors.joining("\n", "", "\n"));
+        // A line for each piece makes a token's line its number. Without the space, a lone / would end a statement.
+        String sql = pieces.stream().map(Piece::sql).collect(Collectors.joining(" \n", "", " \n"));
         CCJSqlParser parser = new CCJSqlParser(new StringProvider(sql)).withAllowComplexParsing(false);
         try {
             Expression tree = parser.Expression();
@@ -228,7 +228,7 @@ final class Parser {
         if (distinct) {
             take("distinct");
         }
-        List<Node> arguments = restOfList(trees);
+        List<Node> arguments = trees.size() == 1 ? List.of(onlyArgument(trees.get(0))) : restOfList(trees);
         Node filter = null;
         if (filterTree != null) {
             take("filter", "(", "where");
@@ -236,6 +236,34 @@ final class Parser {
             take(")");
         }
         return new Node.Call(name, distinct, arguments, filter);
+    }
+
+    /** JSqlParser drops some of the brackets around a call's only argument, so all are passed over. */
+    private Node onlyArgument(Expression bracketed) {
+        Expression tree = bracketed;
+        while (tree instanceof ParenthesedExpressionList<?> list && list.size() == 1) {
+            tree = list.get(0);
+        }
+        int end = closing(next - (pieces.get(next - 1).sql().equals("distinct") ? 2 : 1));
+        int brackets = 1;
+        while (peek().sql().equals("(") && closing(next) + brackets == end) {
+            next++;
+            brackets++;
+        }
+        Node argument = node(tree);
+        for (; brackets > 0; brackets--) {
+            take(")");
+        }
+        return argument;
+    }
+
+    private int closing(int opening) {
+        int at = opening;
+        for (int open = 1; open > 0; ) {
+            String sql = pieces.get(++at).sql();
+            open += sql.equals("(") ? 1 : sql.equals(")") ? -1 : 0;
+        }
+        return at;
     }
 
     private List<Node> restOfList(List<? extends Expression> trees) {

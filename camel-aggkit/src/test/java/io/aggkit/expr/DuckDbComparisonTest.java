@@ -50,9 +50,9 @@ class DuckDbComparisonTest {
             substring(s, i); substring(s, i, j); substring(s from 2 for 2); replace(s, 'a', t); replace(s, t, 'x')
             split_part(s, 'a', i); chr(i + 70); starts_with(s, t); ends_with(s, t); contains(s, t)
             regexp_matches(s, 'a.?b'); regexp_extract(s, '[ab]+'); regexp_extract(s, '(a)(b)?', 2)
-            abs(x); sign(x); round(x); round(x, 1); round(x, -1); trunc(x); floor(x); ceil(x); pow(x, 2); pow(2, i)
+            abs(x); abs(((x))); abs((x + 1) * (y)); sign(x); round(x); round(x, 1); round(x, -1); trunc(x); floor(x); ceil(x); pow(x, 2); pow(2, i)
             sqrt(abs(x)); ln(abs(x) + 1); log10(abs(x) + 1); exp(i)
-            cast(x as integer); x::decimal(9, 1); cast(x as double); cast(x as varchar); cast(i > 0 as int); i::boolean
+            cast(x as integer); x::decimal(9, 1); cast(x as double); cast(x as varchar); cast(i > 0 as int); abs(i)::boolean
             try_cast(s as int); try_cast(x * 10 as tinyint); cast(at as date); cast(d as timestamp); cast(at as time)
             cast(i as varchar) < cast(j as varchar)
             year(d); quarter(d); month(at); week(d); day(at); isodow(d); hour(at); minute(at); second(at); hour(d)

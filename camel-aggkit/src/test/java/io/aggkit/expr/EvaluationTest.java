@@ -81,6 +81,11 @@ class EvaluationTest {
     }
 
     @Test
+    void missingDatesGiveNullEvenWhenNoRowHasOne() {
+        assertThat(new Table().with("shipped", null, null).eval("shipped - '2024-03-01'")).containsExactly(null, null);
+    }
+
+    @Test
     void aLaterPartSeesOnlyTheRowsThatReachIt() {
         Table table = new Table().with("x", "7", "n/a", "3", null).with("y", null, 0, null, 1);
 

@@ -72,7 +72,7 @@ class SqlTest {
     @Test
     void aggregatesGoToTheScope() {
         table.items("count(*), rows(), count(distinct a), count(*) filter (where a > 1), "
-                + "max_by(a, b, 2) filter (where b = 1), count(distinct a) filter (where true), last((a))");
+                + "max_by(a, b, 2) filter (where b = 1), count(distinct (a)) filter (where true), last((a))");
 
         assertThat(table.aggregates)
                 .extracting(AggregateCall::name, AggregateCall::distinct, call -> call.arguments().size(), call -> call.filter() != null)
