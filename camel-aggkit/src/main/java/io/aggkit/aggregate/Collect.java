@@ -46,7 +46,7 @@ final class Collect extends PerGroup<List<@Nullable Object>> {
 
     @Override
     void writeState(List<@Nullable Object> values, Encoder out) {
-        out.writeAll(values, out::writeValue);
+        out.writeValues(values);
     }
 
     @Override

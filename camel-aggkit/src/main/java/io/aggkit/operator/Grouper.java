@@ -10,6 +10,7 @@ import java.util.function.IntConsumer;
 /** Decides which group each row belongs to. Groups are numbered, and the number of one taken out may be used again. */
 interface Grouper {
     /** Some groups, with a column for each part of their keys. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     record Groups(int[] numbers, List<Column> keys) {}
 
     int[] assign(Batch prepared);

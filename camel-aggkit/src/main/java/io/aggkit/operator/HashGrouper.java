@@ -66,7 +66,7 @@ final class HashGrouper implements Grouper {
     public void write(Encoder out, IntConsumer writeGroup) {
         out.writeLong(table.size());
         for (int group = 0; group < table.size(); group++) {
-            out.writeAll(table.tuple(group), out::writeValue);
+            out.writeValues(table.tuple(group));
             writeGroup.accept(group);
         }
     }

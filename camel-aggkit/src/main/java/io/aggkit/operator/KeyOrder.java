@@ -75,7 +75,7 @@ final class KeyOrder {
 
     void write(Encoder out) {
         out.writeBytes(directions);
-        out.writeAll(previous, out::writeValue);
+        out.writeValues(previous);
     }
 
     void read(Decoder in) {

@@ -134,9 +134,9 @@ final class Positions {
     void write(Encoder out) {
         out.writeLong(partitions.size());
         for (int number = 0; number < partitions.size(); number++) {
-            out.writeAll(table.tuple(number), out::writeValue);
+            out.writeValues(table.tuple(number));
             out.writeLong(partitions.get(number).rowsSeen);
-            partitions.get(number).recent.forEach(recent -> out.writeAll(recent, out::writeValue));
+            partitions.get(number).recent.forEach(recent -> out.writeValues(recent));
         }
     }
 

@@ -39,7 +39,7 @@ final class RowOperator implements Operator {
 
     @Override
     public void write(Encoder out) {
-        out.writeAll(new ColumnList(JoinedColumn.of(finished)), out::writeValue);
+        out.writeValues(new ColumnList(JoinedColumn.of(finished)));
     }
 
     @Override

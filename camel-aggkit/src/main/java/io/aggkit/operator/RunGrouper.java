@@ -203,7 +203,7 @@ final class RunGrouper implements Grouper {
     public void write(Encoder out, IntConsumer writeGroup) {
         IntConsumer write = group -> {
             out.writeLong(began.getLong(group));
-            out.writeAll(valuesOf(group), out::writeValue);
+            out.writeValues(valuesOf(group));
             writeGroup.accept(group);
         };
         out.writeLong(closed.size());

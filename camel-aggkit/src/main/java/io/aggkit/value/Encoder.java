@@ -67,9 +67,16 @@ public final class Encoder {
     }
 
     /** Writes a count, then each item. {@link Decoder#repeat} reads that. */
-    public <T extends @Nullable Object> void writeAll(Collection<T> items, Consumer<T> writeItem) {
+    public <T> void writeAll(Collection<T> items, Consumer<T> writeItem) {
         writeLong(items.size());
         items.forEach(writeItem);
+    }
+
+    public void writeValues(Collection<?> values) {
+        writeLong(values.size());
+        for (Object value : values) {
+            writeValue(value);
+        }
     }
 
     public void writeValue(@Nullable Object value) {
@@ -109,7 +116,7 @@ public final class Encoder {
             writeBytes(raw);
         } else if (value instanceof Collection<?> items) {
             tag(items instanceof Set ? Tag.SET : Tag.LIST);
-            writeAll(items, this::writeValue);
+            writeValues(items);
         } else if (value instanceof Map<?, ?> map) {
             tag(Tag.MAP);
             writeAll(map.entrySet(), entry -> {

@@ -97,7 +97,7 @@ final class KeyWriter {
         int length = text.length();
         reserve(length / Long.BYTES + 1);
         int end = size;
-        long word = length + 1;
+        long word = length + 1L;
         int all = 0;
         for (int i = 0; i < length; i++) {
             int shift = (i + 1) % Long.BYTES * Byte.SIZE;
@@ -133,12 +133,12 @@ final class KeyWriter {
             words[size++] = (long) length << Byte.SIZE | LONG_TEXT;
         } else {
             done = Math.min(length, BYTES_IN_HEAD);
-            all = (long) WORDS.get(utf8, start) & ((1L << done * Byte.SIZE) - 1);
+            all = (long) WORDS.get(utf8, start) & ((1L << (done * Byte.SIZE)) - 1);
             words[size++] = all << Byte.SIZE | (length + 1);
         }
         for (; done < length; done += Long.BYTES) {
             long word = (long) WORDS.get(utf8, start + done);
-            word &= -1L >>> (Long.BYTES - Math.min(length - done, Long.BYTES)) * Byte.SIZE;
+            word &= -1L >>> ((Long.BYTES - Math.min(length - done, Long.BYTES)) * Byte.SIZE);
             all |= word;
             words[size++] = word;
         }
