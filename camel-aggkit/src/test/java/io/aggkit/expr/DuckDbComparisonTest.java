@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class DuckDbComparisonTest {
     private static final int ROWS = 300;
+    private static final int RANDOM_EXPRESSIONS = 300;
+    /** This many forms at the start of each list have no holes. */
+    private static final int LEAVES = 3;
+
+    private static final List<String> NUMBERS = List.of(
+            "i::bigint", "j::bigint", "2::bigint", "N + N", "N - N", "N * N", "N % 3", "(N)", "(-(N))", "abs(N)", "coalesce(N, N)",
+            "case when C then N else N end", "case N when N then N end", "cast(C as bigint)", "if(C, N, N)");
+    private static final List<String> CONDITIONS = List.of(
+            "i > 0", "s like 'a%'", "x is null", "C and C", "C or C", "not C", "(C)", "N < N", "N = N", "N is not null",
+            "N not between N and N", "N in (N, N)", "N is distinct from N", "(C) = (C)", "(C) is not true", "coalesce(C, C)",
+            "case when C then C end");
     private static final String EXPRESSIONS =
             """
             i + j * 2 - 1; i - -j; -i * j; x + y; x - i; x * y; i / nullif(j, 0); x / nullif(y, 0); i % nullif(j, 0)
@@ -45,7 +57,7 @@ class DuckDbComparisonTest {
             s like 'a%'; s like '%a_b%'; s not like '_'; s like t; s ilike '%Ab%'; s like '%!%%' escape '!'; s like '%a%b'
             case when i > 0 then s when j > 0 then t end; case i when 1 then x when j then y else 0 end
             case when i > 0 then j > 0 else j < 0 end; if(i > 0, x, y); coalesce(i, j, 0); ifnull(s, t); nullif(i, j)
-            greatest(i, j, x); least(s, t); least(d, e)
+            greatest(i, j, x); least(s, t); least(d, e)::date
             lower(s); upper(s); trim(s); ltrim(s); rtrim(s, 'ab'); trim(s, t); length(s); concat(s, i, t)
             substring(s, i); substring(s, i, j); substring(s from 2 for 2); replace(s, 'a', t); replace(s, t, 'x')
             split_part(s, 'a', i); chr(i + 70); starts_with(s, t); ends_with(s, t); contains(s, t)
@@ -129,7 +141,17 @@ class DuckDbComparisonTest {
     }
 
     Stream<String> expressions() {
-        return Stream.of(EXPRESSIONS.split("; |\n"));
+        return Stream.concat(
+                Stream.of(EXPRESSIONS.split("; |\n")),
+                Stream.generate(() -> expand("C", 4)).limit(RANDOM_EXPRESSIONS));
+    }
+
+    /** Replaces each C by a condition and each N by a number. Few get brackets, so that precedence decides. */
+    private String expand(String form, int depth) {
+        return Pattern.compile("[CN]").matcher(form).replaceAll(hole -> {
+            List<String> forms = hole.group().equals("C") ? CONDITIONS : NUMBERS;
+            return expand(forms.get(random.nextInt(depth > 0 ? forms.size() : LEAVES)), depth - 1);
+        });
     }
 
     @ParameterizedTest
