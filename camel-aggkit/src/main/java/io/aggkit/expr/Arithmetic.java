@@ -59,7 +59,8 @@ final class Arithmetic {
         int[] dates = RowSets.filter(all, row -> DateArithmetic.isDate(left, row));
         int[] others = RowSets.filter(all, row -> !left.isMissing(row) && Arrays.binarySearch(dates, row) < 0);
         Column ofOthers = exact(operator, left.select(others), right.select(others));
-        Column ofDates = DateArithmetic.days(left.select(dates), right.select(dates), operator == Operator.ADD ? 1 : -1);
+        Column ofDates =
+                DateArithmetic.days(left.select(dates), right.select(dates), operator == Operator.ADD ? 1 : -1);
         return ObjectColumn.scatter(left.size(), List.of(ofOthers, ofDates), List.of(others, dates));
     }
 
@@ -74,7 +75,9 @@ final class Arithmetic {
             } else if (a.scale(row) < 0 || b.scale(row) < 0 || !inLongs(operator, a, b, row, results)) {
                 try {
                     BigDecimal result = inDecimals(operator, a.decimal(row), b.decimal(row));
-                    results.set(row, Numbers.bounded(result, left.batch().conventions().limits()));
+                    results.set(
+                            row,
+                            Numbers.bounded(result, left.batch().conventions().limits()));
                 } catch (UnusableValue e) {
                     throw left.bad(row, "and " + Values.quote(b.get(row)) + " give a result that " + e.getMessage());
                 }

@@ -64,13 +64,15 @@ final class Casts {
         String name = parts.matches() ? parts.group(1) : type;
         Conversion plain = CONVERSIONS.get(name);
         if (plain == null) {
-            throw new AggkitException("There is no type " + Values.quote(name) + "." + Names.suggestion(name, CONVERSIONS.keySet()));
+            throw new AggkitException(
+                    "There is no type " + Values.quote(name) + "." + Names.suggestion(name, CONVERSIONS.keySet()));
         }
         if (TEXT_TYPES.contains(name)) {
             return batch -> Operand.of(operand, batch).verbatim().column();
         }
         Conversion conversion = DECIMAL_TYPES.contains(name) && parts.group(2) != null
-                ? decimal(Integer.parseInt(parts.group(2)), parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3)))
+                ? decimal(
+                        Integer.parseInt(parts.group(2)), parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3)))
                 : plain;
         return batch -> {
             Operand values = Operand.of(operand, batch);
@@ -97,7 +99,8 @@ final class Casts {
         if (value instanceof Boolean truth) {
             return truth ? BigDecimal.ONE : BigDecimal.ZERO;
         }
-        BigDecimal number = value instanceof Number real ? Numbers.decimal(real) : Numbers.parse(Values.text(value), conventions);
+        BigDecimal number =
+                value instanceof Number real ? Numbers.decimal(real) : Numbers.parse(Values.text(value), conventions);
         if (number == null) {
             throw new UnusableValue("is not a number. If it stands for no value, name it in missing, or use try_cast");
         }
@@ -142,6 +145,8 @@ final class Casts {
 
     private static LocalTime timeOfDay(Object value, Conventions conventions) {
         Temporal time = Operand.time(value, conventions.dates());
-        return time instanceof LocalTime clock ? clock : DateFunctions.inUtc(time).toLocalTime();
+        return time instanceof LocalTime clock
+                ? clock
+                : DateFunctions.inUtc(time).toLocalTime();
     }
 }

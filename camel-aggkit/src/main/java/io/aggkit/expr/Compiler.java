@@ -98,11 +98,12 @@ final class Compiler {
             scope.known(chain.prefix(known--).canonical()).ifPresent(operands::add);
         }
         int from = operands.isEmpty() ? 0 : known + 1;
-        List<Operator> operators =
-                chain.operators().subList(Math.max(0, from - 1), chain.operators().size());
+        List<Operator> operators = chain.operators()
+                .subList(Math.max(0, from - 1), chain.operators().size());
         Operator kind = operators.get(0);
         for (Node operand : chain.operands().subList(from, chain.operands().size())) {
-            operands.add(kind == Operator.ADD || kind == Operator.SUBTRACT ? compileOrInterval(operand) : compile(operand));
+            operands.add(
+                    kind == Operator.ADD || kind == Operator.SUBTRACT ? compileOrInterval(operand) : compile(operand));
         }
         return switch (kind) {
             case AND, OR -> Expr.of(text, Logic.decidedBy(kind == Operator.OR, operands));
@@ -119,7 +120,8 @@ final class Compiler {
             Expr filter = call.filter() == null ? null : inside.compile(call.filter());
             return source.at(
                     node.start(),
-                    () -> scope.aggregate(new AggregateCall(name, call.distinct(), arguments, filter, node.canonical())));
+                    () -> scope.aggregate(
+                            new AggregateCall(name, call.distinct(), arguments, filter, node.canonical())));
         }
         if (!OF_THE_SCOPE.contains(name) && !Functions.names().contains(name)) {
             Set<String> names = new TreeSet<>(Functions.names());
@@ -133,7 +135,10 @@ final class Compiler {
         }
         List<Expr> arguments = new ArrayList<>();
         for (Node argument : call.arguments()) {
-            arguments.add(name.equals("time_bucket") && arguments.isEmpty() ? compileOrInterval(argument) : compile(argument));
+            arguments.add(
+                    name.equals("time_bucket") && arguments.isEmpty()
+                            ? compileOrInterval(argument)
+                            : compile(argument));
         }
         Signature signature = new Signature(name, arguments);
         return source.at(node.start(), () -> {
@@ -148,7 +153,8 @@ final class Compiler {
     /** Makes {@code chr(13) || chr(10)} a literal, as the separator of {@code string_agg} has to be. */
     private static Expr folded(Expr expr, List<Expr> operands) {
         return operands.stream().allMatch(operand -> operand.constant().isPresent())
-                ? new Literal(expr.text(), expr.eval(Batch.of(1, Conventions.DEFAULT)).get(0))
+                ? new Literal(
+                        expr.text(), expr.eval(Batch.of(1, Conventions.DEFAULT)).get(0))
                 : expr;
     }
 
@@ -160,7 +166,8 @@ final class Compiler {
                 yield scope.position(new PositionCall(PositionCall.Kind.ROW_NUMBER, null, 0, canonical));
             }
             case "ntile" ->
-                scope.position(new PositionCall(PositionCall.Kind.NTILE, null, call.arity(1, 1).fixedCount(0, 1), canonical));
+                scope.position(new PositionCall(
+                        PositionCall.Kind.NTILE, null, call.arity(1, 1).fixedCount(0, 1), canonical));
             default -> {
                 int back = call.arity(1, 2).size() == 1 ? 1 : call.fixedCount(1, 1);
                 yield scope.position(new PositionCall(PositionCall.Kind.LAG, call.get(0), back, canonical));

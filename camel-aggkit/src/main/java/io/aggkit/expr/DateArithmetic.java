@@ -36,7 +36,9 @@ final class DateArithmetic {
                 time = time.plus(sign * by.months(), ChronoUnit.MONTHS);
             }
             return time instanceof LocalDate date
-                    ? date.atStartOfDay().plus(sign * by.micros(), ChronoUnit.MICROS).toLocalDate()
+                    ? date.atStartOfDay()
+                            .plus(sign * by.micros(), ChronoUnit.MICROS)
+                            .toLocalDate()
                     : time.plus(sign * by.micros(), ChronoUnit.MICROS);
         });
     }
@@ -51,7 +53,8 @@ final class DateArithmetic {
                 (sides, row) -> ChronoUnit.DAYS.between(day(sides.get(1), row), day(sides.get(0), row)));
         Column shifted = RowFunction.apply(
                 List.of(dates.select(shifts), others.select(shifts)),
-                (sides, row) -> day(sides.get(0), row).plusDays((long) sign * sides.get(1).integer(row)));
+                (sides, row) -> day(sides.get(0), row)
+                        .plusDays((long) sign * sides.get(1).integer(row)));
         return ObjectColumn.scatter(dates.size(), List.of(between, shifted), List.of(pairs, shifts));
     }
 

@@ -64,7 +64,9 @@ final class DateFunctions {
                     + Names.suggestion(name, new TreeSet<>(PARTS.keySet())));
         }
         return RowFunction.of(List.of(argument), (arguments, row) -> {
-            Temporal time = field.isTimeBased() ? arguments.get(0).time(row) : arguments.get(0).date(row);
+            Temporal time = field.isTimeBased()
+                    ? arguments.get(0).time(row)
+                    : arguments.get(0).date(row);
             return (time instanceof LocalTime ? time : inUtc(time)).getLong(field);
         });
     }
@@ -77,7 +79,8 @@ final class DateFunctions {
         Interval literal = Interval.of(call.arity(2, 2).get(0));
         Interval width = literal != null ? literal : Interval.parse(call.fixedText(0));
         if (width.months() < 0 || width.micros() < 0 || (width.months() == 0) == (width.micros() == 0)) {
-            throw new AggkitException("The width in time_bucket has to be positive, and cannot mix months with shorter units");
+            throw new AggkitException(
+                    "The width in time_bucket has to be positive, and cannot mix months with shorter units");
         }
         return buckets(width, call.get(1));
     }
@@ -104,7 +107,8 @@ final class DateFunctions {
             if (from instanceof LocalTime first && to instanceof LocalTime second && !unit.isWholeDays()) {
                 return unit.bucketOf(second.atDate(LocalDate.EPOCH)) - unit.bucketOf(first.atDate(LocalDate.EPOCH));
             }
-            LocalDateTime start = inUtc(from instanceof LocalTime ? arguments.get(0).date(row) : from);
+            LocalDateTime start =
+                    inUtc(from instanceof LocalTime ? arguments.get(0).date(row) : from);
             LocalDateTime end = inUtc(to instanceof LocalTime ? arguments.get(1).date(row) : to);
             return weeks
                     ? ChronoUnit.WEEKS.between(start.toLocalDate(), end.toLocalDate())
@@ -116,7 +120,8 @@ final class DateFunctions {
     static Function<Batch, Column> epochMillis(Signature call) {
         return RowFunction.of(call.arity(1, 1).arguments(), (arguments, row) -> {
             Operand argument = arguments.get(0);
-            NumberColumn numbers = argument.column().readNumbers(argument.batch().conventions());
+            NumberColumn numbers =
+                    argument.column().readNumbers(argument.batch().conventions());
             if (numbers.scale(row) == NumberColumn.WORD || numbers.isMissing(row)) {
                 return Dates.instant(argument.date(row)).toEpochMilli();
             }

@@ -36,7 +36,8 @@ final class Equality {
             Operand b = Operand.of(right, batch);
             Column differ = compare(a, b, false);
             return ObjectColumn.of(
-                    batch.size(), row -> differ.isMissing(row) ? a.isMissing(row) != b.isMissing(row) : differ.get(row));
+                    batch.size(),
+                    row -> differ.isMissing(row) ? a.isMissing(row) != b.isMissing(row) : differ.get(row));
         };
     }
 
@@ -59,11 +60,13 @@ final class Equality {
         return batch -> {
             Operand values = Operand.of(subject, batch);
             if (allTexts && values.isText()) {
-                return ObjectColumn.of(batch.size(), row -> values.isMissing(row) ? null : texts.contains(values.text(row)));
+                return ObjectColumn.of(
+                        batch.size(), row -> values.isMissing(row) ? null : texts.contains(values.text(row)));
             }
             if (allNumbers && !values.column().isVerbatim() && values.isNumeric()) {
                 NumberColumn read = values.numbers();
-                return ObjectColumn.of(batch.size(), row -> read.isMissing(row) ? null : numbers.contains(read.decimal(row)));
+                return ObjectColumn.of(
+                        batch.size(), row -> read.isMissing(row) ? null : numbers.contains(read.decimal(row)));
             }
             return Logic.decide(true, batch.size(), candidates, with(values));
         };
@@ -83,14 +86,17 @@ final class Equality {
         if (a.column().isVerbatim() || b.column().isVerbatim()) {
             return asKeys(a.verbatim(), b.verbatim(), equal);
         }
-        if ((a.column() instanceof NumberColumn || b.column() instanceof NumberColumn) && a.isNumeric() && b.isNumeric()) {
+        if ((a.column() instanceof NumberColumn || b.column() instanceof NumberColumn)
+                && a.isNumeric()
+                && b.isNumeric()) {
             return asNumbers(a, b, equal);
         }
         return a.isText() && b.isText() ? asKeys(a, b, equal) : byTypeOfRow(a, b, equal);
     }
 
     private static Column asKeys(Operand a, Operand b, boolean equal) {
-        return ObjectColumn.of(a.size(), row -> a.isMissing(row) || b.isMissing(row) ? null : a.hasSameKey(row, b) == equal);
+        return ObjectColumn.of(
+                a.size(), row -> a.isMissing(row) || b.isMissing(row) ? null : a.hasSameKey(row, b) == equal);
     }
 
     private static Column asNumbers(Operand a, Operand b, boolean equal) {

@@ -20,12 +20,20 @@ final class Functions {
     }
 
     private static final Map<String, Definition> BY_NAME = Map.ofEntries(
-            entry("coalesce", call -> Choices.coalesce(call.arity(1, Signature.ANY).arguments())),
+            entry(
+                    "coalesce",
+                    call -> Choices.coalesce(call.arity(1, Signature.ANY).arguments())),
             entry("ifnull", call -> Choices.coalesce(call.arity(2, 2).arguments())),
             entry("nullif", call -> Choices.nullIf(call.arity(2, 2).get(0), call.get(1))),
             entry("if", call -> Choices.firstThatHolds(call.arity(3, 3).arguments())),
-            entry("greatest", call -> Ordering.extreme(Operator.GREATER, call.arity(1, Signature.ANY).arguments())),
-            entry("least", call -> Ordering.extreme(Operator.LESS, call.arity(1, Signature.ANY).arguments())),
+            entry(
+                    "greatest",
+                    call -> Ordering.extreme(
+                            Operator.GREATER, call.arity(1, Signature.ANY).arguments())),
+            entry(
+                    "least",
+                    call -> Ordering.extreme(
+                            Operator.LESS, call.arity(1, Signature.ANY).arguments())),
             entry("lower", call -> TextFunctions.map(call, text -> text.toLowerCase(Locale.ROOT))),
             entry("upper", call -> TextFunctions.map(call, TextFunctions::upper)),
             entry("trim", call -> TextFunctions.trim(call, true, true)),

@@ -37,7 +37,20 @@ record Interval(long months, long micros) {
             "millisecond", new Interval(0, 1000),
             "microsecond", new Interval(0, 1));
     private static final Map<String, String> SHORT_UNITS = Map.of(
-            "d", "day", "h", "hour", "m", "minute", "min", "minute", "s", "second", "sec", "second", "ms", "millisecond");
+            "d",
+            "day",
+            "h",
+            "hour",
+            "m",
+            "minute",
+            "min",
+            "minute",
+            "s",
+            "second",
+            "sec",
+            "second",
+            "ms",
+            "millisecond");
 
     /** The interval, if the expression is such a literal. */
     static @Nullable Interval of(Expr expr) {
@@ -52,8 +65,8 @@ record Interval(long months, long micros) {
         try {
             do {
                 if (!part.lookingAt()) {
-                    throw new AggkitException(
-                            Values.quote(text) + " is not an interval. Write whole numbers with units, like '5 minutes'");
+                    throw new AggkitException(Values.quote(text)
+                            + " is not an interval. Write whole numbers with units, like '5 minutes'");
                 }
                 long count = Long.parseLong(part.group(1));
                 Interval unit = unit(part.group(2));

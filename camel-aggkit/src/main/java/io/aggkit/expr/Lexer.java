@@ -56,7 +56,8 @@ final class Lexer {
             }
             if (matcher.start("blank") < 0) {
                 Kind other = matcher.start("word") >= 0 ? Kind.WORD : Kind.SYMBOL;
-                tokens.add(new Token(matcher.start("number") >= 0 ? Kind.NUMBER : other, matcher.group(), at, matcher.end()));
+                tokens.add(new Token(
+                        matcher.start("number") >= 0 ? Kind.NUMBER : other, matcher.group(), at, matcher.end()));
             }
             at = matcher.end();
         }

@@ -43,11 +43,14 @@ final class Like {
         int escape = operands.size() > 2 ? escape(operands.get(2)) : NO_ESCAPE;
         if (operands.get(1).constant().orElse(null) instanceof String fixed) {
             Like like = new Like(Values.composed(fixed), escape, anyCase);
-            return RowFunction.of(operands.subList(0, 1), (arguments, row) -> like.matches(arguments.get(0).text(row)));
+            return RowFunction.of(
+                    operands.subList(0, 1),
+                    (arguments, row) -> like.matches(arguments.get(0).text(row)));
         }
         return RowFunction.of(operands.subList(0, 2), (arguments, row) -> {
             try {
-                return new Like(arguments.get(1).text(row), escape, anyCase).matches(arguments.get(0).text(row));
+                return new Like(arguments.get(1).text(row), escape, anyCase)
+                        .matches(arguments.get(0).text(row));
             } catch (UnusableValue e) {
                 throw arguments.get(1).bad(row, "is a pattern that ends with its escape character");
             }

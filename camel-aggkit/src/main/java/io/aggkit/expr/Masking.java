@@ -26,7 +26,8 @@ final class Masking {
     private static final String MASK = "t_";
 
     private static final Set<String> INFIX = Set.of(
-            "+", "-", "*", "/", "%", "||", "=", "<>", "!=", "<", "<=", ">", ">=", "div", "like", "ilike", "escape", "between");
+            "+", "-", "*", "/", "%", "||", "=", "<>", "!=", "<", "<=", ">", ">=", "div", "like", "ilike", "escape",
+            "between");
     private static final Set<String> NEGATABLE = Set.of("like", "ilike", "in", "between");
     private static final Set<String> TYPED_LITERALS = Set.of("date", "time", "timestamp", "timestamptz");
     private static final Set<String> TYPE_WORDS = Set.of("precision", "varying", "with", "without", "time", "zone");
@@ -172,7 +173,9 @@ final class Masking {
             mask(token, new Node.Cast(literal, token.keyword(), false));
         } else if (token.is("interval") && (after == Kind.TEXT || after == Kind.NUMBER)) {
             String amount = lexer.take().text();
-            String spelled = Interval.isUnit(lexer.peek().keyword()) ? amount + " " + lexer.take().text() : amount;
+            String spelled = Interval.isUnit(lexer.peek().keyword())
+                    ? amount + " " + lexer.take().text()
+                    : amount;
             mask(token, new Node.Constant(source.at(token.start(), () -> Interval.parse(spelled))));
         } else {
             List<String> path = new ArrayList<>(List.of(token.text()));
@@ -344,7 +347,8 @@ final class Masking {
         if (level.depth + more > most) {
             throw source.error(
                     lexer.peek().start(),
-                    String.valueOf(Limits.exceeded("The nesting", "maxNesting", most).getMessage()));
+                    String.valueOf(
+                            Limits.exceeded("The nesting", "maxNesting", most).getMessage()));
         }
     }
 

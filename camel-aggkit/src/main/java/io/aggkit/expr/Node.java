@@ -28,18 +28,26 @@ record Node(Form form, int start, int end, String canonical) {
             if (value == null) {
                 return "null";
             }
-            return value instanceof String text ? quoted(text, "'") : value instanceof Interval ? value.toString() : Values.text(value);
+            return value instanceof String text
+                    ? quoted(text, "'")
+                    : value instanceof Interval ? value.toString() : Values.text(value);
         }
     }
 
     record Field(List<String> path) implements Form {
         @Override
         public String canonical() {
-            return path.stream().map(name -> PLAIN_NAME.matcher(name).matches() ? name : quoted(name, "\"")).collect(Collectors.joining("."));
+            return path.stream()
+                    .map(name -> PLAIN_NAME.matcher(name).matches() ? name : quoted(name, "\""))
+                    .collect(Collectors.joining("."));
         }
     }
 
-    record Call(String name, boolean distinct, List<Node> arguments, @Nullable Node filter) implements Form {
+    record Call(
+            String name,
+            boolean distinct,
+            List<Node> arguments,
+            @Nullable Node filter) implements Form {
         @Override
         public String canonical() {
             return name + (distinct ? "(distinct " : "(") + listed(arguments) + ")"
@@ -51,7 +59,8 @@ record Node(Form form, int start, int end, String canonical) {
         @Override
         public String canonical() {
             return operands.size() == 2
-                    ? operands.get(0).asOperand() + " " + operator + " " + operands.get(1).asOperand()
+                    ? operands.get(0).asOperand() + " " + operator + " "
+                            + operands.get(1).asOperand()
                     : operator + " (" + listed(operands) + ")";
         }
     }
@@ -62,7 +71,10 @@ record Node(Form form, int start, int end, String canonical) {
         public String canonical() {
             StringBuilder text = new StringBuilder(operands.get(0).asOperand());
             for (int i = 0; i < operators.size(); i++) {
-                text.append(' ').append(operators.get(i)).append(' ').append(operands.get(i + 1).asOperand());
+                text.append(' ')
+                        .append(operators.get(i))
+                        .append(' ')
+                        .append(operands.get(i + 1).asOperand());
             }
             return text.toString();
         }

@@ -63,7 +63,9 @@ final class NumberFunctions {
             NumberColumn x = operand.numbers();
             return ObjectColumn.of(
                     batch.size(),
-                    row -> x.isMissing(row) ? null : finite(function.applyAsDouble(x.toDouble(row)), call, operand, row));
+                    row -> x.isMissing(row)
+                            ? null
+                            : finite(function.applyAsDouble(x.toDouble(row)), call, operand, row));
         };
     }
 

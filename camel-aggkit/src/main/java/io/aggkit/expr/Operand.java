@@ -170,7 +170,8 @@ final class Operand {
             time = dates.parse(Values.text(value));
         }
         if (time == null) {
-            throw new UnusableValue("is not a date or time. Set dateFormat; if it stands for no value, name it in missing");
+            throw new UnusableValue(
+                    "is not a date or time. Set dateFormat; if it stands for no value, name it in missing");
         }
         return time;
     }

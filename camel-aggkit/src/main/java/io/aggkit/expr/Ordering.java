@@ -34,9 +34,12 @@ final class Ordering {
     /** The value that beats all others by the operator. Missing values are skipped. */
     static Function<Batch, Column> extreme(Operator beats, List<Expr> candidates) {
         return batch -> {
-            List<Operand> given = candidates.stream().map(expr -> Operand.of(expr, batch)).toList();
-            boolean verbatim = given.stream().anyMatch(operand -> operand.column().isVerbatim());
-            List<Operand> operands = verbatim ? given.stream().map(Operand::verbatim).toList() : given;
+            List<Operand> given =
+                    candidates.stream().map(expr -> Operand.of(expr, batch)).toList();
+            boolean verbatim =
+                    given.stream().anyMatch(operand -> operand.column().isVerbatim());
+            List<Operand> operands =
+                    verbatim ? given.stream().map(Operand::verbatim).toList() : given;
             ObjectColumn results = ObjectColumn.of(batch.size(), row -> {
                 Rank best = null;
                 for (Operand operand : operands) {

@@ -92,7 +92,8 @@ final class Parser {
 
     private AggkitException misplaced(int index) {
         int shown = Math.max(0, Math.min(index, pieces.size() - 1));
-        while (shown < pieces.size() - 1 && pieces.get(shown).start() == pieces.get(shown).end()) {
+        while (shown < pieces.size() - 1
+                && pieces.get(shown).start() == pieces.get(shown).end()) {
             shown++;
         }
         Piece piece = pieces.get(shown);
@@ -177,7 +178,8 @@ final class Parser {
             take("and");
             operands.add(node(between.getBetweenExpressionEnd()));
             operator = Operator.BETWEEN;
-        } else if (tree instanceof InExpression in && in.getRightExpression() instanceof ParenthesedExpressionList<?> list) {
+        } else if (tree instanceof InExpression in
+                && in.getRightExpression() instanceof ParenthesedExpressionList<?> list) {
             negated = subject(in.getLeftExpression(), operands, "in");
             take("(");
             operands.addAll(restOfList(list));
@@ -335,7 +337,8 @@ final class Parser {
             operands.add(node(link.getRightExpression()));
         }
         texts.add(joined(operands, operators));
-        return joined(texts, Collections.nCopies(texts.size() - 1, Operator.CONCAT)).form();
+        return joined(texts, Collections.nCopies(texts.size() - 1, Operator.CONCAT))
+                .form();
     }
 
     private static Node joined(List<Node> operands, List<Operator> operators) {

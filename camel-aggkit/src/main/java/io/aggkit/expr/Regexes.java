@@ -22,7 +22,8 @@ final class Regexes {
     static Function<Batch, Column> matches(Signature call) {
         Pattern pattern = pattern(call.arity(2, 2));
         return RowFunction.of(
-                call.arguments().subList(0, 1), (arguments, row) -> find(pattern, arguments.get(0).text(row)) != null);
+                call.arguments().subList(0, 1),
+                (arguments, row) -> find(pattern, arguments.get(0).text(row)) != null);
     }
 
     /** Gives empty text if nothing matches. */
@@ -42,7 +43,8 @@ final class Regexes {
         try {
             return Pattern.compile(Values.composed(call.fixedText(1)));
         } catch (PatternSyntaxException e) {
-            throw new AggkitException(Values.quote(e.getPattern()) + " is not a regular expression: " + e.getDescription(), e);
+            throw new AggkitException(
+                    Values.quote(e.getPattern()) + " is not a regular expression: " + e.getDescription(), e);
         }
     }
 

@@ -34,7 +34,12 @@ public interface Scope {
      * @param arguments none for {@code count(*)}
      * @param canonical the same for two calls that differ only in spacing or in the letter case of keywords
      */
-    record AggregateCall(String name, boolean distinct, List<Expr> arguments, @Nullable Expr filter, String canonical) {}
+    record AggregateCall(
+            String name,
+            boolean distinct,
+            List<Expr> arguments,
+            @Nullable Expr filter,
+            String canonical) {}
 
     /**
      * @param argument what {@code lag} looks back at

@@ -39,7 +39,7 @@ record Signature(String name, List<Expr> arguments) {
     }
 
     private AggkitException notFixed(int place, String wanted) {
-        return new AggkitException(
-                "Argument " + (place + 1) + " of " + name + " has to be " + wanted + ", not " + get(place).text());
+        return new AggkitException("Argument " + (place + 1) + " of " + name + " has to be " + wanted + ", not "
+                + get(place).text());
     }
 }

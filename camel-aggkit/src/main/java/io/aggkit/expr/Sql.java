@@ -73,7 +73,8 @@ public final class Sql {
         try {
             return step.get();
         } catch (StackOverflowError e) {
-            throw source.error(0, "The expression nests too deeply for this thread's stack, whatever maxNesting allows");
+            throw source.error(
+                    0, "The expression nests too deeply for this thread's stack, whatever maxNesting allows");
         }
     }
 

@@ -26,13 +26,16 @@ final class TextFunctions {
     }
 
     static Function<Batch, Column> map(Signature call, UnaryOperator<String> function) {
-        return text(call.arity(1, 1).arguments(), (arguments, row) -> function.apply(arguments.get(0).text(row)));
+        return text(
+                call.arity(1, 1).arguments(),
+                (arguments, row) -> function.apply(arguments.get(0).text(row)));
     }
 
     static Function<Batch, Column> test(Signature call, BiPredicate<String, String> test) {
         return RowFunction.of(
                 call.arity(2, 2).arguments(),
-                (arguments, row) -> test.test(arguments.get(0).text(row), arguments.get(1).text(row)));
+                (arguments, row) ->
+                        test.test(arguments.get(0).text(row), arguments.get(1).text(row)));
     }
 
     /** Letter by letter, so that the length stays. */
@@ -114,7 +117,8 @@ final class TextFunctions {
             String text = arguments.get(0).text(row);
             List<String> kept = split(text, arguments.get(1).text(row));
             String replacement = arguments.get(2).text(row);
-            long length = (kept.size() - 1L) * replacement.length() + kept.stream().mapToLong(String::length).sum();
+            long length = (kept.size() - 1L) * replacement.length()
+                    + kept.stream().mapToLong(String::length).sum();
             int most = arguments.get(0).batch().conventions().limits().maxCellSize();
             if (length > Math.max(most, text.length())) {
                 throw new UnusableValue("grows in replace past the limit maxCellSize=" + most);
@@ -126,7 +130,8 @@ final class TextFunctions {
     /** Parts count from 1, or from -1 at the end. */
     static Function<Batch, Column> splitPart(Signature call) {
         return text(call.arity(3, 3).arguments(), (arguments, row) -> {
-            List<String> parts = split(arguments.get(0).text(row), arguments.get(1).text(row));
+            List<String> parts =
+                    split(arguments.get(0).text(row), arguments.get(1).text(row));
             int position = arguments.get(2).integer(row);
             int place = position < 0 ? parts.size() + position : position - 1;
             return place >= 0 && place < parts.size() ? parts.get(place) : "";
@@ -136,7 +141,9 @@ final class TextFunctions {
     private static List<String> split(String text, String separator) {
         List<String> parts = new ArrayList<>();
         int start = 0;
-        for (int at = separator.isEmpty() ? -1 : text.indexOf(separator); at >= 0; at = text.indexOf(separator, start)) {
+        for (int at = separator.isEmpty() ? -1 : text.indexOf(separator);
+                at >= 0;
+                at = text.indexOf(separator, start)) {
             parts.add(text.substring(start, at));
             start = at + separator.length();
         }

@@ -117,8 +117,9 @@ public final class Dates {
             Temporal iso = commonIso(spelled);
             return iso != null || !mayBeDate(spelled) ? iso : anyForm(spelled.replace('\u202f', ' '));
         } catch (DateTimeException e) {
-            throw new UnusableValue("is not a possible date" + (declared == null ? "" : " with dateFormat=" + dateFormat)
-                    + ". Check dateFormat; if it stands for no value, name it in missing; if it is text, cast it to varchar");
+            throw new UnusableValue(
+                    "is not a possible date" + (declared == null ? "" : " with dateFormat=" + dateFormat)
+                            + ". Check dateFormat; if it stands for no value, name it in missing; if it is text, cast it to varchar");
         }
     }
 

@@ -39,14 +39,40 @@ class DuckDbComparisonTest {
     private static final int LEAVES = 3;
 
     private static final List<String> NUMBERS = List.of(
-            "i::bigint", "j::bigint", "2::bigint", "N + N", "N - N", "N * N", "N % 3", "(N)", "(-(N))", "abs(N)", "coalesce(N, N)",
-            "case when C then N else N end", "case N when N then N end", "cast(C as bigint)", "if(C, N, N)");
+            "i::bigint",
+            "j::bigint",
+            "2::bigint",
+            "N + N",
+            "N - N",
+            "N * N",
+            "N % 3",
+            "(N)",
+            "(-(N))",
+            "abs(N)",
+            "coalesce(N, N)",
+            "case when C then N else N end",
+            "case N when N then N end",
+            "cast(C as bigint)",
+            "if(C, N, N)");
     private static final List<String> CONDITIONS = List.of(
-            "i > 0", "s like 'a%'", "x is null", "C and C", "C or C", "not C", "(C)", "N < N", "N = N", "N is not null",
-            "N not between N and N", "N in (N, N)", "N is distinct from N", "(C) = (C)", "(C) is not true", "coalesce(C, C)",
+            "i > 0",
+            "s like 'a%'",
+            "x is null",
+            "C and C",
+            "C or C",
+            "not C",
+            "(C)",
+            "N < N",
+            "N = N",
+            "N is not null",
+            "N not between N and N",
+            "N in (N, N)",
+            "N is distinct from N",
+            "(C) = (C)",
+            "(C) is not true",
+            "coalesce(C, C)",
             "case when C then C end");
-    private static final String EXPRESSIONS =
-            """
+    private static final String EXPRESSIONS = """
             i + j * 2 - 1; i - -j; -i * j; x + y; x - i; x * y; i / nullif(j, 0); x / nullif(y, 0); i % nullif(j, 0)
             x % 0.7; i // nullif(j, 0); (i + 1) * (j - 1); s || i + 1; i + 1 || s || t
             i = j; i == 1; i <> 1; i != j; x < i; x <= y; x > 0.5; i >= j; s = t; s < t; s >= 'b'; (i > 0) = (j > 0)
@@ -103,7 +129,8 @@ class DuckDbComparisonTest {
             statement.execute("create table data (i int, j int, x decimal(9, 2), y decimal(9, 2), s text, t text,"
                     + " d date, e date, \"at\" timestamp)");
         }
-        try (PreparedStatement insert = duckDb.prepareStatement("insert into data values (?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+        try (PreparedStatement insert =
+                duckDb.prepareStatement("insert into data values (?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
             for (int row = 0; row < ROWS; row++) {
                 for (int place = 0; place < columns.size(); place++) {
                     insert.setString(place + 1, text(columns.get(place).get(row)));
@@ -167,8 +194,14 @@ class DuckDbComparisonTest {
             }
         }
 
-        assertThat(typed.eval(sql).stream().map(DuckDbComparisonTest::comparable).toList()).isEqualTo(expected);
-        assertThat(asText.eval(sql).stream().map(DuckDbComparisonTest::comparable).toList()).isEqualTo(expected);
+        assertThat(typed.eval(sql).stream()
+                        .map(DuckDbComparisonTest::comparable)
+                        .toList())
+                .isEqualTo(expected);
+        assertThat(asText.eval(sql).stream()
+                        .map(DuckDbComparisonTest::comparable)
+                        .toList())
+                .isEqualTo(expected);
     }
 
     /** Numbers to 14 digits, and a date as its midnight. */
@@ -178,9 +211,14 @@ class DuckDbComparisonTest {
         }
         String text = Values.text(value);
         if (text.matches("-?\\d+(\\.\\d+)?")) {
-            return new BigDecimal(text).round(new MathContext(14)).stripTrailingZeros().toPlainString();
+            return new BigDecimal(text)
+                    .round(new MathContext(14))
+                    .stripTrailingZeros()
+                    .toPlainString();
         }
         Temporal time = Dates.temporal(value);
-        return time == null || time instanceof LocalTime ? text : Dates.instant(time).toString();
+        return time == null || time instanceof LocalTime
+                ? text
+                : Dates.instant(time).toString();
     }
 }

@@ -26,11 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The rules for which DuckDB is no reference, since its columns have types. */
 class EvaluationTest {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
                     '0.1' + '0.2'                                      # 0.3
                     9223372036854775807 + 1                            # 9223372036854775808
                     0.3 / 0.1                                          # 3.0
@@ -82,7 +78,8 @@ class EvaluationTest {
 
     @Test
     void missingDatesGiveNullEvenWhenNoRowHasOne() {
-        assertThat(new Table().with("shipped", null, null).eval("shipped - '2024-03-01'")).containsExactly(null, null);
+        assertThat(new Table().with("shipped", null, null).eval("shipped - '2024-03-01'"))
+                .containsExactly(null, null);
     }
 
     @Test
@@ -105,11 +102,7 @@ class EvaluationTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
                     x + 1                          # n/a        # missing
                     5 < x                          # n/a        # missing
                     x = 5                          # n/a        # missing

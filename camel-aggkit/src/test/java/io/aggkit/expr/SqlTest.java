@@ -22,11 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlTest {
-    private final Table table = new Table()
-            .with("a", 1)
-            .with("b", 2)
-            .with("Unit Price", "2.50")
-            .with("customer.address.city", "Oslo");
+    private final Table table =
+            new Table().with("a", 1).with("b", 2).with("Unit Price", "2.50").with("customer.address.city", "Oslo");
 
     @Test
     void anItemIsNamedByItsAliasOrItsText() {
@@ -38,8 +35,27 @@ class SqlTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "first", "rows", "days", "select", "from", "order", "end", "case", "date", "interval", "desc", "as", "in",
-                "filter", "over", "left", "current_date", "distinct", "größe", "@timestamp", "t_1"
+                "first",
+                "rows",
+                "days",
+                "select",
+                "from",
+                "order",
+                "end",
+                "case",
+                "date",
+                "interval",
+                "desc",
+                "as",
+                "in",
+                "filter",
+                "over",
+                "left",
+                "current_date",
+                "distinct",
+                "größe",
+                "@timestamp",
+                "t_1"
             })
     void anyWordCanBeAColumnOrAnAlias(String word) {
         table.with(word, 5);
@@ -47,7 +63,8 @@ class SqlTest {
         assertThat(table.items(word + ", first(" + word + ") as " + word))
                 .extracting(Item::name)
                 .containsExactly(word, word);
-        assertThat(table.eval("case when a < " + word + " then 2 * " + word + " end")).containsExactly(10L);
+        assertThat(table.eval("case when a < " + word + " then 2 * " + word + " end"))
+                .containsExactly(10L);
     }
 
     @Test
@@ -75,7 +92,11 @@ class SqlTest {
                 + "max_by(a, b, 2) filter (where b = 1), count(distinct (a)) filter (where true), last((a))");
 
         assertThat(table.aggregates)
-                .extracting(AggregateCall::name, AggregateCall::distinct, call -> call.arguments().size(), call -> call.filter() != null)
+                .extracting(
+                        AggregateCall::name,
+                        AggregateCall::distinct,
+                        call -> call.arguments().size(),
+                        call -> call.filter() != null)
                 .containsExactly(
                         tuple("count", false, 0, false),
                         tuple("rows", false, 0, false),
@@ -119,11 +140,7 @@ class SqlTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
                     a + summ(b)                # 5  # Did you mean 'sum'?
                     1 + "Unit Prize"           # 5  # Did you mean 'Unit Price'?
                     Unit Price                 # 6  # double quotes
@@ -157,10 +174,7 @@ class SqlTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', textBlock = """
                     (                    # )
                     abs(                 # )
                     (1 +                 # )
@@ -202,16 +216,73 @@ class SqlTest {
     @Provide
     Arbitrary<String> scraps() {
         Arbitrary<String> operand = Arbitraries.of(
-                "a", "b", "1", "0", "2.5", "'x'", "null", "true", "(a", "a)", "(a, b)", "-a", "not a", "count(*)", "sum(a",
-                "round(a", "case when a", "case a", "a end", "cast(a", "int)", "interval 1 day", "date '2024-01-01'",
-                "1e900", "substring(a", "a::date", "chr(-1)", "'10:00'");
+                "a",
+                "b",
+                "1",
+                "0",
+                "2.5",
+                "'x'",
+                "null",
+                "true",
+                "(a",
+                "a)",
+                "(a, b)",
+                "-a",
+                "not a",
+                "count(*)",
+                "sum(a",
+                "round(a",
+                "case when a",
+                "case a",
+                "a end",
+                "cast(a",
+                "int)",
+                "interval 1 day",
+                "date '2024-01-01'",
+                "1e900",
+                "substring(a",
+                "a::date",
+                "chr(-1)",
+                "'10:00'");
         Arbitrary<String> operator = Arbitraries.of(
-                "+", "-", "*", "/", "%", "div", "||", "=", "<", ",", "and", "or", "in", "in (", "not in (", "like", "escape",
-                "between", "is", "is not distinct from", "when", "then", "else", "as", "::", "filter (where", "from", ".");
-        Arbitrary<String> nearlySql = operand.flatMap(last -> operand.flatMap(left -> operator.map(sign -> left + " " + sign))
-                .list()
-                .ofMaxSize(4)
-                .map(parts -> String.join(" ", parts) + " " + last));
-        return Arbitraries.oneOf(nearlySql, nearlySql, nearlySql, Arbitraries.strings().ofMaxLength(12), Arbitraries.strings().ascii().ofMaxLength(12));
+                "+",
+                "-",
+                "*",
+                "/",
+                "%",
+                "div",
+                "||",
+                "=",
+                "<",
+                ",",
+                "and",
+                "or",
+                "in",
+                "in (",
+                "not in (",
+                "like",
+                "escape",
+                "between",
+                "is",
+                "is not distinct from",
+                "when",
+                "then",
+                "else",
+                "as",
+                "::",
+                "filter (where",
+                "from",
+                ".");
+        Arbitrary<String> nearlySql =
+                operand.flatMap(last -> operand.flatMap(left -> operator.map(sign -> left + " " + sign))
+                        .list()
+                        .ofMaxSize(4)
+                        .map(parts -> String.join(" ", parts) + " " + last));
+        return Arbitraries.oneOf(
+                nearlySql,
+                nearlySql,
+                nearlySql,
+                Arbitraries.strings().ofMaxLength(12),
+                Arbitraries.strings().ascii().ofMaxLength(12));
     }
 }

@@ -34,10 +34,7 @@ class DatesTest {
     private static final Dates BUILT_IN = Dates.of(null);
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     2024-03-01                              | 2024-03-01
                     2024/3/1                                | 2024-03-01
                     2024.03.01                              | 2024-03-01
@@ -70,23 +67,48 @@ class DatesTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"", "May", "n/a", "2024", "20240301", "-12.5", "2024.03", "1e-3", "2023-24", "1.2.3", "10.0.0.1", "25:61", "A-1", "Marching 2024", "1.234.567"})
+            strings = {
+                "",
+                "May",
+                "n/a",
+                "2024",
+                "20240301",
+                "-12.5",
+                "2024.03",
+                "1e-3",
+                "2023-24",
+                "1.2.3",
+                "10.0.0.1",
+                "25:61",
+                "A-1",
+                "Marching 2024",
+                "1.234.567"
+            })
     void wordsAndNumbersAreNoDates(String text) {
         assertThat(BUILT_IN.parse(text)).isNull();
     }
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"03/04/2024", "3.4.24", "25-12-2024", "3/4/2024 9:00 PM", "01-Mar-24", "2024-02-30", "31 Apr 2024", "2024-03-01 25:00", "2024-03-01T10:00+99:00"})
+            strings = {
+                "03/04/2024",
+                "3.4.24",
+                "25-12-2024",
+                "3/4/2024 9:00 PM",
+                "01-Mar-24",
+                "2024-02-30",
+                "31 Apr 2024",
+                "2024-03-01 25:00",
+                "2024-03-01T10:00+99:00"
+            })
     void whatReadsTwoWaysOrNotAtAllNamesDateFormat(String text) {
-        assertThatThrownBy(() -> BUILT_IN.parse(text)).isInstanceOf(UnusableValue.class).hasMessageContaining("dateFormat");
+        assertThatThrownBy(() -> BUILT_IN.parse(text))
+                .isInstanceOf(UnusableValue.class)
+                .hasMessageContaining("dateFormat");
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     dd/MM/yyyy            | 03/04/2024              | 2024-04-03
                     M/d/yy h:mm a         | 3/4/24 9:05 pm          | 2024-03-04T21:05:00
                     yyyyMMdd              | 20240301                | 2024-03-01
@@ -160,10 +182,12 @@ class DatesTest {
     @Provide
     Arbitrary<String> damaged() {
         return Combinators.combine(
-                        Arbitraries.of("2024-03-01T10:20:30.123Z", "Fri, 1 Mar 2024 10:20 pm +0100", "3/4/2024 10:20+01:00"),
+                        Arbitraries.of(
+                                "2024-03-01T10:20:30.123Z", "Fri, 1 Mar 2024 10:20 pm +0100", "3/4/2024 10:20+01:00"),
                         Arbitraries.integers().between(0, 20),
                         Arbitraries.integers().between(0, 12),
                         Arbitraries.strings().withChars("0199-+:./ TZaé\u0663").ofMaxLength(4))
-                .as((text, at, cut, filler) -> text.substring(0, at) + filler + text.substring(Math.min(text.length(), at + cut)));
+                .as((text, at, cut, filler) ->
+                        text.substring(0, at) + filler + text.substring(Math.min(text.length(), at + cut)));
     }
 }
