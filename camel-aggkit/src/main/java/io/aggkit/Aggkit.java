@@ -1,0 +1,478 @@
+package io.aggkit;
+
+import io.aggkit.aggregate.Fold;
+import io.aggkit.camel.AggkitStrategy;
+import io.aggkit.camel.Step;
+import io.aggkit.operator.CommaList;
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.Operation;
+import io.aggkit.operator.Option;
+import io.aggkit.operator.RowFunction;
+import io.aggkit.rows.Source;
+import io.aggkit.value.Envelope;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.camel.Expression;
+import org.apache.camel.Predicate;
+import org.apache.camel.Processor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Defines an operation in Java. Each method has the name of its option and gives a new, immutable builder.
+ *
+ * <pre>{@code
+ * Aggkit<Sale> totals = Aggkit.group("region").of(Sale.class).where(Sale::paid).select("sum(amount) as total");
+ *
+ * from("direct:all").process(totals.processor());
+ * from("direct:each").split(body(), totals.strategy()).to("bean:prices").end();
+ * }</pre>
+ *
+ * Called again, a method for keys, columns or sorts adds to the earlier ones, and one for a condition joins them with
+ * {@code and}. Any other replaces its value.
+ *
+ * @param <T> the type of the input rows, as lambdas see them
+ */
+public final class Aggkit<T> {
+    private final Step step;
+
+    private Aggkit(Step step) {
+        this.step = step;
+    }
+
+    private static <T> Aggkit<T> start(Operation operation) {
+        return new Aggkit<>(Step.of(Definition.of(operation)));
+    }
+
+    /** One row per key, with the columns and the type of the input. Without a key, the whole row is one. */
+    public static <T> Aggkit<T> distinct(String... by) {
+        return Aggkit.<T>start(Operation.DISTINCT).by(by);
+    }
+
+    /** One row per key, with its aggregates. Without a key, one total row. */
+    public static <T> Aggkit<T> group(String... by) {
+        return Aggkit.<T>start(Operation.GROUP).by(by);
+    }
+
+    /** One row per key, with a column for each value of {@link #on}. */
+    public static <T> Aggkit<T> pivot(String... by) {
+        return Aggkit.<T>start(Operation.PIVOT).by(by);
+    }
+
+    /** One row per cell, with the kept columns. */
+    public static <T> Aggkit<T> unpivot(String... by) {
+        return Aggkit.<T>start(Operation.UNPIVOT).by(by);
+    }
+
+    /** One row per run of neighbouring rows. A change of the key starts a new run. */
+    public static <T> Aggkit<T> runs(String... by) {
+        return Aggkit.<T>start(Operation.RUNS).by(by);
+    }
+
+    /** All rows as one list, or as lists of {@link #size} rows. */
+    public static <T> Aggkit<T> list() {
+        return start(Operation.LIST);
+    }
+
+    /** Reads the text form, such as {@code group?by=region&select=sum(amount) as total}. */
+    public static <T> Aggkit<T> parse(String text) {
+        return new Aggkit<>(Step.of(Definition.parse(text)));
+    }
+
+    /** Names the type of the rows for the lambdas that follow. Rows are not converted. */
+    public <R> Aggkit<R> of(Class<R> rowType) {
+        return new Aggkit<>(step);
+    }
+
+    /** A step for {@code process}, which replaces a body of rows by the result. */
+    public Processor processor() {
+        return step.processor();
+    }
+
+    /** A strategy for {@code split}, {@code multicast}, {@code recipientList} and {@code aggregate}. */
+    public AggkitStrategy strategy() {
+        return step.strategy();
+    }
+
+    /**
+     * Runs the operation without a route, on anything that can be a whole body.
+     *
+     * @return a list, unless {@link #outputType} or {@link #outputFormat} asks for another form
+     */
+    public Object apply(Object rows) {
+        return step.compileWithoutCamel().process(new Source(rows, Envelope.NONE, null, null, null));
+    }
+
+    /** Runs the operation without a route, and maps each result row to a record or bean. */
+    public <R> List<R> apply(Object rows, Class<R> outputClass) {
+        List<?> result = (List<?>) outputClass(outputClass).outputType("List").apply(rows);
+        return result.stream().map(outputClass::cast).toList();
+    }
+
+    /** Adds a computed column that any SQL expression can name. It hides a column of the same name. */
+    public Aggkit<T> column(String name, RowValue<? super T> value) {
+        return new Aggkit<>(value(value).apply(name));
+    }
+
+    public Aggkit<T> column(String name, Expression value) {
+        return new Aggkit<>(step.withExpression(name, value));
+    }
+
+    /** Keeps only the input rows for which the condition holds. */
+    public Aggkit<T> where(String condition) {
+        return and(Option.WHERE, condition);
+    }
+
+    public Aggkit<T> where(RowCondition<? super T> condition) {
+        return and(Option.WHERE, function(row -> condition.holdsFor(unchecked(row))));
+    }
+
+    public Aggkit<T> where(Predicate condition) {
+        return and(Option.WHERE, name -> step.withPredicate(name, condition));
+    }
+
+    /** Sorts the input before the operation, as in {@code "day", "price desc"}. */
+    public Aggkit<T> sortInput(String... expressions) {
+        return append(Option.SORT_INPUT, expressions);
+    }
+
+    /** Adds to the key. For {@code unpivot}, these are the columns to keep. */
+    public Aggkit<T> by(String... expressions) {
+        return append(Option.BY, expressions);
+    }
+
+    public Aggkit<T> by(String alias, RowValue<? super T> key) {
+        return item(Option.BY, alias, UnaryOperator.identity(), value(key));
+    }
+
+    public Aggkit<T> by(String alias, Expression key) {
+        return item(Option.BY, alias, UnaryOperator.identity(), name -> step.withExpression(name, key));
+    }
+
+    /** Keeps an open run for each value, and counts positions within it. */
+    public Aggkit<T> partitionBy(String... expressions) {
+        return append(Option.PARTITION_BY, expressions);
+    }
+
+    public Aggkit<T> partitionBy(String alias, RowValue<? super T> key) {
+        return item(Option.PARTITION_BY, alias, UnaryOperator.identity(), value(key));
+    }
+
+    public Aggkit<T> partitionBy(String alias, Expression key) {
+        return item(Option.PARTITION_BY, alias, UnaryOperator.identity(), name -> step.withExpression(name, key));
+    }
+
+    /** For {@code pivot}, the expression whose values become columns. */
+    public Aggkit<T> on(String... expressions) {
+        return append(Option.ON, expressions);
+    }
+
+    public Aggkit<T> on(String alias, RowValue<? super T> key) {
+        return item(Option.ON, alias, UnaryOperator.identity(), value(key));
+    }
+
+    public Aggkit<T> on(String alias, Expression key) {
+        return item(Option.ON, alias, UnaryOperator.identity(), name -> step.withExpression(name, key));
+    }
+
+    /** Adds result columns, as in {@code "sum(amount) as total"}. */
+    public Aggkit<T> select(String... expressions) {
+        return append(Option.SELECT, expressions);
+    }
+
+    /** Adds a result column with an aggregate of one argument, as in {@code ("total", "sum", Sale::net)}. */
+    public Aggkit<T> select(String alias, String aggregate, RowValue<? super T> argument) {
+        return item(Option.SELECT, alias, column -> aggregate + "(" + column + ")", value(argument));
+    }
+
+    public Aggkit<T> select(String alias, String aggregate, Expression argument) {
+        return item(Option.SELECT, alias, column -> aggregate + "(" + column + ")", name -> step.withExpression(name, argument));
+    }
+
+    /**
+     * Adds a result column with a free aggregate. The seed is made from a group's first row; then the step takes every
+     * row, that one too, in input order. The step may change the state and return it. Neither may give null.
+     */
+    public <S> Aggkit<T> fold(String alias, Function<? super T, ? extends S> seed, BiFunction<S, ? super T, ? extends S> step) {
+        return addFold(alias, null, seed, step);
+    }
+
+    /** A fold whose state can be stored, since Jackson can write and read {@code stateType}. */
+    public <S> Aggkit<T> fold(
+            String alias, Class<S> stateType, Function<? super T, ? extends S> seed, BiFunction<S, ? super T, ? extends S> step) {
+        return addFold(alias, stateType, seed, step);
+    }
+
+    /** For {@code distinct}: which row of a key to keep, {@code first} or {@code last}. */
+    public Aggkit<T> keep(String firstOrLast) {
+        return set(Option.KEEP, firstOrLast);
+    }
+
+    /** For {@code distinct}: takes missing values from the duplicates. */
+    public Aggkit<T> fill(boolean fill) {
+        return set(Option.FILL, fill);
+    }
+
+    /** For {@code group}: exactly these groups, in this order, empty ones too. */
+    public Aggkit<T> keys(String... keys) {
+        return set(Option.KEYS, CommaList.join(List.of(keys)));
+    }
+
+    /** For {@code pivot}: exactly these columns. For {@code unpivot}: the columns to turn into rows. */
+    public Aggkit<T> columns(String... columns) {
+        return set(Option.COLUMNS, CommaList.join(List.of(columns)));
+    }
+
+    /** Collects what {@link #keys} or {@link #columns} does not list. */
+    public Aggkit<T> others(String label) {
+        return set(Option.OTHERS, label);
+    }
+
+    /** For {@code unpivot}: the result column for a cell's name. */
+    public Aggkit<T> nameColumn(String name) {
+        return set(Option.NAME_COLUMN, name);
+    }
+
+    /** For {@code unpivot}: the result column for a cell's value. */
+    public Aggkit<T> valueColumn(String name) {
+        return set(Option.VALUE_COLUMN, name);
+    }
+
+    /** The most rows in one list or run. */
+    public Aggkit<T> size(int rows) {
+        return set(Option.SIZE, rows);
+    }
+
+    /** Starts a new run at a row for which the condition holds. */
+    public Aggkit<T> startWhen(String condition) {
+        return and(Option.START_WHEN, condition);
+    }
+
+    public Aggkit<T> startWhen(RowCondition<? super T> condition) {
+        return and(Option.START_WHEN, function(row -> condition.holdsFor(unchecked(row))));
+    }
+
+    public Aggkit<T> startWhen(Predicate condition) {
+        return and(Option.START_WHEN, name -> step.withPredicate(name, condition));
+    }
+
+    /** Ends the run after a row for which the condition holds. */
+    public Aggkit<T> endWhen(String condition) {
+        return and(Option.END_WHEN, condition);
+    }
+
+    public Aggkit<T> endWhen(RowCondition<? super T> condition) {
+        return and(Option.END_WHEN, function(row -> condition.holdsFor(unchecked(row))));
+    }
+
+    public Aggkit<T> endWhen(Predicate condition) {
+        return and(Option.END_WHEN, name -> step.withPredicate(name, condition));
+    }
+
+    /** Declares that the keys ascend, or descend, so that one group is held at a time. */
+    public Aggkit<T> sorted(boolean sorted) {
+        return set(Option.SORTED, sorted);
+    }
+
+    /** Keeps only the result rows for which the condition holds. */
+    public Aggkit<T> having(String condition) {
+        return and(Option.HAVING, condition);
+    }
+
+    public Aggkit<T> having(RowCondition<Map<String, @Nullable Object>> condition) {
+        return and(Option.HAVING, function(row -> condition.holdsFor(unchecked(row))));
+    }
+
+    public Aggkit<T> having(Predicate condition) {
+        return and(Option.HAVING, name -> step.withPredicate(name, condition));
+    }
+
+    /** For results that are not maps: {@code distinct} and {@code list} give rows of the input's type. */
+    public <R> Aggkit<T> having(Class<R> resultType, RowCondition<? super R> condition) {
+        return and(Option.HAVING, function(row -> condition.holdsFor(unchecked(row))));
+    }
+
+    /** Sorts the result, as in {@code "total desc", "region"}. */
+    public Aggkit<T> orderBy(String... expressions) {
+        return append(Option.ORDER_BY, expressions);
+    }
+
+    /** The most result rows to give. */
+    public Aggkit<T> limit(int rows) {
+        return set(Option.LIMIT, rows);
+    }
+
+    /** Whether blank text is a missing value, as it is by default. */
+    public Aggkit<T> blankIsMissing(boolean missing) {
+        return set(Option.BLANK_IS_MISSING, missing);
+    }
+
+    /** Texts that stand for a missing value. */
+    public Aggkit<T> missing(String... markers) {
+        return set(Option.MISSING, CommaList.join(List.of(markers)));
+    }
+
+    /** A point or a comma. The other mark then separates thousands. */
+    public Aggkit<T> decimalMark(char mark) {
+        return set(Option.DECIMAL_MARK, mark);
+    }
+
+    /** The pattern of dates in text, such as {@code dd/MM/yyyy}. */
+    public Aggkit<T> dateFormat(String pattern) {
+        return set(Option.DATE_FORMAT, pattern);
+    }
+
+    /** In a strategy, reads the body of each message as many rows. */
+    public Aggkit<T> batch(boolean batch) {
+        return set(Option.BATCH, batch);
+    }
+
+    /** {@code csv}, {@code tsv}, {@code json}, {@code jsonl} or {@code lines}. */
+    public Aggkit<T> format(String format) {
+        return set(Option.FORMAT, format);
+    }
+
+    /** The character set of the input. */
+    public Aggkit<T> charset(String name) {
+        return set(Option.CHARSET, name);
+    }
+
+    /** What separates the cells of CSV. */
+    public Aggkit<T> delimiter(char delimiter) {
+        return set(Option.DELIMITER, delimiter);
+    }
+
+    /** Whether CSV has a header, as it has by default. */
+    public Aggkit<T> header(boolean header) {
+        return set(Option.HEADER, header);
+    }
+
+    /** {@code List}, or {@code StreamList} for a lazy iterator. */
+    public Aggkit<T> outputType(String type) {
+        return set(Option.OUTPUT_TYPE, type);
+    }
+
+    /** Maps each result row to a record or bean. */
+    public Aggkit<T> outputClass(Class<?> type) {
+        return new Aggkit<>(step.withOutputClass(type));
+    }
+
+    /** Gives the result as text: {@code csv}, {@code json} or {@code jsonl}. */
+    public Aggkit<T> outputFormat(String format) {
+        return set(Option.OUTPUT_FORMAT, format);
+    }
+
+    /** Whether CSV output marks text that a spreadsheet would run as a formula, as it does by default. */
+    public Aggkit<T> formulaGuard(boolean guard) {
+        return set(Option.FORMULA_GUARD, guard);
+    }
+
+    /** The most bytes in one cell of a file. */
+    public Aggkit<T> maxCellSize(int bytes) {
+        return set(Option.MAX_CELL_SIZE, bytes);
+    }
+
+    /** The most bytes in one record of a file. */
+    public Aggkit<T> maxRecordSize(int bytes) {
+        return set(Option.MAX_RECORD_SIZE, bytes);
+    }
+
+    /** The most columns in one row. */
+    public Aggkit<T> maxColumns(int columns) {
+        return set(Option.MAX_COLUMNS, columns);
+    }
+
+    /** The most columns that a pivot may make. */
+    public Aggkit<T> maxPivotColumns(int columns) {
+        return set(Option.MAX_PIVOT_COLUMNS, columns);
+    }
+
+    /** The deepest nesting of a value or an expression. */
+    public Aggkit<T> maxNesting(int depth) {
+        return set(Option.MAX_NESTING, depth);
+    }
+
+    /** The most digits in one number. */
+    public Aggkit<T> maxDigits(int digits) {
+        return set(Option.MAX_DIGITS, digits);
+    }
+
+    /** The most groups that may be open at one time. */
+    public Aggkit<T> maxGroups(int groups) {
+        return set(Option.MAX_GROUPS, groups);
+    }
+
+    /** The text form. Java code shows in it as quoted columns. */
+    @Override
+    public String toString() {
+        return step.definition().toString();
+    }
+
+    private Aggkit<T> set(Option option, Object value) {
+        return new Aggkit<>(step.with(step.definition().with(option, value.toString())));
+    }
+
+    private Aggkit<T> append(Option option, String... expressions) {
+        if (expressions.length == 0) {
+            return this;
+        }
+        String earlier = step.definition().get(option);
+        return set(option, (earlier == null ? "" : earlier + ", ") + String.join(", ", expressions));
+    }
+
+    private Aggkit<T> and(Option option, String condition) {
+        String earlier = step.definition().get(option);
+        return set(option, earlier == null ? condition : "(" + earlier + ") and (" + condition + ")");
+    }
+
+    private Aggkit<T> and(Option option, Code code) {
+        String name = nameForCode(option.toString());
+        return new Aggkit<T>(code.apply(name)).and(option, quote(name));
+    }
+
+    private Aggkit<T> item(Option option, String alias, UnaryOperator<String> around, Code code) {
+        String name = nameForCode(alias);
+        return new Aggkit<T>(code.apply(name)).append(option, around.apply(quote(name)) + " as " + quote(alias));
+    }
+
+    private <S> Aggkit<T> addFold(
+            String alias,
+            @Nullable Class<S> stateType,
+            Function<? super T, ? extends S> seed,
+            BiFunction<S, ? super T, ? extends S> next) {
+        Fold fold = new Fold(row -> seed.apply(unchecked(row)), (state, row) -> next.apply(unchecked(state), unchecked(row)), stateType);
+        return item(Option.SELECT, alias, UnaryOperator.identity(), name -> step.with(step.definition().withFold(name, fold)));
+    }
+
+    /** Java code that still needs its name, by which the SQL text will refer to it. */
+    private interface Code {
+        Step apply(String name);
+    }
+
+    private Code value(RowValue<? super T> value) {
+        return function(row -> value.of(unchecked(row)));
+    }
+
+    private Code function(Function<@Nullable Object, @Nullable Object> code) {
+        return name -> step.with(step.definition().withFunction(name, new RowFunction((row, message) -> code.apply(row), false)));
+    }
+
+    /** The same on every start, since stored state is matched to its definition by the text. */
+    private String nameForCode(String purpose) {
+        Definition definition = step.definition();
+        int earlier = definition.functions().size() + definition.folds().size() + step.camelFunctions().size();
+        return purpose + " (Java " + (earlier + 1) + ")";
+    }
+
+    private static String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** A value of another type fails in the lambda, and the engine reports that with the row's number. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
+    static <V> V unchecked(@Nullable Object row) {
+        return (V) row;
+    }
+}

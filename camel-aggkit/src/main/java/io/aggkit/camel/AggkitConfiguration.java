@@ -1,0 +1,536 @@
+package io.aggkit.camel;
+
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.Option;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** The options as Camel's catalog and tools see them. The {@link Definition} behind them checks every value. */
+@UriParams
+public final class AggkitConfiguration {
+    /** Keeps only the input rows for which this SQL condition holds. */
+    @UriParam(label = "common")
+    private @Nullable String where;
+
+    /**
+     * Sorts the input before the operation, as in: day, price desc. The sort is stable and puts missing values
+     * last.
+     */
+    @UriParam(label = "common")
+    private @Nullable String sortInput;
+
+    /**
+     * The key: SQL expressions, separated by commas, each with an optional alias. For unpivot, the columns to
+     * keep.
+     */
+    @UriParam(label = "common")
+    private @Nullable String by;
+
+    /** Keeps an open run for each value of these expressions, and counts row_number, lag and ntile within it. */
+    @UriParam(label = "common")
+    private @Nullable String partitionBy;
+
+    /** For pivot, the expression whose values become columns. */
+    @UriParam(label = "common")
+    private @Nullable String on;
+
+    /** The result columns, as in: sum(amount) as total. For distinct, they override or add single columns. */
+    @UriParam(label = "common")
+    private @Nullable String select;
+
+    /** For distinct, which row of a key to keep. */
+    @UriParam(label = "common", defaultValue = "first", enums = "first,last")
+    private @Nullable String keep;
+
+    /**
+     * For distinct, gives each column the first value among the duplicates that is not missing; with keep=last,
+     * the last.
+     */
+    @UriParam(label = "common", defaultValue = "false")
+    private @Nullable Boolean fill;
+
+    /**
+     * For group, exactly the groups to give, in this order, empty ones too. Another key is an error unless others
+     * is set.
+     */
+    @UriParam(label = "common")
+    private @Nullable String keys;
+
+    /**
+     * For pivot, exactly the columns to give, in this order. For unpivot, the columns to turn into rows; by
+     * default all that are not kept.
+     */
+    @UriParam(label = "common")
+    private @Nullable String columns;
+
+    /** The label of the group or column that collects what keys or columns does not list. */
+    @UriParam(label = "common")
+    private @Nullable String others;
+
+    /** For unpivot, the result column that holds the name of a cell. */
+    @UriParam(label = "common", defaultValue = "name")
+    private @Nullable String nameColumn;
+
+    /** For unpivot, the result column that holds the value of a cell. */
+    @UriParam(label = "common", defaultValue = "value")
+    private @Nullable String valueColumn;
+
+    /** For list and runs, the most rows in one list or run. */
+    @UriParam(label = "common")
+    private @Nullable Integer size;
+
+    /** For runs, starts a new run at a row for which this SQL condition holds. */
+    @UriParam(label = "common")
+    private @Nullable String startWhen;
+
+    /** For runs, ends the run after a row for which this SQL condition holds. */
+    @UriParam(label = "common")
+    private @Nullable String endWhen;
+
+    /**
+     * Declares that the keys ascend, or descend, throughout, so that one group is held at a time. A key out of
+     * order is an error.
+     */
+    @UriParam(label = "common", defaultValue = "false")
+    private @Nullable Boolean sorted;
+
+    /** Keeps only the result rows for which this SQL condition holds. */
+    @UriParam(label = "common")
+    private @Nullable String having;
+
+    /**
+     * Sorts the result, as in: total desc, region. Without it, results come in the order in which their first row
+     * arrived.
+     */
+    @UriParam(label = "common")
+    private @Nullable String orderBy;
+
+    /** The most result rows to give. */
+    @UriParam(label = "common")
+    private @Nullable Integer limit;
+
+    /** Whether blank text counts as a missing value. */
+    @UriParam(label = "values", defaultValue = "true")
+    private @Nullable Boolean blankIsMissing;
+
+    /** Texts that stand for a missing value, separated by commas, as in: NA,n/a. */
+    @UriParam(label = "values")
+    private @Nullable String missing;
+
+    /** The decimal mark of numbers in text: a point or a comma. The other mark then separates thousands. */
+    @UriParam(label = "values")
+    private @Nullable String decimalMark;
+
+    /** The pattern of dates in text whose order of day and month is not evident, as in: dd/MM/yyyy. */
+    @UriParam(label = "values")
+    private @Nullable String dateFormat;
+
+    /** In a strategy, reads the body of each message as many rows, not as one. */
+    @UriParam(label = "input", defaultValue = "false")
+    private @Nullable Boolean batch;
+
+    /**
+     * The format of a file, stream or text. By default it follows from the file name, then from the Content-Type
+     * header.
+     */
+    @UriParam(label = "input", enums = "csv,tsv,json,jsonl,lines")
+    private @Nullable String format;
+
+    /**
+     * The character set of the input, unless a byte-order mark says otherwise. It overrides the charset of the
+     * exchange.
+     */
+    @UriParam(label = "input", defaultValue = "UTF-8")
+    private @Nullable String charset;
+
+    /**
+     * What separates the cells of CSV. By default it is the one of comma, semicolon, tab and bar that the header
+     * uses.
+     */
+    @UriParam(label = "input")
+    private @Nullable String delimiter;
+
+    /** Whether CSV has a header. Without one, the columns are c1, c2 and so on. */
+    @UriParam(label = "input", defaultValue = "true")
+    private @Nullable Boolean header;
+
+    /** Whether the result is a list, or an iterator that reads the input as it is asked for rows. */
+    @UriParam(label = "output", defaultValue = "List", enums = "List,StreamList")
+    private @Nullable String outputType;
+
+    /** The full name of a record or bean class to which each result row is mapped. */
+    @UriParam(label = "output")
+    private @Nullable String outputClass;
+
+    /** Gives the result as text in this format. */
+    @UriParam(label = "output", enums = "csv,json,jsonl")
+    private @Nullable String outputFormat;
+
+    /** Whether text in CSV output that a spreadsheet would run as a formula is marked as text. */
+    @UriParam(label = "output", defaultValue = "true")
+    private @Nullable Boolean formulaGuard;
+
+    /** The most bytes in one cell of a file. */
+    @UriParam(label = "limits", defaultValue = "4194304")
+    private @Nullable Integer maxCellSize;
+
+    /** The most bytes in one record of a file. */
+    @UriParam(label = "limits", defaultValue = "8388608")
+    private @Nullable Integer maxRecordSize;
+
+    /** The most columns in one row. */
+    @UriParam(label = "limits", defaultValue = "20000")
+    private @Nullable Integer maxColumns;
+
+    /** The most columns that a pivot may make. */
+    @UriParam(label = "limits", defaultValue = "20000")
+    private @Nullable Integer maxPivotColumns;
+
+    /** The deepest nesting of a value or an expression. */
+    @UriParam(label = "limits", defaultValue = "200")
+    private @Nullable Integer maxNesting;
+
+    /** The most digits in one number. */
+    @UriParam(label = "limits", defaultValue = "1000")
+    private @Nullable Integer maxDigits;
+
+    /** The most groups that may be open at one time. */
+    @UriParam(label = "limits", defaultValue = "100000000")
+    private @Nullable Integer maxGroups;
+
+    private Definition definition;
+
+    AggkitConfiguration(Definition definition) {
+        this.definition = definition;
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
+    private <V> V define(Option option, V value) {
+        definition = definition.with(option, value.toString());
+        return value;
+    }
+
+    public @Nullable String getWhere() {
+        return where;
+    }
+
+    public void setWhere(String where) {
+        this.where = define(Option.WHERE, where);
+    }
+
+    public @Nullable String getSortInput() {
+        return sortInput;
+    }
+
+    public void setSortInput(String sortInput) {
+        this.sortInput = define(Option.SORT_INPUT, sortInput);
+    }
+
+    public @Nullable String getBy() {
+        return by;
+    }
+
+    public void setBy(String by) {
+        this.by = define(Option.BY, by);
+    }
+
+    public @Nullable String getPartitionBy() {
+        return partitionBy;
+    }
+
+    public void setPartitionBy(String partitionBy) {
+        this.partitionBy = define(Option.PARTITION_BY, partitionBy);
+    }
+
+    public @Nullable String getOn() {
+        return on;
+    }
+
+    public void setOn(String on) {
+        this.on = define(Option.ON, on);
+    }
+
+    public @Nullable String getSelect() {
+        return select;
+    }
+
+    public void setSelect(String select) {
+        this.select = define(Option.SELECT, select);
+    }
+
+    public @Nullable String getKeep() {
+        return keep;
+    }
+
+    public void setKeep(String keep) {
+        this.keep = define(Option.KEEP, keep);
+    }
+
+    public @Nullable Boolean getFill() {
+        return fill;
+    }
+
+    public void setFill(Boolean fill) {
+        this.fill = define(Option.FILL, fill);
+    }
+
+    public @Nullable String getKeys() {
+        return keys;
+    }
+
+    public void setKeys(String keys) {
+        this.keys = define(Option.KEYS, keys);
+    }
+
+    public @Nullable String getColumns() {
+        return columns;
+    }
+
+    public void setColumns(String columns) {
+        this.columns = define(Option.COLUMNS, columns);
+    }
+
+    public @Nullable String getOthers() {
+        return others;
+    }
+
+    public void setOthers(String others) {
+        this.others = define(Option.OTHERS, others);
+    }
+
+    public @Nullable String getNameColumn() {
+        return nameColumn;
+    }
+
+    public void setNameColumn(String nameColumn) {
+        this.nameColumn = define(Option.NAME_COLUMN, nameColumn);
+    }
+
+    public @Nullable String getValueColumn() {
+        return valueColumn;
+    }
+
+    public void setValueColumn(String valueColumn) {
+        this.valueColumn = define(Option.VALUE_COLUMN, valueColumn);
+    }
+
+    public @Nullable Integer getSize() {
+        return size;
+    }
+
+    public void setSize(Integer size) {
+        this.size = define(Option.SIZE, size);
+    }
+
+    public @Nullable String getStartWhen() {
+        return startWhen;
+    }
+
+    public void setStartWhen(String startWhen) {
+        this.startWhen = define(Option.START_WHEN, startWhen);
+    }
+
+    public @Nullable String getEndWhen() {
+        return endWhen;
+    }
+
+    public void setEndWhen(String endWhen) {
+        this.endWhen = define(Option.END_WHEN, endWhen);
+    }
+
+    public @Nullable Boolean getSorted() {
+        return sorted;
+    }
+
+    public void setSorted(Boolean sorted) {
+        this.sorted = define(Option.SORTED, sorted);
+    }
+
+    public @Nullable String getHaving() {
+        return having;
+    }
+
+    public void setHaving(String having) {
+        this.having = define(Option.HAVING, having);
+    }
+
+    public @Nullable String getOrderBy() {
+        return orderBy;
+    }
+
+    public void setOrderBy(String orderBy) {
+        this.orderBy = define(Option.ORDER_BY, orderBy);
+    }
+
+    public @Nullable Integer getLimit() {
+        return limit;
+    }
+
+    public void setLimit(Integer limit) {
+        this.limit = define(Option.LIMIT, limit);
+    }
+
+    public @Nullable Boolean getBlankIsMissing() {
+        return blankIsMissing;
+    }
+
+    public void setBlankIsMissing(Boolean blankIsMissing) {
+        this.blankIsMissing = define(Option.BLANK_IS_MISSING, blankIsMissing);
+    }
+
+    public @Nullable String getMissing() {
+        return missing;
+    }
+
+    public void setMissing(String missing) {
+        this.missing = define(Option.MISSING, missing);
+    }
+
+    public @Nullable String getDecimalMark() {
+        return decimalMark;
+    }
+
+    public void setDecimalMark(String decimalMark) {
+        this.decimalMark = define(Option.DECIMAL_MARK, decimalMark);
+    }
+
+    public @Nullable String getDateFormat() {
+        return dateFormat;
+    }
+
+    public void setDateFormat(String dateFormat) {
+        this.dateFormat = define(Option.DATE_FORMAT, dateFormat);
+    }
+
+    public @Nullable Boolean getBatch() {
+        return batch;
+    }
+
+    public void setBatch(Boolean batch) {
+        this.batch = define(Option.BATCH, batch);
+    }
+
+    public @Nullable String getFormat() {
+        return format;
+    }
+
+    public void setFormat(String format) {
+        this.format = define(Option.FORMAT, format);
+    }
+
+    public @Nullable String getCharset() {
+        return charset;
+    }
+
+    public void setCharset(String charset) {
+        this.charset = define(Option.CHARSET, charset);
+    }
+
+    public @Nullable String getDelimiter() {
+        return delimiter;
+    }
+
+    public void setDelimiter(String delimiter) {
+        this.delimiter = define(Option.DELIMITER, delimiter);
+    }
+
+    public @Nullable Boolean getHeader() {
+        return header;
+    }
+
+    public void setHeader(Boolean header) {
+        this.header = define(Option.HEADER, header);
+    }
+
+    public @Nullable String getOutputType() {
+        return outputType;
+    }
+
+    public void setOutputType(String outputType) {
+        this.outputType = define(Option.OUTPUT_TYPE, outputType);
+    }
+
+    public @Nullable String getOutputClass() {
+        return outputClass;
+    }
+
+    public void setOutputClass(String outputClass) {
+        this.outputClass = define(Option.OUTPUT_CLASS, outputClass);
+    }
+
+    public @Nullable String getOutputFormat() {
+        return outputFormat;
+    }
+
+    public void setOutputFormat(String outputFormat) {
+        this.outputFormat = define(Option.OUTPUT_FORMAT, outputFormat);
+    }
+
+    public @Nullable Boolean getFormulaGuard() {
+        return formulaGuard;
+    }
+
+    public void setFormulaGuard(Boolean formulaGuard) {
+        this.formulaGuard = define(Option.FORMULA_GUARD, formulaGuard);
+    }
+
+    public @Nullable Integer getMaxCellSize() {
+        return maxCellSize;
+    }
+
+    public void setMaxCellSize(Integer maxCellSize) {
+        this.maxCellSize = define(Option.MAX_CELL_SIZE, maxCellSize);
+    }
+
+    public @Nullable Integer getMaxRecordSize() {
+        return maxRecordSize;
+    }
+
+    public void setMaxRecordSize(Integer maxRecordSize) {
+        this.maxRecordSize = define(Option.MAX_RECORD_SIZE, maxRecordSize);
+    }
+
+    public @Nullable Integer getMaxColumns() {
+        return maxColumns;
+    }
+
+    public void setMaxColumns(Integer maxColumns) {
+        this.maxColumns = define(Option.MAX_COLUMNS, maxColumns);
+    }
+
+    public @Nullable Integer getMaxPivotColumns() {
+        return maxPivotColumns;
+    }
+
+    public void setMaxPivotColumns(Integer maxPivotColumns) {
+        this.maxPivotColumns = define(Option.MAX_PIVOT_COLUMNS, maxPivotColumns);
+    }
+
+    public @Nullable Integer getMaxNesting() {
+        return maxNesting;
+    }
+
+    public void setMaxNesting(Integer maxNesting) {
+        this.maxNesting = define(Option.MAX_NESTING, maxNesting);
+    }
+
+    public @Nullable Integer getMaxDigits() {
+        return maxDigits;
+    }
+
+    public void setMaxDigits(Integer maxDigits) {
+        this.maxDigits = define(Option.MAX_DIGITS, maxDigits);
+    }
+
+    public @Nullable Integer getMaxGroups() {
+        return maxGroups;
+    }
+
+    public void setMaxGroups(Integer maxGroups) {
+        this.maxGroups = define(Option.MAX_GROUPS, maxGroups);
+    }
+}

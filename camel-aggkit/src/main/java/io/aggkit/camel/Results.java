@@ -1,0 +1,51 @@
+package io.aggkit.camel;
+
+import io.aggkit.operator.Option;
+import io.aggkit.rows.Pipeline;
+import java.io.Closeable;
+import java.util.Map;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.apache.camel.util.IOHelper;
+
+/** Puts a result into a message. */
+final class Results {
+    private static final Map<String, String> CONTENT_TYPES = Map.of(
+            "csv", "text/csv; charset=UTF-8",
+            "json", "application/json; charset=UTF-8",
+            "jsonl", "application/x-ndjson; charset=UTF-8");
+
+    private Results() {}
+
+    static void replaceBody(Exchange exchange, Pipeline pipeline) {
+        // A lazy result reads its headers when later steps may have changed them, so it gets a copy.
+        Object result = pipeline.process(Sources.ofRows(exchange.copy()));
+        closeWhenDone(result, exchange);
+        set(exchange, result, pipeline);
+    }
+
+    static void set(Exchange exchange, Object result, Pipeline pipeline) {
+        Message message = exchange.getMessage();
+        message.setBody(result);
+        String format = pipeline.plan().definition().get(Option.OUTPUT_FORMAT);
+        if (format != null) {
+            message.setHeader(Exchange.CONTENT_TYPE, CONTENT_TYPES.get(format));
+        }
+        String fileName = message.getHeader(Exchange.FILE_NAME, String.class);
+        if (fileName != null) {
+            exchange.setProperty(Sources.REPLACED_FILE, fileName);
+        }
+    }
+
+    private static void closeWhenDone(Object result, Exchange exchange) {
+        if (result instanceof Closeable lazy) {
+            exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+                @Override
+                public void onDone(Exchange done) {
+                    IOHelper.close(lazy);
+                }
+            });
+        }
+    }
+}

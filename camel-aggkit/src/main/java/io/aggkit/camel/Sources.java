@@ -1,0 +1,134 @@
+package io.aggkit.camel;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.aggkit.operator.Option;
+import io.aggkit.rows.Pipeline;
+import io.aggkit.rows.Source;
+import io.aggkit.value.Envelope;
+import java.io.Closeable;
+import java.io.File;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.camel.Exchange;
+import org.apache.camel.InvalidPayloadException;
+import org.apache.camel.Message;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.StreamCache;
+import org.apache.camel.WrappedFile;
+import org.apache.camel.support.ExchangeHelper;
+import org.apache.camel.util.IOHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Takes Camel's wrappers off a body, and collects what the message tells about its format. */
+final class Sources {
+    /** The exchange property with the name of the file whose content a result has replaced. */
+    static final String REPLACED_FILE = "CamelAggkitReplacedFile";
+
+    private Sources() {}
+
+    /** A body that holds many rows. */
+    static Source ofRows(Exchange exchange) {
+        Message message = exchange.getMessage();
+        Object content = content(message);
+        String contentType = message.getHeader(Exchange.CONTENT_TYPE, String.class);
+        Envelope envelope = new MessageEnvelope(message);
+        if (content instanceof File || content instanceof Path) {
+            return new Source(content, envelope, null, contentType, charset(exchange, null));
+        }
+        String name = message.getHeader(Exchange.FILE_NAME, String.class);
+        boolean describesBody = name != null && !name.equals(exchange.getProperty(REPLACED_FILE));
+        return new Source(
+                withEnvelopes(content), envelope, describesBody ? name : null, contentType, charset(exchange, contentType));
+    }
+
+    /** A message that reaches a strategy: one row, or with {@code batch=true} many. */
+    static Source ofMessage(Exchange exchange, Pipeline pipeline) {
+        if (pipeline.plan().definition().flag(Option.BATCH, false)) {
+            return ofRows(exchange);
+        }
+        Message outer = exchange.getMessage();
+        Message message = MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner ? inner.message() : outer;
+        boolean parsed = pipeline.plan().definition().has(Option.FORMAT);
+        return new Source(
+                content(message), new MessageEnvelope(message), null, null, parsed ? charset(exchange, null) : null);
+    }
+
+    private static @Nullable Object content(Message message) {
+        Object body = message.getBody();
+        if (body instanceof WrappedFile<?> file) {
+            return file.getBody() != null ? file.getBody() : stream(message);
+        }
+        if (body instanceof StreamCache cache) {
+            cache.reset();
+            return cache instanceof InputStream || cache instanceof Reader ? cache : stream(message);
+        }
+        return body;
+    }
+
+    private static InputStream stream(Message message) {
+        try {
+            return message.getMandatoryBody(InputStream.class);
+        } catch (InvalidPayloadException e) {
+            throw new RuntimeCamelException(e);
+        }
+    }
+
+    private static @Nullable String charset(Exchange exchange, @Nullable String contentType) {
+        return contentType != null && contentType.toLowerCase(Locale.ROOT).contains("charset=")
+                ? IOHelper.getCharsetNameFromContentType(contentType)
+                : ExchangeHelper.getCharsetName(exchange, false);
+    }
+
+    /** Puts envelopes in place of exchanges and messages. A collection of other rows is passed on untouched. */
+    private static @Nullable Object withEnvelopes(@Nullable Object body) {
+        if (body instanceof Collection<?> rows) {
+            return startsWithMessage(rows) ? new EnvelopeIterator(rows.iterator(), rows) : body;
+        }
+        if (body instanceof Object[] rows) {
+            return startsWithMessage(Arrays.asList(rows)) ? withEnvelopes(Arrays.asList(rows)) : body;
+        }
+        if (body instanceof Iterator<?> rows) {
+            return new EnvelopeIterator(rows, rows);
+        }
+        if (body instanceof Stream<?> rows) {
+            return new EnvelopeIterator(rows.iterator(), rows);
+        }
+        return body instanceof Iterable<?> rows && !(body instanceof JsonNode)
+                ? new EnvelopeIterator(rows.iterator(), rows)
+                : body;
+    }
+
+    private static boolean startsWithMessage(Collection<?> rows) {
+        return !rows.isEmpty() && MessageEnvelope.wrap(rows.iterator().next()) instanceof MessageEnvelope;
+    }
+
+    /** @param owner what has to be closed after the rows, if it can be */
+    private record EnvelopeIterator(Iterator<?> rows, Object owner) implements Iterator<@Nullable Object>, Closeable {
+        @Override
+        public boolean hasNext() {
+            return rows.hasNext();
+        }
+
+        @Override
+        public @Nullable Object next() {
+            return MessageEnvelope.wrap(rows.next());
+        }
+
+        @Override
+        public void close() {
+            try {
+                if (owner instanceof AutoCloseable closeable) {
+                    closeable.close();
+                }
+            } catch (Exception e) {
+                throw RuntimeCamelException.wrapRuntimeCamelException(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.aggkit.camel;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.Option;
+import io.aggkit.value.AggkitException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+
+/** The frame around a stored state: a mark, a version, the definition's fingerprint, the state, and a checksum. */
+final class StateFormat {
+    private static final byte[] MARK = "AGGKIT".getBytes(US_ASCII);
+    private static final byte VERSION = 1;
+    private static final int HEAD = MARK.length + 1 + Long.BYTES;
+    /** Reading, output and limits do not shape the state, so they may change while groups are stored. */
+    private static final Set<Option> FREE_TO_CHANGE = EnumSet.range(Option.BATCH, Option.MAX_GROUPS);
+
+    private final Definition definition;
+    private final long fingerprint;
+
+    StateFormat(Definition definition) {
+        this.definition = definition;
+        Map<Option, String> shaping = new EnumMap<>(Option.class);
+        shaping.putAll(definition.options());
+        shaping.keySet().removeAll(FREE_TO_CHANGE);
+        Map<String, String> folds = new TreeMap<>();
+        definition.folds().forEach((name, fold) -> folds.put(name, String.valueOf(fold.stateType())));
+        String text = new Definition(definition.operation(), shaping, Map.of(), Map.of()) + " " + folds;
+        this.fingerprint = UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits();
+    }
+
+    static boolean isStorable(Definition definition) {
+        return definition.folds().values().stream().allMatch(fold -> fold.stateType() != null);
+    }
+
+    static void requireStorable(Definition definition) {
+        if (!isStorable(definition)) {
+            throw new AggkitException("The aggregation repository stores state, so each fold has to name a state class"
+                    + " that Jackson can write and read: fold(alias, State.class, seed, step)");
+        }
+    }
+
+    byte[] frame(byte[] state) {
+        ByteBuffer out = ByteBuffer.allocate(HEAD + state.length + Integer.BYTES);
+        out.put(MARK).put(VERSION).putLong(fingerprint).put(state);
+        return out.putInt(checksum(out.array())).array();
+    }
+
+    byte[] unframe(byte[] stored) {
+        int end = stored.length - Integer.BYTES;
+        if (end < HEAD || !Arrays.equals(stored, 0, MARK.length, MARK, 0, MARK.length)) {
+            throw new AggkitException("The stored group is not the state of an AggkitStrategy");
+        }
+        ByteBuffer in = ByteBuffer.wrap(stored);
+        if (in.get(MARK.length) != VERSION) {
+            throw new AggkitException(
+                    "The stored group has format " + in.get(MARK.length) + ", and this Aggkit reads format " + VERSION);
+        }
+        if (in.getInt(end) != checksum(stored)) {
+            throw new AggkitException("The stored group is damaged: its checksum is wrong");
+        }
+        if (in.getLong(MARK.length + 1) != fingerprint) {
+            throw new AggkitException("The stored group was made by another definition than " + definition
+                    + ". Complete it under the old definition, or remove it from the repository");
+        }
+        return Arrays.copyOfRange(stored, HEAD, end);
+    }
+
+    private static int checksum(byte[] framed) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(framed, 0, framed.length - Integer.BYTES);
+        return (int) checksum.getValue();
+    }
+}

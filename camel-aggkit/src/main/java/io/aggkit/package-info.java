@@ -1,0 +1,5 @@
+/** {@link io.aggkit.Aggkit}, the builder that users start from. */
+@NullMarked
+package io.aggkit;
+
+import org.jspecify.annotations.NullMarked;
