@@ -63,9 +63,7 @@ final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
         Keys keys = new Keys(groups.length, conventions, values);
         for (int row = 0; row < groups.length; row++) {
             int at = row;
-            stateOrNew(groups[row], LinkedHashMap::new)
-                    .computeIfAbsent(keys.get(row), key -> new Seen(values.get(at)))
-                    .count++;
+            stateOrNew(groups[row], LinkedHashMap::new).computeIfAbsent(keys.get(row), key -> new Seen(values.get(at))).count++;
         }
     }
 
@@ -93,8 +91,7 @@ final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
     void mergeState(int group, Decoder in) {
         in.repeat(() -> {
             Object value = in.readValue();
-            Seen seen = stateOrNew(group, LinkedHashMap::new)
-                    .computeIfAbsent(Key.of(value, conventions), key -> new Seen(value));
+            Seen seen = stateOrNew(group, LinkedHashMap::new).computeIfAbsent(Key.of(value, conventions), key -> new Seen(value));
             seen.count += in.readLong();
         });
     }

@@ -66,8 +66,7 @@ public final class Run {
      */
     public Optional<Column> takeFinished(boolean inClosingOrder) {
         Blueprint.Closing closing = plan.blueprint.closing();
-        boolean early =
-                closing == Blueprint.Closing.IN_ORDER || (closing == Blueprint.Closing.OUT_OF_ORDER && inClosingOrder);
+        boolean early = closing == Blueprint.Closing.IN_ORDER || (closing == Blueprint.Closing.OUT_OF_ORDER && inClosingOrder);
         if (!early
                 || !plan.ending.orderBy().isEmpty()
                 || (rows < ROWS_OF_PATIENCE && !intake.survey().hasAllColumns())) {
@@ -95,12 +94,10 @@ public final class Run {
     private void feedHeld() {
         Batch all = Batches.join(held);
         held.clear();
-        int[] order =
-                plan.sortInput.isEmpty() ? Sorter.inOrder(all.size()) : Sorter.sort(all, plan.sortInput, all.size());
+        int[] order = plan.sortInput.isEmpty() ? Sorter.inOrder(all.size()) : Sorter.sort(all, plan.sortInput, all.size());
         intake.count(all);
         for (int from = 0; from < order.length; from += SLICE_ROWS) {
-            feed(intake.prepare(
-                    all.select(Arrays.copyOfRange(order, from, Math.min(order.length, from + SLICE_ROWS)))));
+            feed(intake.prepare(all.select(Arrays.copyOfRange(order, from, Math.min(order.length, from + SLICE_ROWS)))));
         }
     }
 
