@@ -72,10 +72,11 @@ final class ArchitectureTest {
                 .resideInAnyPackage(ENGINE)
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("java\\.lang\\.Thread|java\\.util\\.Timer"
-                        + "|java\\.util\\.concurrent\\.\\w*(Executor|ForkJoin|Future|Thread)\\w*")
+                .haveNameMatching("java\\.util\\.(Timer|concurrent\\.\\w*(Executor|ForkJoin|Future|Thread)\\w*)")
                 .orShould()
-                .accessTargetWhere(targetMatches("java\\..*\\.parallel\\w*\\(.*")));
+                // Asking for the context class loader is no use of threads.
+                .accessTargetWhere(targetMatches("java\\.lang\\.Thread\\.(?!currentThread|getContextClassLoader).*"
+                        + "|java\\..*\\.parallel\\w*\\(.*")));
     }
 
     @Test

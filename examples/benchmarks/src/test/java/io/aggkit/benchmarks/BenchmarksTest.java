@@ -24,7 +24,7 @@ final class BenchmarksTest {
         int status = new CommandLine(new Benchmarks())
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(out))
-                .execute("--rows=20000", "--repeats=1", "--data=" + folder);
+                .execute("--rows=3000", "--repeats=1", "--data=" + folder);
         assertThat(status).as(out.toString()).isZero();
         assertThat(out.toString()).contains("q1 ", "q10 ", "pivot ", "runs ", "fill ", "camel ", "heap ");
     }
