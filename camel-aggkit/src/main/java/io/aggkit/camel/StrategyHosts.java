@@ -47,6 +47,13 @@ final class StrategyHosts extends LifecycleStrategySupport {
 
     @Override
     public void onServiceAdd(CamelContext context, Service service, @Nullable Route route) {
+        // A route's outermost processor is the first to start, and starts all the others.
+        if (route != null && service.equals(route.getProcessor())) {
+            route.getServices().forEach(StrategyHosts::prepare);
+        }
+    }
+
+    private static void prepare(Service service) {
         if (service instanceof MulticastProcessor host && ours(host.getAggregationStrategy()) != null) {
             for (Processor branch : host.getProcessors()) {
                 keepOrder(host, branch);
