@@ -188,20 +188,28 @@ public final class Aggkit<T> {
     }
 
     public Aggkit<T> select(String alias, String aggregate, Expression argument) {
-        return item(Option.SELECT, alias, column -> aggregate + "(" + column + ")", name -> step.withExpression(name, argument));
+        return item(
+                Option.SELECT,
+                alias,
+                column -> aggregate + "(" + column + ")",
+                name -> step.withExpression(name, argument));
     }
 
     /**
      * Adds a result column with a free aggregate. The seed is made from a group's first row; then the step takes every
      * row, that one too, in input order. The step may change the state and return it. Neither may give null.
      */
-    public <S> Aggkit<T> fold(String alias, Function<? super T, ? extends S> seed, BiFunction<S, ? super T, ? extends S> step) {
+    public <S> Aggkit<T> fold(
+            String alias, Function<? super T, ? extends S> seed, BiFunction<S, ? super T, ? extends S> step) {
         return addFold(alias, null, seed, step);
     }
 
     /** A fold whose state can be stored, since Jackson can write and read {@code stateType}. */
     public <S> Aggkit<T> fold(
-            String alias, Class<S> stateType, Function<? super T, ? extends S> seed, BiFunction<S, ? super T, ? extends S> step) {
+            String alias,
+            Class<S> stateType,
+            Function<? super T, ? extends S> seed,
+            BiFunction<S, ? super T, ? extends S> step) {
         return addFold(alias, stateType, seed, step);
     }
 
@@ -442,8 +450,15 @@ public final class Aggkit<T> {
             @Nullable Class<S> stateType,
             Function<? super T, ? extends S> seed,
             BiFunction<S, ? super T, ? extends S> next) {
-        Fold fold = new Fold(row -> seed.apply(unchecked(row)), (state, row) -> next.apply(unchecked(state), unchecked(row)), stateType);
-        return item(Option.SELECT, alias, UnaryOperator.identity(), name -> step.with(step.definition().withFold(name, fold)));
+        Fold fold = new Fold(
+                row -> seed.apply(unchecked(row)),
+                (state, row) -> next.apply(unchecked(state), unchecked(row)),
+                stateType);
+        return item(
+                Option.SELECT,
+                alias,
+                UnaryOperator.identity(),
+                name -> step.with(step.definition().withFold(name, fold)));
     }
 
     /** Java code that still needs its name, by which the SQL text will refer to it. */
@@ -456,13 +471,16 @@ public final class Aggkit<T> {
     }
 
     private Code function(Function<@Nullable Object, @Nullable Object> code) {
-        return name -> step.with(step.definition().withFunction(name, new RowFunction((row, message) -> code.apply(row), false)));
+        return name -> step.with(
+                step.definition().withFunction(name, new RowFunction((row, message) -> code.apply(row), false)));
     }
 
     /** The same on every start, since stored state is matched to its definition by the text. */
     private String nameForCode(String purpose) {
         Definition definition = step.definition();
-        int earlier = definition.functions().size() + definition.folds().size() + step.camelFunctions().size();
+        int earlier = definition.functions().size()
+                + definition.folds().size()
+                + step.camelFunctions().size();
         return purpose + " (Java " + (earlier + 1) + ")";
     }
 

@@ -18,7 +18,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 final class AggkitTest {
     private static final List<Sale> SALES = List.of(
-            new Sale(1, "north", 10, true), new Sale(2, "south", 20, true), new Sale(3, "north", 5, false), new Sale(4, "north", 7, true));
+            new Sale(1, "north", 10, true),
+            new Sale(2, "south", 20, true),
+            new Sale(3, "north", 5, false),
+            new Sale(4, "north", 7, true));
 
     @RegisterExtension
     final Routes routes = new Routes();
@@ -61,7 +64,8 @@ final class AggkitTest {
     void makesTheDefinitionOfTheTextFormAndNeverChanges() {
         Aggkit<Object> base = Aggkit.group("a").where("x or y");
         assertThat(base.by("b").where("z").select("sum(v)", "count(*)").limit(3))
-                .hasToString(Aggkit.parse("group?by=a, b&select=sum(v), count(*)&limit=3&where=(x or y) and (z)").toString());
+                .hasToString(Aggkit.parse("group?by=a, b&select=sum(v), count(*)&limit=3&where=(x or y) and (z)")
+                        .toString());
         assertThat(base).hasToString("group?where=x or y&by=a");
         assertThatThrownBy(() -> base.fill(true)).hasMessageContaining("belongs to distinct");
     }
@@ -87,7 +91,8 @@ final class AggkitTest {
                 .sortInput("twice desc")
                 .select("list(twice)");
         assertThat(json(best.apply(SALES)))
-                .isEqualTo("[{'region':'south','paid':[40],'open':null},{'region':'north','paid':[20,14],'open':[10]}]");
+                .isEqualTo(
+                        "[{'region':'south','paid':[40],'open':null},{'region':'north','paid':[20,14],'open':[10]}]");
     }
 
     @Test
@@ -98,32 +103,44 @@ final class AggkitTest {
                 .endWhen(Sale::paid)
                 .select("list(id) as ids");
         assertThat(json(runs.apply(SALES)))
-                .isEqualTo("[{'a \\'region\\'':'north','ids':[1]},{'a \\'region\\'':'south','ids':[2]},{'a \\'region\\'':'north','ids':[3,4]}]");
+                .isEqualTo(
+                        "[{'a \\'region\\'':'north','ids':[1]},{'a \\'region\\'':'south','ids':[2]},{'a \\'region\\'':'north','ids':[3,4]}]");
     }
 
     @Test
     void aFoldIsSeededByTheFirstRowAndStepsThroughAll() throws Exception {
-        Aggkit<Sale> trail = Aggkit.<Sale>group("region").fold("trail", first -> first.region() + ":", (text, sale) -> text + sale.id());
-        assertThat(json(trail.apply(SALES))).isEqualTo("[{'region':'north','trail':'north:134'},{'region':'south','trail':'south:2'}]");
+        Aggkit<Sale> trail = Aggkit.<Sale>group("region")
+                .fold("trail", first -> first.region() + ":", (text, sale) -> text + sale.id());
+        assertThat(json(trail.apply(SALES)))
+                .isEqualTo("[{'region':'north','trail':'north:134'},{'region':'south','trail':'south:2'}]");
     }
 
     @Test
     void aFailingLambdaNamesItsRow() {
-        assertThatThrownBy(() -> Aggkit.<Sale>list().where(sale -> 1 / (sale.id() - 3) < 5).apply(SALES))
+        assertThatThrownBy(() -> Aggkit.<Sale>list()
+                        .where(sale -> 1 / (sale.id() - 3) < 5)
+                        .apply(SALES))
                 .hasMessageContainingAll("row 3", "where", "by zero");
     }
 
     @Test
     void listedTextsStayWhole() throws Exception {
-        assertThat(json(Aggkit.group("value").select("count(*) as n").keys("O'Neil, J.", "b").apply(List.of("O'Neil, J."))))
+        assertThat(json(Aggkit.group("value")
+                        .select("count(*) as n")
+                        .keys("O'Neil, J.", "b")
+                        .apply(List.of("O'Neil, J."))))
                 .isEqualTo("[{'value':'O'Neil, J.','n':1},{'value':'b','n':0}]");
     }
 
     @Test
     void recordsKeepTheirType() {
         List<Contact> contacts = List.of(new Contact(1, "a@example.org", null), new Contact(1, null, "555"));
-        assertThat(Aggkit.distinct("id").having(Contact.class, contact -> contact.id() == 1).apply(contacts)).isEqualTo(contacts.subList(0, 1));
-        assertThat(Aggkit.distinct("id").fill(true).apply(contacts)).isEqualTo(List.of(new Contact(1, "a@example.org", "555")));
+        assertThat(Aggkit.distinct("id")
+                        .having(Contact.class, contact -> contact.id() == 1)
+                        .apply(contacts))
+                .isEqualTo(contacts.subList(0, 1));
+        assertThat(Aggkit.distinct("id").fill(true).apply(contacts))
+                .isEqualTo(List.of(new Contact(1, "a@example.org", "555")));
         assertThat(Aggkit.group("id").apply(contacts)).isEqualTo(List.of(row("id", 1, "rows", contacts)));
     }
 
@@ -134,7 +151,8 @@ final class AggkitTest {
         known.setMail("a@example.org");
         assertThat((List<?>) Aggkit.distinct("id").fill(true).apply(List.of(bare, known)))
                 .singleElement()
-                .isInstanceOfSatisfying(Customer.class, filled -> assertThat(filled.getMail()).isEqualTo("a@example.org"));
+                .isInstanceOfSatisfying(
+                        Customer.class, filled -> assertThat(filled.getMail()).isEqualTo("a@example.org"));
         assertThat(bare.getMail()).isNull();
         assertThat(Aggkit.group().apply(List.of(bare, known))).isEqualTo(List.of(row("rows", List.of(bare, known))));
     }
@@ -149,7 +167,11 @@ final class AggkitTest {
                     .select("total", "sum", dsl.simple("${body.amount}"));
             dsl.from("direct:whole").process(totals.processor());
             dsl.from("direct:split").split(dsl.body(), totals.strategy()).to("log:row");
-            dsl.from("direct:aggregate").split(dsl.body()).aggregate(dsl.constant(1), totals.strategy()).completionSize(4).to("mock:out");
+            dsl.from("direct:aggregate")
+                    .split(dsl.body())
+                    .aggregate(dsl.constant(1), totals.strategy())
+                    .completionSize(4)
+                    .to("mock:out");
         });
         Map<String, Object> headers = Map.of("shop", "A", "least", 5);
         String result = "[{'place':'A/north','total':17},{'place':'A/south','total':20}]";
@@ -161,7 +183,8 @@ final class AggkitTest {
 
     @Test
     void aCamelExpressionNeedsARoute() {
-        assertThatThrownBy(() -> Aggkit.group().by("k", Builder.header("k")).apply(SALES)).hasMessageContaining("needs a route");
+        assertThatThrownBy(() -> Aggkit.group().by("k", Builder.header("k")).apply(SALES))
+                .hasMessageContaining("needs a route");
     }
 
     @Test
@@ -174,7 +197,8 @@ final class AggkitTest {
 
     @Test
     void aWrongProcessorFailsTheStart() {
-        assertThatThrownBy(() -> routes.start(dsl -> dsl.from("direct:in").process(Aggkit.group().select("summ(v)").processor())))
+        assertThatThrownBy(() -> routes.start(dsl -> dsl.from("direct:in")
+                        .process(Aggkit.group().select("summ(v)").processor())))
                 .hasStackTraceContaining("Did you mean 'sum'");
     }
 }

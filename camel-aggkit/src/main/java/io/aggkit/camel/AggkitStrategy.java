@@ -119,7 +119,9 @@ public final class AggkitStrategy extends ServiceSupport implements AggregationS
     /** The call of {@code aggregate}. */
     @Override
     public Exchange aggregate(@Nullable Exchange group, Exchange row) {
-        GroupState before = group == null ? GroupState.empty(compiled().pipeline(), compiled().format()) : stateOf(group);
+        GroupState before = group == null
+                ? GroupState.empty(compiled().pipeline(), compiled().format())
+                : stateOf(group);
         GroupState after = before.plus(Sources.ofMessage(row, compiled().pipeline()));
         // The first row keeps its own body, since Camel expressions may be evaluated on it again.
         Exchange holder = group == null ? row.copy() : group;
@@ -140,7 +142,8 @@ public final class AggkitStrategy extends ServiceSupport implements AggregationS
         if (body instanceof byte[] stored) {
             return GroupState.restore(stored, compiled().pipeline(), compiled().format());
         }
-        throw new AggkitException("The body to add to is not the state of an AggkitStrategy. " + StrategyHosts.WHERE_IT_WORKS);
+        throw new AggkitException(
+                "The body to add to is not the state of an AggkitStrategy. " + StrategyHosts.WHERE_IT_WORKS);
     }
 
     /** Throwing from a completion would leave the exchange hanging. */

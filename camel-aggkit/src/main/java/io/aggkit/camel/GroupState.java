@@ -40,7 +40,8 @@ final class GroupState implements Serializable {
     /** The next version. If the message has a bad value, this one stays good. */
     GroupState plus(Source message) {
         Run run = claim();
-        History.Recorder recorder = history.recorder(StateFormat.isStorable(pipeline.plan().definition()));
+        History.Recorder recorder =
+                history.recorder(StateFormat.isStorable(pipeline.plan().definition()));
         pipeline.read(message, run.rows(), ahead -> {
             run.add(ahead);
             recorder.add(ahead.input());

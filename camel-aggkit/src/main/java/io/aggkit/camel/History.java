@@ -32,7 +32,8 @@ final class History {
         Entry(Batch batch, @Nullable Entry previous) {
             this.batch = batch;
             this.previous = previous;
-            this.rowsSinceCheckpoint = Math.max(1, batch.size()) + (previous == null ? 0 : previous.rowsSinceCheckpoint);
+            this.rowsSinceCheckpoint =
+                    Math.max(1, batch.size()) + (previous == null ? 0 : previous.rowsSinceCheckpoint);
         }
     }
 

@@ -44,7 +44,11 @@ final class Sources {
         String name = message.getHeader(Exchange.FILE_NAME, String.class);
         boolean describesBody = name != null && !name.equals(exchange.getProperty(REPLACED_FILE));
         return new Source(
-                withEnvelopes(content), envelope, describesBody ? name : null, contentType, charset(exchange, contentType));
+                withEnvelopes(content),
+                envelope,
+                describesBody ? name : null,
+                contentType,
+                charset(exchange, contentType));
     }
 
     /** A message that reaches a strategy: one row, or with {@code batch=true} many. */
@@ -53,7 +57,8 @@ final class Sources {
             return ofRows(exchange);
         }
         Message outer = exchange.getMessage();
-        Message message = MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner ? inner.message() : outer;
+        Message message =
+                MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner ? inner.message() : outer;
         boolean parsed = pipeline.plan().definition().has(Option.FORMAT);
         return new Source(
                 content(message), new MessageEnvelope(message), null, null, parsed ? charset(exchange, null) : null);

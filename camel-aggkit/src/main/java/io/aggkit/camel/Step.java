@@ -79,13 +79,17 @@ public record Step(
     }
 
     Pipeline compile(CamelContext context) {
-        return compile(context, context.getComponent(AggkitComponent.SCHEME, AggkitComponent.class).parallelism());
+        return compile(
+                context,
+                context.getComponent(AggkitComponent.SCHEME, AggkitComponent.class)
+                        .parallelism());
     }
 
     Pipeline compile(CamelContext context, Parallelism parallelism) {
         Definition complete = definition;
         for (var function : camelFunctions.entrySet()) {
-            complete = complete.withFunction(function.getKey(), function.getValue().apply(context));
+            complete =
+                    complete.withFunction(function.getKey(), function.getValue().apply(context));
         }
         return new Pipeline(Plan.of(complete), resolveOutputClass(context.getClassResolver()), parallelism);
     }
@@ -98,7 +102,8 @@ public record Step(
         try {
             return classes.resolveMandatoryClass(name);
         } catch (ClassNotFoundException e) {
-            throw new AggkitException("Option outputClass names " + Values.quote(name) + ", which is not on the classpath", e);
+            throw new AggkitException(
+                    "Option outputClass names " + Values.quote(name) + ", which is not on the classpath", e);
         }
     }
 }

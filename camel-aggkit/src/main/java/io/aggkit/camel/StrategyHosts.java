@@ -68,7 +68,8 @@ final class StrategyHosts extends LifecycleStrategySupport {
             StateFormat.requireStorable(strategy.step().definition());
         } else if ((service instanceof Enricher enrich && ours(enrich.getAggregationStrategy()) != null)
                 || (service instanceof PollEnricher poll && ours(poll.getAggregationStrategy()) != null)) {
-            throw new AggkitException("An AggkitStrategy cannot enrich, which never tells it to finish. " + WHERE_IT_WORKS);
+            throw new AggkitException(
+                    "An AggkitStrategy cannot enrich, which never tells it to finish. " + WHERE_IT_WORKS);
         }
     }
 
@@ -84,7 +85,9 @@ final class StrategyHosts extends LifecycleStrategySupport {
     }
 
     private static void keepOrder(MulticastProcessor host, Processor branch) {
-        if (host.isParallelProcessing() && host.isStreaming() && steps(branch).get(0) instanceof InternalProcessor first) {
+        if (host.isParallelProcessing()
+                && host.isStreaming()
+                && steps(branch).get(0) instanceof InternalProcessor first) {
             first.addAdvice(new RowIndex(
                     host instanceof Splitter ? ExchangePropertyKey.SPLIT_INDEX : ExchangePropertyKey.MULTICAST_INDEX));
         }
@@ -105,7 +108,9 @@ final class StrategyHosts extends LifecycleStrategySupport {
     }
 
     private static boolean endsRow(Processor step) {
-        return step instanceof StopProcessor || step instanceof ThrowExceptionProcessor || step instanceof RollbackProcessor;
+        return step instanceof StopProcessor
+                || step instanceof ThrowExceptionProcessor
+                || step instanceof RollbackProcessor;
     }
 
     private static Processor lastStep(Processor block) {

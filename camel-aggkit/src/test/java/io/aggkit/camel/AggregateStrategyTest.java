@@ -44,7 +44,8 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
 final class AggregateStrategyTest {
-    private static final Aggkit<Integer> TOTALS = Aggkit.<Integer>group().select("count(*) as n", "sum(value) as total");
+    private static final Aggkit<Integer> TOTALS =
+            Aggkit.<Integer>group().select("count(*) as n", "sum(value) as total");
 
     @TempDir
     Path folder;
@@ -80,19 +81,23 @@ final class AggregateStrategyTest {
         SQLiteDataSource file = new SQLiteDataSource(config);
         file.setUrl("jdbc:sqlite:" + folder.resolve("groups.db"));
         for (String table : List.of("open", "open_completed")) {
-            new JdbcTemplate(file).execute("create table if not exists " + table + " (id text primary key, exchange blob, version bigint)");
+            new JdbcTemplate(file)
+                    .execute("create table if not exists " + table
+                            + " (id text primary key, exchange blob, version bigint)");
         }
         var repository = new JdbcAggregationRepository(new DataSourceTransactionManager(file), "open", file) {
             /** Camel casts the version to Long, which SQLite's driver gives only for a large number. */
             @Override
-            protected void insert(CamelContext context, String key, Exchange exchange, String table, Long version) throws Exception {
+            protected void insert(CamelContext context, String key, Exchange exchange, String table, Long version)
+                    throws Exception {
                 super.insert(context, key, exchange, table, Math.max(version, 1L << 32));
             }
         };
         // SQLite tells a duplicate key by its message alone.
         repository.setJdbcOptimisticLockingExceptionMapper(e -> {
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
-            return cause instanceof OptimisticLockingException || String.valueOf(cause.getMessage()).contains("UNIQUE");
+            return cause instanceof OptimisticLockingException
+                    || String.valueOf(cause.getMessage()).contains("UNIQUE");
         });
         repository.setRecoveryInterval(100);
         return repository;
@@ -117,11 +122,18 @@ final class AggregateStrategyTest {
     }
 
     private static OptimisticLockRetryPolicy atOnce() {
-        return new OptimisticLockRetryPolicy().retryDelay(0).maximumRetryDelay(0).exponentialBackOff();
+        return new OptimisticLockRetryPolicy()
+                .retryDelay(0)
+                .maximumRetryDelay(0)
+                .exponentialBackOff();
     }
 
     static Stream<Aggkit<Integer>> definitions() {
-        return Stream.of(TOTALS, TOTALS.select("list(value)").sortInput("value desc"), withMutableFold(null), withMutableFold(Tally.class));
+        return Stream.of(
+                TOTALS,
+                TOTALS.select("list(value)").sortInput("value desc"),
+                withMutableFold(null),
+                withMutableFold(Tally.class));
     }
 
     @ParameterizedTest
@@ -137,8 +149,12 @@ final class AggregateStrategyTest {
                 return super.add(context, key, before, after);
             }
         };
-        routes.start(dsl -> aggregate(dsl, operation).aggregationRepository(losesEveryThirdRace)
-                .optimisticLocking().optimisticLockRetryPolicy(atOnce()).completionSize(700).to("mock:out"));
+        routes.start(dsl -> aggregate(dsl, operation)
+                .aggregationRepository(losesEveryThirdRace)
+                .optimisticLocking()
+                .optimisticLockRetryPolicy(atOnce())
+                .completionSize(700)
+                .to("mock:out"));
         List<Integer> rows = IntStream.rangeClosed(1, 700).boxed().toList();
         rows.forEach(routes::send);
         assertThat(routes.awaitOnlyResult()).isEqualTo(json(operation.apply(rows)));
@@ -147,7 +163,10 @@ final class AggregateStrategyTest {
     @Test
     void threadsUnderOptimisticLockingCountEachRowOnce() throws Exception {
         routes.start(dsl -> aggregate(dsl, withMutableFold(Tally.class))
-                .optimisticLocking().optimisticLockRetryPolicy(atOnce()).completionSize(3000).to("mock:out"));
+                .optimisticLocking()
+                .optimisticLockRetryPolicy(atOnce())
+                .completionSize(3000)
+                .to("mock:out"));
         sendFromThreads(3000);
         assertThat(routes.awaitOnlyResult()).isEqualTo("[{'n':3000,'total':4501500,'tally':{'sum':4501500}}]");
     }
@@ -158,7 +177,9 @@ final class AggregateStrategyTest {
         routes.send(List.of(1, 2));
         List<Object> lateFault = new ArrayList<>(Collections.nCopies(10_000, 1));
         lateFault.add("many");
-        assertThat(routes.send(lateFault).getException()).hasStackTraceContaining("row 10003").hasStackTraceContaining("many");
+        assertThat(routes.send(lateFault).getException())
+                .hasStackTraceContaining("row 10003")
+                .hasStackTraceContaining("many");
         routes.send(List.of(4));
         assertThat(routes.awaitOnlyResult()).isEqualTo("[{'n':3,'total':7}]");
     }
@@ -172,27 +193,39 @@ final class AggregateStrategyTest {
         routes.send(row("region", "north"));
         assertThat(routes.awaitOut(1).getExchanges().get(0).getProperty(Exchange.EXCEPTION_CAUGHT, Exception.class))
                 .hasMessageContainingAll("regoin", "region");
-        assertThat(routes.context().getEndpoint("mock:result", MockEndpoint.class).getExchanges()).isEmpty();
+        assertThat(routes.context()
+                        .getEndpoint("mock:result", MockEndpoint.class)
+                        .getExchanges())
+                .isEmpty();
     }
 
     @Test
     void thousandsOfStoredRowsSurviveARestartWithTheirType() throws Exception {
         LambdaRouteBuilder route = dsl -> aggregate(dsl, Aggkit.list().batch(true))
-                .aggregationRepository(repository()).completionSize(12).to("mock:out");
-        List<Sale> sales = IntStream.range(0, 12_000).mapToObj(id -> new Sale(id, "item " + id)).toList();
+                .aggregationRepository(repository())
+                .completionSize(12)
+                .to("mock:out");
+        List<Sale> sales = IntStream.range(0, 12_000)
+                .mapToObj(id -> new Sale(id, "item " + id))
+                .toList();
         routes.start(route);
         IntStream.range(0, 11).forEach(part -> routes.send(sales.subList(part * 1000, part * 1000 + 1000)));
         routes.context().stop();
         restarted.start(route);
         restarted.send(sales.subList(11_000, 12_000));
-        assertThat(restarted.awaitOut(1).getExchanges().get(0).getMessage().getBody()).isEqualTo(sales);
+        assertThat(restarted.awaitOut(1).getExchanges().get(0).getMessage().getBody())
+                .isEqualTo(sales);
     }
 
     @Test
     void threadsShareAStoredGroupUnderOptimisticLocking() throws Exception {
-        routes.start(dsl -> aggregate(dsl, withMutableFold(Tally.class)).aggregationRepository(repository())
-                .optimisticLocking().optimisticLockRetryPolicy(atOnce())
-                .completionPredicate(dsl.body().isEqualTo(0)).eagerCheckCompletion().to("mock:out"));
+        routes.start(dsl -> aggregate(dsl, withMutableFold(Tally.class))
+                .aggregationRepository(repository())
+                .optimisticLocking()
+                .optimisticLockRetryPolicy(atOnce())
+                .completionPredicate(dsl.body().isEqualTo(0))
+                .eagerCheckCompletion()
+                .to("mock:out"));
         sendFromThreads(200);
         routes.send(0);
         assertThat(routes.awaitOnlyResult()).isEqualTo("[{'n':201,'total':20100,'tally':{'sum':20100}}]");
@@ -200,8 +233,11 @@ final class AggregateStrategyTest {
 
     @Test
     void aStoredGroupCompletesByTimeout() throws Exception {
-        routes.start(dsl -> aggregate(dsl, TOTALS.batch(true)).aggregationRepository(repository())
-                .completionTimeout(50).completionTimeoutCheckerInterval(20).to("mock:out"));
+        routes.start(dsl -> aggregate(dsl, TOTALS.batch(true))
+                .aggregationRepository(repository())
+                .completionTimeout(50)
+                .completionTimeoutCheckerInterval(20)
+                .to("mock:out"));
         routes.send(List.of(1, 2));
         assertThat(routes.awaitOnlyResult()).isEqualTo("[{'n':2,'total':3}]");
     }
@@ -209,7 +245,9 @@ final class AggregateStrategyTest {
     @Test
     void aFailedDeliveryIsRecoveredWithTheSameResult() throws Exception {
         AtomicBoolean down = new AtomicBoolean(true);
-        routes.start(dsl -> aggregate(dsl, TOTALS).aggregationRepository(repository()).completionSize(3)
+        routes.start(dsl -> aggregate(dsl, TOTALS)
+                .aggregationRepository(repository())
+                .completionSize(3)
                 .process(exchange -> {
                     if (down.getAndSet(false)) {
                         throw new IllegalStateException("down");
@@ -223,9 +261,15 @@ final class AggregateStrategyTest {
 
     @Test
     void aStoredGroupOfAnotherDefinitionIsRefusedAndKept() throws Exception {
-        routes.start(dsl -> aggregate(dsl, TOTALS).aggregationRepository(repository()).completionSize(2).to("mock:out"));
+        routes.start(dsl -> aggregate(dsl, TOTALS)
+                .aggregationRepository(repository())
+                .completionSize(2)
+                .to("mock:out"));
         routes.send(1);
-        restarted.start(dsl -> aggregate(dsl, TOTALS.where("value > 0")).aggregationRepository(repository()).completionSize(2).to("mock:out"));
+        restarted.start(dsl -> aggregate(dsl, TOTALS.where("value > 0"))
+                .aggregationRepository(repository())
+                .completionSize(2)
+                .to("mock:out"));
         assertThat(restarted.send(2).getException()).hasStackTraceContaining("another definition");
         routes.send(4);
         assertThat(routes.awaitOnlyResult()).isEqualTo("[{'n':2,'total':5}]");
@@ -233,8 +277,10 @@ final class AggregateStrategyTest {
 
     @Test
     void aFoldWithoutAStateClassIsRefusedAtTheStart() {
-        assertThatThrownBy(() -> routes.start(dsl ->
-                        aggregate(dsl, withMutableFold(null)).aggregationRepository(repository()).completionSize(2).to("mock:out")))
+        assertThatThrownBy(() -> routes.start(dsl -> aggregate(dsl, withMutableFold(null))
+                        .aggregationRepository(repository())
+                        .completionSize(2)
+                        .to("mock:out")))
                 .hasStackTraceContaining("each fold has to name a state class");
     }
 
@@ -242,7 +288,8 @@ final class AggregateStrategyTest {
     void everyChangedOrMissingByteOfAStoredStateIsNoticed() {
         StateFormat format = new StateFormat(Definition.parse("group?by=k"));
         byte[] stored = format.frame(new byte[] {1, 2, 3});
-        assertThat(new StateFormat(Definition.parse("group?by=k&maxGroups=5")).unframe(stored)).containsExactly(1, 2, 3);
+        assertThat(new StateFormat(Definition.parse("group?by=k&maxGroups=5")).unframe(stored))
+                .containsExactly(1, 2, 3);
         for (int at = 0; at < stored.length; at++) {
             byte[] changed = stored.clone();
             changed[at] ^= 4;

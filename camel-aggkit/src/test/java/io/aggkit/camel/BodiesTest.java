@@ -29,7 +29,8 @@ final class BodiesTest {
     private static final String TOTALS = "aggkit:group?by=k&select=sum(v) as total";
     private static final String CSV = "k,v\na,1\nb,2\na,3\n";
     private static final String RESULT = "[{'k':'a','total':4},{'k':'b','total':2}]";
-    private static final List<Map<String, Object>> ROWS = List.of(row("k", "a", "v", 1), row("k", "b", "v", 2), row("k", "a", "v", 3));
+    private static final List<Map<String, Object>> ROWS =
+            List.of(row("k", "a", "v", 1), row("k", "b", "v", 2), row("k", "a", "v", 3));
 
     @TempDir
     Path folder;
@@ -55,7 +56,8 @@ final class BodiesTest {
         assertThat(routes.awaitOnlyResult()).isEqualTo(RESULT);
         assertThat(routes.ask(folder.resolve("rows.CSV").toFile())).isEqualTo(RESULT);
         assertThat(routes.ask(folder.resolve("rows.CSV"))).isEqualTo(RESULT);
-        assertThat(statistics.getCacheMemoryCounter() + statistics.getCacheSpoolCounter()).isZero();
+        assertThat(statistics.getCacheMemoryCounter() + statistics.getCacheSpoolCounter())
+                .isZero();
 
         assertThat(routes.ask(Files.newInputStream(folder.resolve("rows.CSV")))).isEqualTo(RESULT);
         assertThat(statistics.getCacheMemoryCounter()).isOne();
@@ -64,7 +66,9 @@ final class BodiesTest {
     @Test
     void aFileIsFoundAfterPreMove() throws Exception {
         Files.writeString(folder.resolve("rows.csv"), CSV);
-        routes.start(dsl -> dsl.from("file:" + folder + "?initialDelay=0&preMove=.work").to(TOTALS).to("mock:out"));
+        routes.start(dsl -> dsl.from("file:" + folder + "?initialDelay=0&preMove=.work")
+                .to(TOTALS)
+                .to("mock:out"));
         assertThat(routes.awaitOnlyResult()).isEqualTo(RESULT);
     }
 
@@ -82,17 +86,23 @@ final class BodiesTest {
     @Test
     void headersTellTheFormatOfText() throws Exception {
         routes.start();
-        assertThat(json(routes.send(TOTALS, CSV, Map.of(Exchange.FILE_NAME, "in/rows.csv")))).isEqualTo(RESULT);
-        assertThat(json(routes.send(TOTALS, CSV.getBytes(StandardCharsets.UTF_16BE), Map.of("Content-Type", "text/csv;charset=UTF-16BE"))))
+        assertThat(json(routes.send(TOTALS, CSV, Map.of(Exchange.FILE_NAME, "in/rows.csv"))))
+                .isEqualTo(RESULT);
+        assertThat(json(routes.send(
+                        TOTALS,
+                        CSV.getBytes(StandardCharsets.UTF_16BE),
+                        Map.of("Content-Type", "text/csv;charset=UTF-16BE"))))
                 .isEqualTo(RESULT);
     }
 
     @Test
     void aCachedStreamIsReadFromItsStart() throws Exception {
         routes.start(dsl -> dsl.from("direct:in")
-                .process(exchange -> exchange.getMessage().getBody(InputStream.class).readAllBytes())
+                .process(exchange ->
+                        exchange.getMessage().getBody(InputStream.class).readAllBytes())
                 .to(TOTALS + "&format=csv"));
-        assertThat(routes.ask(new ByteArrayInputStream(CSV.getBytes(StandardCharsets.UTF_8)))).isEqualTo(RESULT);
+        assertThat(routes.ask(new ByteArrayInputStream(CSV.getBytes(StandardCharsets.UTF_8))))
+                .isEqualTo(RESULT);
     }
 
     @Test
@@ -104,7 +114,8 @@ final class BodiesTest {
                         .withHeader("k", row.get("k"))
                         .build())
                 .toList();
-        for (Object body : List.of(batch, batch.iterator(), batch.toArray(), batch.stream().map(Exchange::getMessage))) {
+        for (Object body :
+                List.of(batch, batch.iterator(), batch.toArray(), batch.stream().map(Exchange::getMessage))) {
             assertThat(routes.ask(body)).isEqualTo(RESULT);
         }
     }
@@ -121,9 +132,12 @@ final class BodiesTest {
     void readsTheStreamListOfCamelSql() throws Exception {
         SQLiteDataSource database = new SQLiteDataSource();
         database.setUrl("jdbc:sqlite:" + folder.resolve("rows.db"));
-        new JdbcTemplate(database).batchUpdate("create table t (k, v)", "insert into t values ('a', 1), ('b', 2), ('a', 3)");
+        new JdbcTemplate(database)
+                .batchUpdate("create table t (k, v)", "insert into t values ('a', 1), ('b', 2), ('a', 3)");
         routes.context().getRegistry().bind("database", database);
-        routes.start(dsl -> dsl.from("direct:in").to("sql:select * from t?outputType=StreamList").to(TOTALS));
+        routes.start(dsl -> dsl.from("direct:in")
+                .to("sql:select * from t?outputType=StreamList")
+                .to(TOTALS));
         assertThat(routes.ask("")).isEqualTo(RESULT);
     }
 
@@ -142,7 +156,8 @@ final class BodiesTest {
                     Iterator<?> lists = (Iterator<?>) exchange.getMessage().getBody();
                     exchange.getMessage().setBody(List.of(lists.next(), lists.next(), closed.get()));
                 }));
-        assertThat(routes.ask(Stream.iterate(1, n -> n + 1).onClose(() -> closed.set(true)))).isEqualTo("[[1,2],[3,4],false]");
+        assertThat(routes.ask(Stream.iterate(1, n -> n + 1).onClose(() -> closed.set(true))))
+                .isEqualTo("[[1,2],[3,4],false]");
         assertThat(closed).isTrue();
     }
 
@@ -160,7 +175,8 @@ final class BodiesTest {
     void dataIsNeverEvaluated() throws Exception {
         routes.context().getPropertiesComponent().addInitialProperty("name", "resolved");
         routes.start(dsl -> dsl.from("direct:in").to("aggkit:pivot?on=value"));
-        assertThat(routes.ask(List.of("{{name}}", "${body}", "#name"))).isEqualTo("[{'{{name}}':1,'${body}':1,'#name':1}]");
+        assertThat(routes.ask(List.of("{{name}}", "${body}", "#name")))
+                .isEqualTo("[{'{{name}}':1,'${body}':1,'#name':1}]");
     }
 
     @Test

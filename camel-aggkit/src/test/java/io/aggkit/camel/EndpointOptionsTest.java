@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 final class EndpointOptionsTest {
-    private static final List<Map<String, Object>> ROWS = List.of(row("a", 13, "b", 4, "t", "abe"), row("a", 25, "b", 1, "t", "ade"));
+    private static final List<Map<String, Object>> ROWS =
+            List.of(row("a", 13, "b", 4, "t", "abe"), row("a", 25, "b", 1, "t", "ade"));
 
     @RegisterExtension
     final Routes routes = new Routes();
@@ -88,18 +89,21 @@ final class EndpointOptionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', value = {
-        "grup?by=a | Did you mean 'group'",
-        "group?selct=count(*) | Did you mean 'select'",
-        "group?fill=true | It belongs to distinct",
-        "group?by=a&by=b | Option by is given twice",
-        "group?limit=few | Option limit takes a whole number",
-        "distinct?fill=#yes | Option fill takes true or false",
-        "group?select=summ(a) | sum'",
-        "group?select=summ(a)&lazyStartProducer=true | sum'",
-        "runs | runs needs a rule",
-        "group?outputClass=no.Such | Option outputClass names 'no.Such'"
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "grup?by=a | Did you mean 'group'",
+                "group?selct=count(*) | Did you mean 'select'",
+                "group?fill=true | It belongs to distinct",
+                "group?by=a&by=b | Option by is given twice",
+                "group?limit=few | Option limit takes a whole number",
+                "distinct?fill=#yes | Option fill takes true or false",
+                "group?select=summ(a) | sum'",
+                "group?select=summ(a)&lazyStartProducer=true | sum'",
+                "runs | runs needs a rule",
+                "group?outputClass=no.Such | Option outputClass names 'no.Such'"
+            })
     void aWrongDefinitionFailsTheStart(String definition, String message) {
         assertThatThrownBy(() -> routes.start(dsl -> dsl.from("direct:in").to("aggkit:" + definition)))
                 .hasStackTraceContaining(message);
@@ -108,7 +112,8 @@ final class EndpointOptionsTest {
     @Test
     void theComponentSetsTheThreadsOfAScan() {
         AggkitComponent component = routes.context().getComponent("aggkit", AggkitComponent.class);
-        assertThat(component.parallelism().threads()).isEqualTo(Runtime.getRuntime().availableProcessors());
+        assertThat(component.parallelism().threads())
+                .isEqualTo(Runtime.getRuntime().availableProcessors());
         PropertyBindingSupport.build()
                 .withConfigurer(component.getComponentPropertyConfigurer())
                 .withReflection(false)
@@ -123,17 +128,20 @@ final class EndpointOptionsTest {
         assertThat(catalog.fieldNames())
                 .toIterable()
                 .filteredOn(name -> !Set.of("operation", "lazyStartProducer").contains(name))
-                .containsExactlyInAnyOrderElementsOf(Stream.of(Option.values()).map(Option::toString).toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(Option.values()).map(Option::toString).toList());
         routes.start();
         for (Option option : Option.values()) {
             JsonNode entry = catalog.get(option.toString());
             assertThat(entry.path("description").asText()).as("%s", option).isNotBlank();
             List<String> values = new ArrayList<>();
             entry.path("enum").forEach(choice -> values.add(choice.asText()));
-            values.add(entry.path("defaultValue").asText(values.isEmpty() ? option == Option.DECIMAL_MARK ? "," : "1" : values.get(0)));
+            values.add(entry.path("defaultValue")
+                    .asText(values.isEmpty() ? option == Option.DECIMAL_MARK ? "," : "1" : values.get(0)));
             for (String value : values) {
                 String uri = "aggkit:" + operationWith(option) + "?" + option + "=" + value;
-                var endpoint = (AggkitEndpoint) routes.context().getComponent("aggkit").createEndpoint(uri);
+                var endpoint =
+                        (AggkitEndpoint) routes.context().getComponent("aggkit").createEndpoint(uri);
                 assertThat(endpoint.getConfiguration().definition().options()).isEqualTo(Map.of(option, value));
             }
         }

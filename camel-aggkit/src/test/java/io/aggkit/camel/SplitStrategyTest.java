@@ -43,23 +43,34 @@ final class SplitStrategyTest {
     private final AggkitStrategy list = Aggkit.list().strategy();
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "distinct?by=k&fill=true",
-        "group?by=k&select=sum(v) as total, list(n) as ns&orderBy=total desc",
-        "pivot?by=k&on=n % 2&select=sum(v)",
-        "unpivot?by=n",
-        "list?size=7&sortInput=k",
-        "runs?startWhen=v < lag(v)&select=count(*) as n&outputFormat=csv"
-    })
+    @ValueSource(
+            strings = {
+                "distinct?by=k&fill=true",
+                "group?by=k&select=sum(v) as total, list(n) as ns&orderBy=total desc",
+                "pivot?by=k&on=n % 2&select=sum(v)",
+                "unpivot?by=n",
+                "list?size=7&sortInput=k",
+                "runs?startWhen=v < lag(v)&select=count(*) as n&outputFormat=csv"
+            })
     void everyOperationGivesItsWholeBodyResult(String operation) throws Exception {
         AggkitStrategy strategy = Aggkit.parse(operation).strategy();
         routes.start(dsl -> {
             dsl.from("direct:plain").split(dsl.body(), strategy).process(NOTHING);
             dsl.from("direct:streaming").split(dsl.body(), strategy).streaming().process(NOTHING);
-            dsl.from("direct:parallel").split(dsl.body(), strategy).parallelProcessing().process(NOTHING);
-            dsl.from("direct:both").split(dsl.body(), strategy).streaming().parallelProcessing().process(NOTHING);
-            dsl.from("direct:aggregate").split(dsl.body())
-                    .aggregate(dsl.constant(1), strategy).completionSize(600).to("mock:out");
+            dsl.from("direct:parallel")
+                    .split(dsl.body(), strategy)
+                    .parallelProcessing()
+                    .process(NOTHING);
+            dsl.from("direct:both")
+                    .split(dsl.body(), strategy)
+                    .streaming()
+                    .parallelProcessing()
+                    .process(NOTHING);
+            dsl.from("direct:aggregate")
+                    .split(dsl.body())
+                    .aggregate(dsl.constant(1), strategy)
+                    .completionSize(600)
+                    .to("mock:out");
         });
         List<Map<String, Object>> rows = IntStream.range(0, 600)
                 .mapToObj(n -> row("n", n, "k", "k" + n * 7 % 5, "v", n % 9 == 0 ? null : n * 31 % 17))
@@ -75,7 +86,11 @@ final class SplitStrategyTest {
     @Test
     void theInputKeepsItsHeadersAndProperties() throws Exception {
         routes.start(dsl -> dsl.from("direct:in")
-                .split(dsl.body(), Aggkit.group("header('who') as who").select("sum(value) as total").strategy())
+                .split(
+                        dsl.body(),
+                        Aggkit.group("header('who') as who")
+                                .select("sum(value) as total")
+                                .strategy())
                 .setHeader("who", dsl.constant("row"))
                 .setProperty("inner", dsl.constant(true)));
         Exchange result = routes.send("direct:in", NUMBERS, Map.of("who", "input"));
@@ -106,7 +121,9 @@ final class SplitStrategyTest {
     void aRowThatWentToADeadLetterChannelFailsTheResult() throws Exception {
         routes.start(dsl -> {
             dsl.from("direct:in").split(dsl.body(), list).to("direct:row").end().to("mock:out");
-            dsl.from("direct:row").errorHandler(dsl.deadLetterChannel("mock:dead")).process(FAIL_ON_THREE);
+            dsl.from("direct:row")
+                    .errorHandler(dsl.deadLetterChannel("mock:dead"))
+                    .process(FAIL_ON_THREE);
         });
         assertThat(routes.send(NUMBERS).getException()).hasMessageContainingAll("A row failed", "no threes");
         routes.awaitOut(0);
@@ -114,7 +131,9 @@ final class SplitStrategyTest {
 
     @Test
     void aBadValueAndAnUnknownColumnFailTheResult() throws Exception {
-        routes.start(dsl -> dsl.from("direct:in").split(dsl.body(), Aggkit.group().select("sum(v)").strategy()).process(NOTHING));
+        routes.start(dsl -> dsl.from("direct:in")
+                .split(dsl.body(), Aggkit.group().select("sum(v)").strategy())
+                .process(NOTHING));
         List<Map<String, Object>> rows = List.of(row("v", 1), row("v", "x"), row("v", 2));
         Exchange failed = routes.send(rows);
         assertThat(failed.getException()).hasMessageContainingAll("row 2", "'x'");
@@ -124,32 +143,58 @@ final class SplitStrategyTest {
 
     @Test
     void anInputThatBreaksOffFailsTheResult() throws Exception {
-        routes.start(dsl -> dsl.from("direct:in").split(dsl.body(), list).streaming().process(NOTHING));
-        assertThat(routes.send(Stream.of(1, 2, 0).map(n -> 2 / n).iterator()).getException()).hasStackTraceContaining("by zero");
+        routes.start(
+                dsl -> dsl.from("direct:in").split(dsl.body(), list).streaming().process(NOTHING));
+        assertThat(routes.send(Stream.of(1, 2, 0).map(n -> 2 / n).iterator()).getException())
+                .hasStackTraceContaining("by zero");
     }
 
     @Test
     void filteredAndStoppedRowsAreLeftOut() throws Exception {
         routes.start(dsl -> {
             Predicate even = exchange -> exchange.getMessage().getBody(Integer.class) % 2 == 0;
-            dsl.from("direct:filter").split(dsl.body(), list).process(NOTHING).filter(even).process(NOTHING).end().end().to("log:after");
-            dsl.from("direct:stop").split(dsl.body(), list).filter(even).stop().end().end().to("mock:out");
-            dsl.from("direct:if").split(dsl.body(), list).filter(even).process(NOTHING).end().process(NOTHING);
-            dsl.from("direct:strict").split(dsl.body(), list).stopOnException().filter(even).stop();
+            dsl.from("direct:filter")
+                    .split(dsl.body(), list)
+                    .process(NOTHING)
+                    .filter(even)
+                    .process(NOTHING)
+                    .end()
+                    .end()
+                    .to("log:after");
+            dsl.from("direct:stop")
+                    .split(dsl.body(), list)
+                    .filter(even)
+                    .stop()
+                    .end()
+                    .end()
+                    .to("mock:out");
+            dsl.from("direct:if")
+                    .split(dsl.body(), list)
+                    .filter(even)
+                    .process(NOTHING)
+                    .end()
+                    .process(NOTHING);
+            dsl.from("direct:strict")
+                    .split(dsl.body(), list)
+                    .stopOnException()
+                    .filter(even)
+                    .stop();
         });
         assertThat(routes.ask("direct:filter", NUMBERS)).isEqualTo("[2,4]");
         assertThat(routes.ask("direct:filter", List.of(1, 3))).isEqualTo("[]");
         routes.send("direct:stop", NUMBERS, Map.of());
         assertThat(routes.awaitOnlyResult()).isEqualTo("[1,3]");
         assertThat(routes.ask("direct:if", NUMBERS)).isEqualTo("[1,2,3,4]");
-        assertThat(routes.send("direct:strict", NUMBERS, Map.of()).getException()).hasMessageContaining("stopOnException");
+        assertThat(routes.send("direct:strict", NUMBERS, Map.of()).getException())
+                .hasMessageContaining("stopOnException");
     }
 
     /** Lets the rows 1 to 3 end in reverse order. */
     private static void endLastFirst(RouteBuilder dsl) {
         AtomicInteger turn = new AtomicInteger(3);
         dsl.from("direct:turn").process(exchange -> {
-            await().pollInterval(Duration.ofMillis(20)).until(() -> turn.get() == exchange.getMessage().getBody(Integer.class));
+            await().pollInterval(Duration.ofMillis(20))
+                    .until(() -> turn.get() == exchange.getMessage().getBody(Integer.class));
             turn.decrementAndGet();
         });
     }
@@ -158,24 +203,37 @@ final class SplitStrategyTest {
     void aParallelSplitKeepsItsOrderThoughANestedOneLeaksItsIndex() throws Exception {
         routes.start(dsl -> {
             endLastFirst(dsl);
-            dsl.from("direct:in").split(dsl.body(), list).streaming().parallelProcessing()
-                    .split(dsl.body(), new UseLatestAggregationStrategy()).to("direct:turn");
+            dsl.from("direct:in")
+                    .split(dsl.body(), list)
+                    .streaming()
+                    .parallelProcessing()
+                    .split(dsl.body(), new UseLatestAggregationStrategy())
+                    .to("direct:turn");
         });
         assertThat(routes.ask(List.of(List.of(1), List.of(2), List.of(3)))).isEqualTo("[1,2,3]");
     }
 
     @Test
     void aSequentialSplitInAParallelOneIsNotReordered() throws Exception {
-        routes.start(dsl -> dsl.from("direct:in").split(dsl.body(), list).streaming().parallelProcessing()
-                .split(dsl.body(), list).process(NOTHING));
-        assertThat(routes.ask(List.of(List.of(1, 2), List.of(), List.of(3, 4, 5)))).isEqualTo("[[1,2],[],[3,4,5]]");
+        routes.start(dsl -> dsl.from("direct:in")
+                .split(dsl.body(), list)
+                .streaming()
+                .parallelProcessing()
+                .split(dsl.body(), list)
+                .process(NOTHING));
+        assertThat(routes.ask(List.of(List.of(1, 2), List.of(), List.of(3, 4, 5))))
+                .isEqualTo("[[1,2],[],[3,4,5]]");
     }
 
     @Test
     void aMulticastKeepsTheOrderOfItsBranches() throws Exception {
         routes.start(dsl -> {
             endLastFirst(dsl);
-            dsl.from("direct:in").multicast(list).streaming().parallelProcessing().to("direct:1", "direct:2", "direct:3");
+            dsl.from("direct:in")
+                    .multicast(list)
+                    .streaming()
+                    .parallelProcessing()
+                    .to("direct:1", "direct:2", "direct:3");
             numberedReplies(dsl);
         });
         assertThat(routes.ask("")).isEqualTo("[1,2,3]");
@@ -185,7 +243,11 @@ final class SplitStrategyTest {
     void aRecipientListKeepsTheOrderOfItsRecipients() throws Exception {
         routes.start(dsl -> {
             endLastFirst(dsl);
-            dsl.from("direct:in").recipientList(dsl.body()).aggregationStrategy(list).streaming().parallelProcessing();
+            dsl.from("direct:in")
+                    .recipientList(dsl.body())
+                    .aggregationStrategy(list)
+                    .streaming()
+                    .parallelProcessing();
             numberedReplies(dsl);
         });
         assertThat(routes.ask(List.of("direct:1", "direct:2", "direct:3"))).isEqualTo("[1,2,3]");
@@ -203,7 +265,11 @@ final class SplitStrategyTest {
     void aTimeoutFailsTheResult(String recipients) throws Exception {
         CountDownLatch answered = new CountDownLatch(1);
         routes.start(dsl -> {
-            dsl.from("direct:in").recipientList(dsl.body()).aggregationStrategy(list).parallelProcessing().timeout(300);
+            dsl.from("direct:in")
+                    .recipientList(dsl.body())
+                    .aggregationStrategy(list)
+                    .parallelProcessing()
+                    .timeout(300);
             dsl.from("direct:fast").process(NOTHING);
             dsl.from("direct:slow").process(exchange -> answered.await());
         });
@@ -215,7 +281,10 @@ final class SplitStrategyTest {
     @Test
     void batchReadsEachMessageAsManyRows(@TempDir Path folder) throws Exception {
         routes.start(dsl -> dsl.from("direct:in")
-                .split(dsl.body(), Aggkit.group().select("sum(v) as total").batch(true).strategy()).process(NOTHING));
+                .split(
+                        dsl.body(),
+                        Aggkit.group().select("sum(v) as total").batch(true).strategy())
+                .process(NOTHING));
         Path csv = Files.writeString(folder.resolve("a.csv"), "v\n1\n2\n");
         Path json = Files.writeString(folder.resolve("b.jsonl"), "{\"v\":4}\n");
         assertThat(routes.ask(List.of(csv, json, List.of(row("v", 8))))).isEqualTo("[{'total':15}]");
@@ -257,17 +326,21 @@ final class SplitStrategyTest {
     void yamlNamesTheStrategyAsABean() throws Exception {
         routes.context().getPropertiesComponent().addInitialProperty("key", "k");
         routes.startYaml(yaml("group?by={{key}}&select=sum(v + v%10) as total&format=json"));
-        assertThat(routes.ask("{\"k\":\"a\",\"v\":11};{\"k\":\"skip\"};{\"k\":\"a\",\"v\":2}")).isEqualTo("[{'k':'a','total':16}]");
+        assertThat(routes.ask("{\"k\":\"a\",\"v\":11};{\"k\":\"skip\"};{\"k\":\"a\",\"v\":2}"))
+                .isEqualTo("[{'k':'a','total':16}]");
     }
 
     @Test
     void aWrongDefinitionInYamlFailsTheStart() {
-        assertThatThrownBy(() -> routes.startYaml(yaml("group?select=summ(v)"))).hasStackTraceContaining("Did you mean 'sum'");
+        assertThatThrownBy(() -> routes.startYaml(yaml("group?select=summ(v)")))
+                .hasStackTraceContaining("Did you mean 'sum'");
     }
 
     @Test
     void aStrategyWithoutAnOperationFailsTheStart() {
-        assertThatThrownBy(() -> routes.start(dsl -> dsl.from("direct:in").split(dsl.body(), new AggkitStrategy()).process(NOTHING)))
+        assertThatThrownBy(() -> routes.start(dsl -> dsl.from("direct:in")
+                        .split(dsl.body(), new AggkitStrategy())
+                        .process(NOTHING)))
                 .hasStackTraceContaining("needs the property operation");
     }
 }
