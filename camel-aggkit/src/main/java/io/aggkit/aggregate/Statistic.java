@@ -28,15 +28,15 @@ enum Statistic {
             case AVG -> quotient(sum.apply(0), n);
             case VAR_SAMP -> quotient(spread(n, sum, 0, 0, 1), n.multiply(n.subtract(BigDecimal.ONE)));
             case VAR_POP -> quotient(spread(n, sum, 0, 0, 1), n.multiply(n));
-            case STDDEV -> root(VAR_SAMP.of(count, sum));
-            case STDDEV_POP -> root(VAR_POP.of(count, sum));
+            case STDDEV -> root(spread(n, sum, 0, 0, 1), n.multiply(n.subtract(BigDecimal.ONE)));
+            case STDDEV_POP -> root(spread(n, sum, 0, 0, 1), n.multiply(n));
             case CORR -> correlation(n, sum);
         };
     }
 
     private static @Nullable Double correlation(BigDecimal n, IntFunction<BigDecimal> sum) {
         BigDecimal covariance = spread(n, sum, 0, 2, 4);
-        Double size = root(quotient(covariance.pow(2), spread(n, sum, 0, 0, 1).multiply(spread(n, sum, 2, 2, 3))));
+        Double size = root(covariance.pow(2), spread(n, sum, 0, 0, 1).multiply(spread(n, sum, 2, 2, 3)));
         return size == null ? null : Double.valueOf(covariance.signum() * size);
     }
 
@@ -45,8 +45,15 @@ enum Statistic {
         return n.multiply(sum.apply(products)).subtract(sum.apply(left).multiply(sum.apply(right)));
     }
 
-    private static @Nullable Double root(@Nullable Double value) {
-        return value == null ? null : Double.valueOf(Math.sqrt(value));
+    private static @Nullable Double root(BigDecimal dividend, BigDecimal divisor) {
+        Double square = quotient(dividend, divisor);
+        if (square == null) {
+            return null;
+        }
+        // A double may hold the root of a number that is too large or too small for one.
+        return dividend.signum() == 0 || (square >= Double.MIN_NORMAL && square <= Double.MAX_VALUE)
+                ? Math.sqrt(square)
+                : dividend.divide(divisor, MathContext.DECIMAL128).sqrt(MathContext.DECIMAL128).doubleValue();
     }
 
     private static @Nullable Double quotient(BigDecimal dividend, BigDecimal divisor) {
