@@ -79,7 +79,8 @@ public final class Aggregates {
             throw new AggkitException("distinct needs an aggregate of one column, which " + name + " is not here");
         }
         Expr argument = name.equals("count") ? arguments.get(0) : aggregate.arguments().get(0);
-        return of(() -> Tally.distinct(aggregate.accumulators(), conventions), argument);
+        String ranked = name.equals("min") || name.equals("max") ? argument.text() : null;
+        return of(() -> Tally.distinct(aggregate.accumulators(), ranked, conventions), argument);
     }
 
     private static void define(String name, int fewest, int most, Function<Call, Aggregate> make) {

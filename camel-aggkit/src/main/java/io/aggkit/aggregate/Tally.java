@@ -8,6 +8,8 @@ import io.aggkit.value.Encoder;
 import io.aggkit.value.Key;
 import io.aggkit.value.Keys;
 import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.Rank;
+import io.aggkit.value.UnusableValue;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts each different value of a group, in the order in which they first came. Equal keys are one value. */
 final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
+    private final @Nullable String rankedColumn;
     private final Conventions conventions;
     private final Function<Collection<Seen>, @Nullable Object> result;
 
@@ -30,14 +33,15 @@ final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
         }
     }
 
-    private Tally(Conventions conventions, Function<Collection<Seen>, @Nullable Object> result) {
+    private Tally(@Nullable String rankedColumn, Conventions conventions, Function<Collection<Seen>, @Nullable Object> result) {
+        this.rankedColumn = rankedColumn;
         this.conventions = conventions;
         this.result = result;
     }
 
     /** The most frequent value; of several, the one that came first. */
     static Tally mode(Conventions conventions) {
-        return new Tally(conventions, all -> {
+        return new Tally(null, conventions, all -> {
             Seen best = new Seen(null);
             for (Seen seen : all) {
                 best = seen.value != null && seen.count > best.count ? seen : best;
@@ -46,9 +50,13 @@ final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
         });
     }
 
-    /** Another aggregate, of each value once. */
-    static Tally distinct(Supplier<Accumulator> accumulators, Conventions conventions) {
-        return new Tally(conventions, all -> {
+    /**
+     * Another aggregate, of each value once.
+     *
+     * @param rankedColumn the argument's name, if its values are ranks that the aggregate will compare
+     */
+    static Tally distinct(Supplier<Accumulator> accumulators, @Nullable String rankedColumn, Conventions conventions) {
+        return new Tally(rankedColumn, conventions, all -> {
             Accumulator inner = accumulators.get();
             inner.grow(1);
             Column values = ObjectColumn.of(all.stream().map(seen -> seen.value).toArray());
@@ -63,7 +71,30 @@ final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
         Keys keys = new Keys(groups.length, conventions, values);
         for (int row = 0; row < groups.length; row++) {
             int at = row;
-            stateOrNew(groups[row], LinkedHashMap::new).computeIfAbsent(keys.get(row), key -> new Seen(values.get(at))).count++;
+            Map<Key, Seen> all = stateOrNew(groups[row], LinkedHashMap::new);
+            if (rankedColumn != null) {
+                requireOrder(all.values(), arguments, row, rankedColumn);
+            }
+            all.computeIfAbsent(keys.get(row), key -> new Seen(values.get(at))).count++;
+        }
+    }
+
+    /** Refuses a value of another kind as it comes, since its row is not known at the end. */
+    private static void requireOrder(Collection<Seen> earlier, Batch arguments, int row, String column) {
+        Rank rank = Rank.at(arguments.column(0), row);
+        if (rank == null) {
+            return;
+        }
+        for (Seen seen : earlier) {
+            Rank other = Rank.at(ObjectColumn.repeat(seen.value, 1), 0);
+            if (other != null) {
+                try {
+                    rank.compareWith(other);
+                    return;
+                } catch (UnusableValue e) {
+                    throw arguments.badValue(row, column, rank.value(), e);
+                }
+            }
         }
     }
 
