@@ -90,6 +90,10 @@ final class ListedGrouper implements Grouper {
                 return listing.others;
             }
             String label = listing.labels.get(group);
+            if (listing.option == Option.COLUMNS) {
+                // A heading is known before any row, and does not change with a row's spelling.
+                return label;
+            }
             if (spellings[group] != null || label.equals(MISSING)) {
                 return spellings[group];
             }
