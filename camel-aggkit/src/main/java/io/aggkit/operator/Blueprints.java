@@ -48,7 +48,7 @@ final class Blueprints {
     }
 
     private KeyColumns keys(Option option) {
-        return KeyColumns.of(compiler.items(option, compiler.rows()), compiler);
+        return KeyColumns.of(compiler.keys(option, compiler.rows()), compiler);
     }
 
     private boolean isSorted() {

@@ -4,6 +4,7 @@ import io.aggkit.expr.Expr;
 import io.aggkit.expr.Item;
 import io.aggkit.expr.Scope;
 import io.aggkit.expr.Sql;
+import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Column;
 import io.aggkit.value.Conventions;
@@ -69,6 +70,18 @@ final class Compiler {
     List<Item> items(Option option, Scope scope) {
         String text = definition.get(option);
         return text == null ? List.of() : Sql.items(option.toString(), text, scope, conventions.limits());
+    }
+
+    /** A key such as {@code 'region'} or {@code 1} is a slip that would put all rows in one group. */
+    List<Item> keys(Option option, Scope scope) {
+        List<Item> keys = items(option, scope);
+        for (Item key : keys) {
+            if (key.expr().constant().isPresent() && key.name().equals(key.expr().text())) {
+                throw new AggkitException("In " + option + ", " + key.name() + " is a fixed value, not a column."
+                        + " A column's name takes double quotes; to keep the fixed value, name it with as");
+            }
+        }
+        return keys;
     }
 
     List<Item> order(Option option, Scope scope) {

@@ -50,7 +50,7 @@ public final class Plan {
     private Plan(Definition definition) {
         this.definition = definition;
         Compiler compiler = new Compiler(definition);
-        partitionBy = compiler.items(Option.PARTITION_BY, compiler.earlyRows(null));
+        partitionBy = compiler.keys(Option.PARTITION_BY, compiler.earlyRows(null));
         where = compiler.condition(Option.WHERE, compiler.earlyRows(filterPositions));
         sortInput = compiler.order(Option.SORT_INPUT, compiler.earlyRows(null));
         blueprint = new Blueprints(compiler).compile(partitionBy);
