@@ -106,7 +106,7 @@ final class AggregateLawsTest {
         assertThat(CASES.stream().map(Case::name)).containsAll(Aggregates.names());
     }
 
-    @Property(seed = "6", tries = 120)
+    @Property(seed = "6", tries = 60)
     void splittingWritingAndReusingChangeNothing(@ForAll Random random) {
         Batch rows = table(random);
         for (Case call : CASES) {

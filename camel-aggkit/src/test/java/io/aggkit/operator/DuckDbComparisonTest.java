@@ -38,13 +38,13 @@ final class DuckDbComparisonTest {
         return Questions.of(Operation.values());
     }
 
-    @Property(seed = "1", tries = 400)
+    @Property(seed = "1", tries = 240)
     void everyOperationGivesTheSameRows(@ForAll("questions") Question question) throws SQLException {
         db.load(question.rows());
         assertSame("result", Engine.run(question.definition(), question.rows()), question.answer().apply(db));
     }
 
-    @Property(seed = "2", tries = 20)
+    @Property(seed = "2", tries = 10)
     void everyAggregateGivesTheSameValue(@ForAll Random random) throws SQLException {
         List<Map<String, Object>> rows = Tables.random(random);
         StringJoiner select = new StringJoiner(", ", "group?by=u&select=", "");

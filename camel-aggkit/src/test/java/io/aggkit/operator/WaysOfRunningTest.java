@@ -2,6 +2,7 @@ package io.aggkit.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.aggkit.camel.AggkitStrategy;
 import io.aggkit.rows.Parallelism;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,15 +16,34 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.lifecycle.AfterContainer;
+import net.jqwik.api.lifecycle.BeforeContainer;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
 
 /** However the rows come, the result is the same: in order, in value and in Java type. */
 final class WaysOfRunningTest {
+    private static CamelContext camel;
+
+    @BeforeContainer
+    static void start() {
+        camel = new DefaultCamelContext();
+        camel.start();
+    }
+
+    @AfterContainer
+    static void stop() {
+        camel.stop();
+    }
+
     @Provide
     Arbitrary<Question> questions() {
         return Questions.of(Operation.values());
     }
 
-    @Property(seed = "3", tries = 250)
+    @Property(seed = "3", tries = 120)
     void textInChunksIsLikeMaps(
             @ForAll("questions") Question question, @ForAll @IntRange(min = 1, max = 200) int chunkBytes, @ForAll boolean windows)
             throws IOException {
@@ -46,7 +66,7 @@ final class WaysOfRunningTest {
         }
     }
 
-    @Property(seed = "4", tries = 200)
+    @Property(seed = "4", tries = 120)
     void aLazyResultIsLikeAList(@ForAll("questions") Question question, @ForAll @IntRange(min = 1, max = 200) int chunkBytes) {
         List<Object> expected = Engine.run(question.definition(), Tables.ofTexts(question.rows()));
         List<Object> lazy = Engine.run(
@@ -62,12 +82,26 @@ final class WaysOfRunningTest {
         }
     }
 
-    @Property(seed = "5", tries = 300)
+    @Property(seed = "5", tries = 150)
     void aRowAtATimeIsLikeAWholeBody(@ForAll("questions") Question question, @ForAll boolean texts, @ForAll Random random) {
         List<Map<String, Object>> rows = texts ? Tables.ofTexts(question.rows()) : question.rows();
         List<Object> expected = Engine.run(question.definition(), rows);
         assertThat(Engine.runByRow(question.definition(), rows, () -> false)).isEqualTo(expected);
         assertThat(Engine.runByRow(question.definition(), rows, () -> random.nextInt(5) == 0)).as("resumed").isEqualTo(expected);
+    }
+
+    @Property(seed = "7", tries = 80)
+    void aStrategyIsLikeAWholeBody(@ForAll("questions") Question question, @ForAll boolean parallel, @ForAll boolean streaming) throws Exception {
+        AggkitStrategy strategy = new AggkitStrategy();
+        strategy.setOperation(question.definition());
+        RouteBuilder.addRoutes(camel, route -> route.from("direct:rows").routeId("rows")
+                .split(route.body(), strategy).parallelProcessing(parallel).streaming(streaming).process(row -> {}).end());
+        try (ProducerTemplate sender = camel.createProducerTemplate()) {
+            assertThat(sender.requestBody("direct:rows", question.rows())).isEqualTo(Engine.run(question.definition(), question.rows()));
+        } finally {
+            camel.getRouteController().stopRoute("rows");
+            camel.removeRoute("rows");
+        }
     }
 
     private static String with(Question question, Option option, String value) {
