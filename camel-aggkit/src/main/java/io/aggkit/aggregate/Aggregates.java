@@ -42,7 +42,13 @@ public final class Aggregates {
         define("first_not_null", 1, 1, call -> of(() -> new Pick(false, true), call.values(0)));
         define("last_not_null", 1, 1, call -> of(() -> new Pick(true, true), call.values(0)));
         define("list", 1, 1, call -> of(() -> new Collect(false, () -> null, ArrayList::new), call.values(0)));
-        define("rows", 0, 0, call -> of(() -> new Collect(false, ArrayList::new, ArrayList::new), call.row().get()));
+        define(
+                "rows",
+                0,
+                0,
+                call -> of(
+                        () -> new Collect(false, ArrayList::new, ArrayList::new),
+                        call.row().get()));
         define("string_agg", 1, 2, Aggregates::stringAgg);
         define("median", 1, 1, call -> quantile(call, 0.5));
         define("quantile_cont", 2, 2, call -> quantile(call, call.fraction(1)));
@@ -65,11 +71,13 @@ public final class Aggregates {
             String name, boolean distinct, List<Expr> arguments, Supplier<Expr> row, Conventions conventions) {
         Entry entry = TABLE.get(name);
         if (entry == null) {
-            throw new AggkitException("There is no aggregate " + Values.quote(name) + "." + Names.suggestion(name, names()));
+            throw new AggkitException(
+                    "There is no aggregate " + Values.quote(name) + "." + Names.suggestion(name, names()));
         }
         if (arguments.size() < entry.fewestArguments || arguments.size() > entry.mostArguments) {
             String more = entry.mostArguments > entry.fewestArguments ? " or " + entry.mostArguments : "";
-            throw new AggkitException(name + " takes " + entry.fewestArguments + more + " arguments, not " + arguments.size());
+            throw new AggkitException(
+                    name + " takes " + entry.fewestArguments + more + " arguments, not " + arguments.size());
         }
         Aggregate aggregate = entry.make.apply(new Call(name, arguments, row, conventions));
         if (!distinct) {
@@ -78,7 +86,8 @@ public final class Aggregates {
         if (aggregate.arguments().size() != 1) {
             throw new AggkitException("distinct needs an aggregate of one column, which " + name + " is not here");
         }
-        Expr argument = name.equals("count") ? arguments.get(0) : aggregate.arguments().get(0);
+        Expr argument =
+                name.equals("count") ? arguments.get(0) : aggregate.arguments().get(0);
         String ranked = name.equals("min") || name.equals("max") ? argument.text() : null;
         return of(() -> Tally.distinct(aggregate.accumulators(), ranked, conventions), argument);
     }

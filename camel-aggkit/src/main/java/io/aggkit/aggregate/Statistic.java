@@ -53,7 +53,9 @@ enum Statistic {
         // A double may hold the root of a number that is too large or too small for one.
         return dividend.signum() == 0 || (square >= Double.MIN_NORMAL && square <= Double.MAX_VALUE)
                 ? Math.sqrt(square)
-                : dividend.divide(divisor, MathContext.DECIMAL128).sqrt(MathContext.DECIMAL128).doubleValue();
+                : dividend.divide(divisor, MathContext.DECIMAL128)
+                        .sqrt(MathContext.DECIMAL128)
+                        .doubleValue();
     }
 
     private static @Nullable Double quotient(BigDecimal dividend, BigDecimal divisor) {

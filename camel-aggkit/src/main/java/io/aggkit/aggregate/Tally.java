@@ -33,7 +33,10 @@ final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
         }
     }
 
-    private Tally(@Nullable String rankedColumn, Conventions conventions, Function<Collection<Seen>, @Nullable Object> result) {
+    private Tally(
+            @Nullable String rankedColumn,
+            Conventions conventions,
+            Function<Collection<Seen>, @Nullable Object> result) {
         this.rankedColumn = rankedColumn;
         this.conventions = conventions;
         this.result = result;
@@ -122,7 +125,8 @@ final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
     void mergeState(int group, Decoder in) {
         in.repeat(() -> {
             Object value = in.readValue();
-            Seen seen = stateOrNew(group, LinkedHashMap::new).computeIfAbsent(Key.of(value, conventions), key -> new Seen(value));
+            Seen seen = stateOrNew(group, LinkedHashMap::new)
+                    .computeIfAbsent(Key.of(value, conventions), key -> new Seen(value));
             seen.count += in.readLong();
         });
     }

@@ -87,17 +87,22 @@ final class Blueprints {
     }
 
     private List<Item> select(GroupScope scope, String otherwise) {
-        return Sql.items(Option.SELECT.toString(), definition.text(Option.SELECT, otherwise), scope, conventions.limits());
+        return Sql.items(
+                Option.SELECT.toString(), definition.text(Option.SELECT, otherwise), scope, conventions.limits());
     }
 
     private Blueprint table(Supplier<Grouper> groupers, List<Item> keyColumns, Closing closing, KeyColumns keys) {
         GroupScope scope = new GroupScope(compiler, keyColumns, null);
         // SQL habit repeats a key in select; it is in the result already.
         List<Item> select = select(scope, "rows() as \"rows\"").stream()
-                .filter(item -> keyColumns.stream().noneMatch(key -> key.name().equals(item.name())
-                        && (key.canonical().equals(item.canonical()) || key.name().equals(item.expr().text()))))
+                .filter(item -> keyColumns.stream()
+                        .noneMatch(key -> key.name().equals(item.name())
+                                && (key.canonical().equals(item.canonical())
+                                        || key.name().equals(item.expr().text()))))
                 .toList();
-        Schema schema = Layouts.schema(Stream.concat(keyColumns.stream(), select.stream()).map(Item::name).toList());
+        Schema schema = Layouts.schema(Stream.concat(keyColumns.stream(), select.stream())
+                .map(Item::name)
+                .toList());
         return new Blueprint(operators(groupers, scope, Layouts.table(schema, select)), closing, schema, scope, keys);
     }
 
@@ -108,7 +113,8 @@ final class Blueprints {
     }
 
     private Blueprint runs(List<Item> partitionBy) {
-        if (Stream.of(Option.BY, Option.START_WHEN, Option.END_WHEN, Option.SIZE, Option.PARTITION_BY).noneMatch(definition::has)) {
+        if (Stream.of(Option.BY, Option.START_WHEN, Option.END_WHEN, Option.SIZE, Option.PARTITION_BY)
+                .noneMatch(definition::has)) {
             throw new AggkitException("runs needs a rule: by, startWhen, endWhen or size");
         }
         KeyColumns partition = KeyColumns.of(partitionBy, compiler);
@@ -173,12 +179,17 @@ final class Blueprints {
     private Blueprint list() {
         if (!definition.has(Option.SIZE)) {
             int slot = compiler.prepare(compiler.rows().row()::eval);
-            return new Blueprint(() -> new RowOperator(batch -> batch.column(slot)), Closing.IN_ORDER, null, null, KeyColumns.NONE);
+            return new Blueprint(
+                    () -> new RowOperator(batch -> batch.column(slot)), Closing.IN_ORDER, null, null, KeyColumns.NONE);
         }
         RunGrouper.Rule rule = RunGrouper.Rule.ofSize(definition.number(Option.SIZE, 0));
         GroupScope scope = new GroupScope(compiler, List.of(), null);
         Expr members = select(scope, "rows()").get(0).expr();
         return new Blueprint(
-                operators(() -> new RunGrouper(rule, conventions), scope, members::eval), Closing.IN_ORDER, null, scope, KeyColumns.NONE);
+                operators(() -> new RunGrouper(rule, conventions), scope, members::eval),
+                Closing.IN_ORDER,
+                null,
+                scope,
+                KeyColumns.NONE);
     }
 }

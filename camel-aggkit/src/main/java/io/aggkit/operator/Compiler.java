@@ -76,7 +76,8 @@ final class Compiler {
     List<Item> keys(Option option, Scope scope) {
         List<Item> keys = items(option, scope);
         for (Item key : keys) {
-            if (key.expr().constant().isPresent() && key.name().equals(key.expr().text())) {
+            if (key.expr().constant().isPresent()
+                    && key.name().equals(key.expr().text())) {
                 throw new AggkitException("In " + option + ", " + key.name() + " is a fixed value, not a column."
                         + " A column's name takes double quotes; to keep the fixed value, name it with as");
             }

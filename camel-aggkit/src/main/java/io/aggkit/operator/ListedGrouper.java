@@ -28,10 +28,16 @@ final class ListedGrouper implements Grouper {
     private final @Nullable Object[] spellings;
 
     /** @param column the name of the key, for messages */
-    record Listing(Option option, String column, List<String> labels, KeyTable table, @Nullable String others) {
+    record Listing(
+            Option option,
+            String column,
+            List<String> labels,
+            KeyTable table,
+            @Nullable String others) {
         static Listing of(Option option, List<Item> keys, Definition definition, Conventions conventions) {
             if (keys.size() != 1) {
-                throw new AggkitException("Option " + option + " lists the values of one column, but there are " + keys.size());
+                throw new AggkitException(
+                        "Option " + option + " lists the values of one column, but there are " + keys.size());
             }
             KeyTable table = new KeyTable(1, conventions);
             List<String> labels = definition.list(option);
@@ -43,7 +49,8 @@ final class ListedGrouper implements Grouper {
             }
             String others = definition.get(Option.OTHERS);
             if (others != null && table.find(keyOf(others, conventions), 0) >= 0) {
-                throw new AggkitException("Option others is " + Values.quote(others) + ", which " + option + " lists too");
+                throw new AggkitException(
+                        "Option others is " + Values.quote(others) + ", which " + option + " lists too");
             }
             return new Listing(option, keys.get(0).name(), labels, table, others);
         }
@@ -66,7 +73,10 @@ final class ListedGrouper implements Grouper {
         for (int row = 0; row < groups.length; row++) {
             int group = listing.table.find(keys, row);
             if (group < 0 && listing.others == null) {
-                throw prepared.badValue(row, listing.column, keys.part(0).get(row),
+                throw prepared.badValue(
+                        row,
+                        listing.column,
+                        keys.part(0).get(row),
                         "is not listed in " + listing.option + ". List it, or collect the rest with others=<label>");
             }
             if (group >= 0 && spellings[group] == null) {

@@ -33,7 +33,12 @@ public final class Plan {
     private final boolean preparesAhead;
 
     /** What happens to finished rows. */
-    record Ending(Projection projection, Map<Integer, Expr> ofGroups, @Nullable Expr having, List<Item> orderBy, long limit) {
+    record Ending(
+            Projection projection,
+            Map<Integer, Expr> ofGroups,
+            @Nullable Expr having,
+            List<Item> orderBy,
+            long limit) {
         /** The batch that {@code having} and {@code orderBy} are evaluated on. */
         Batch view(Output output) {
             Batch batch = projection.project(output.rows(), Envelope.NONE, Output.ORIGIN);

@@ -39,10 +39,13 @@ final class Unpivot implements Function<Batch, Column> {
         names.add(definition.text(Option.NAME_COLUMN, "name"));
         names.add(definition.text(Option.VALUE_COLUMN, "value"));
         if (Set.copyOf(names).size() < names.size()) {
-            throw new AggkitException("unpivot would give the columns " + names + ". Rename one with as, nameColumn or valueColumn");
+            throw new AggkitException(
+                    "unpivot would give the columns " + names + ". Rename one with as, nameColumn or valueColumn");
         }
         schema = new Schema(names);
-        keptSlots = kept.stream().mapToInt(item -> compiler.prepare(item.expr()::eval)).toArray();
+        keptSlots = kept.stream()
+                .mapToInt(item -> compiler.prepare(item.expr()::eval))
+                .toArray();
         keptSources = kept.stream().map(item -> Names.loose(item.expr().text())).collect(Collectors.toSet());
         listed = definition.list(Option.COLUMNS);
         Stream<Expr> cells = listed.isEmpty()
@@ -82,7 +85,8 @@ final class Unpivot implements Function<Batch, Column> {
         }
         int[] rows = sources.toIntArray();
         List<Column> columns = new ArrayList<>();
-        IntStream.of(keptSlots).forEach(slot -> columns.add(prepared.column(slot).select(rows)));
+        IntStream.of(keptSlots)
+                .forEach(slot -> columns.add(prepared.column(slot).select(rows)));
         columns.add(ObjectColumn.of(names.toArray()));
         columns.add(ObjectColumn.of(values.toArray()));
         return new RowColumn(schema, columns, rows.length);

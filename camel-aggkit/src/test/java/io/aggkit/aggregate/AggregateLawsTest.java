@@ -30,7 +30,20 @@ final class AggregateLawsTest {
 
     /** By slot, the values that a column is drawn from. */
     private static final List<List<Object>> VALUES = List.of(
-            Arrays.asList(null, 7, 7L, 7.0, "7", -3, "0.25", 0.1, new BigDecimal("12"), "1e-20", Long.MAX_VALUE, Long.MIN_VALUE, "1e30"),
+            Arrays.asList(
+                    null,
+                    7,
+                    7L,
+                    7.0,
+                    "7",
+                    -3,
+                    "0.25",
+                    0.1,
+                    new BigDecimal("12"),
+                    "1e-20",
+                    Long.MAX_VALUE,
+                    Long.MIN_VALUE,
+                    "1e30"),
             Arrays.asList(null, 1, 2, 3, "2.50", "2.5", 4_000_000_000L),
             Arrays.asList(null, "a", "B", "ü", "u\u0308", "😀"),
             Arrays.asList(null, "2024-03-01", LocalDate.of(2024, 3, 1), "2023-12-31T10:00:00", "1 Feb 2024"),
@@ -47,7 +60,9 @@ final class AggregateLawsTest {
     private record Case(String name, boolean distinct, List<Expr> arguments) {
         @Override
         public String toString() {
-            return name + (distinct ? " distinct " : " ") + arguments.stream().map(Expr::text).toList();
+            return name
+                    + (distinct ? " distinct " : " ")
+                    + arguments.stream().map(Expr::text).toList();
         }
     }
 
@@ -110,11 +125,19 @@ final class AggregateLawsTest {
     void splittingWritingAndReusingChangeNothing(@ForAll Random random) {
         Batch rows = table(random);
         for (Case call : CASES) {
-            checkLaws(call.toString(), Aggregates.bind(call.name, call.distinct, call.arguments, () -> ROW, CONVENTIONS), rows, random);
+            checkLaws(
+                    call.toString(),
+                    Aggregates.bind(call.name, call.distinct, call.arguments, () -> ROW, CONVENTIONS),
+                    rows,
+                    random);
         }
         for (boolean last : List.of(false, true)) {
             for (boolean fill : List.of(false, true)) {
-                checkLaws("kept row, last " + last + ", fill " + fill, Aggregate.keptRow(ROW, last, fill, CONVENTIONS), rows, random);
+                checkLaws(
+                        "kept row, last " + last + ", fill " + fill,
+                        Aggregate.keptRow(ROW, last, fill, CONVENTIONS),
+                        rows,
+                        random);
             }
         }
     }
@@ -126,10 +149,15 @@ final class AggregateLawsTest {
                 .toList();
         Column whole = ObjectColumn.of(size, row -> {
             Map<String, Object> map = new HashMap<>();
-            IntStream.range(0, cells.size()).filter(slot -> random.nextBoolean()).forEach(slot -> map.put("c" + slot, cells.get(slot).get(row)));
+            IntStream.range(0, cells.size())
+                    .filter(slot -> random.nextBoolean())
+                    .forEach(slot -> map.put("c" + slot, cells.get(slot).get(row)));
             return map;
         });
-        return Batch.of(size, CONVENTIONS, Stream.concat(cells.stream(), Stream.of(whole)).toArray(Column[]::new));
+        return Batch.of(
+                size,
+                CONVENTIONS,
+                Stream.concat(cells.stream(), Stream.of(whole)).toArray(Column[]::new));
     }
 
     private static void checkLaws(String name, Aggregate aggregate, Batch rows, Random random) {
@@ -150,7 +178,9 @@ final class AggregateLawsTest {
         result(groups, 2);
         move(groups, 3, 2);
         add(aggregate, groups, 2, rows, secondCut, rows.size());
-        assertThat(result(groups, 2)).as("%s, split at %d and %d", name, cut, secondCut).isEqualTo(whole);
+        assertThat(result(groups, 2))
+                .as("%s, split at %d and %d", name, cut, secondCut)
+                .isEqualTo(whole);
 
         groups.clear(1);
         groups.clear(3);
@@ -167,7 +197,11 @@ final class AggregateLawsTest {
         Batch part = rows.select(IntStream.range(from, to).toArray());
         int[] groups = new int[part.size()];
         Arrays.fill(groups, group);
-        accumulator.add(groups, part.withColumns(aggregate.arguments().stream().map(argument -> argument.eval(part)).toArray(Column[]::new)));
+        accumulator.add(
+                groups,
+                part.withColumns(aggregate.arguments().stream()
+                        .map(argument -> argument.eval(part))
+                        .toArray(Column[]::new)));
     }
 
     private static void move(Accumulator accumulator, int from, int to) {

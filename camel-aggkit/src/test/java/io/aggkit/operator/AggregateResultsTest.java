@@ -5,32 +5,22 @@ import static io.aggkit.operator.Engine.row;
 import static io.aggkit.operator.Engine.run;
 import static io.aggkit.operator.Engine.xs;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.aggkit.aggregate.Fold;
-import io.aggkit.value.AggkitException;
 import io.aggkit.rows.Parallelism;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The edges of single aggregates: no rows, overflow, exactness, order and ties. */
 final class AggregateResultsTest {
     private static Object total(String aggregate, Object... values) {
-        return column("t", run("group?select=" + aggregate + " as t", xs(values))).get(0);
+        return column("t", run("group?select=" + aggregate + " as t", xs(values)))
+                .get(0);
     }
 
     @Test
@@ -55,7 +45,8 @@ final class AggregateResultsTest {
         assertThat(total("sum(x)", ".097", "1e3")).isEqualTo(new BigDecimal("1000.097"));
         assertThat(total("sum(x)", "1,5", "2,25")).isEqualTo(new BigDecimal("3.75"));
         assertThat(total("median(x)", "0.1", "0.2")).isEqualTo(0.15);
-        assertThat(total("var_samp(x)", 1_000_000_000_001L, 1_000_000_000_002L, 1_000_000_000_003L)).isEqualTo(1.0);
+        assertThat(total("var_samp(x)", 1_000_000_000_001L, 1_000_000_000_002L, 1_000_000_000_003L))
+                .isEqualTo(1.0);
     }
 
     @Test
@@ -67,18 +58,27 @@ final class AggregateResultsTest {
 
     @Test
     void theMedianOfManyEqualValuesIsFound() {
-        assertThat(total("median(x)", IntStream.range(0, 10_001).mapToObj(i -> i * 7 % 3 - 1).toArray())).isEqualTo(0.0);
-        assertThat(total("quantile_cont(x, 0.25)", IntStream.rangeClosed(0, 1000).mapToObj(i -> -i).toArray())).isEqualTo(-750.0);
+        assertThat(total(
+                        "median(x)",
+                        IntStream.range(0, 10_001).mapToObj(i -> i * 7 % 3 - 1).toArray()))
+                .isEqualTo(0.0);
+        assertThat(total(
+                        "quantile_cont(x, 0.25)",
+                        IntStream.rangeClosed(0, 1000).mapToObj(i -> -i).toArray()))
+                .isEqualTo(-750.0);
     }
 
     @Test
     void aDeclaredMarkMakesTheOtherAThousandsSeparator() {
-        assertThat(run("group?select=sum(x) as t&decimalMark=,", xs("1.234,5", "1,234"))).containsExactly(row("t", new BigDecimal("1235.734")));
+        assertThat(run("group?select=sum(x) as t&decimalMark=,", xs("1.234,5", "1,234")))
+                .containsExactly(row("t", new BigDecimal("1235.734")));
     }
 
     @Test
     void markersAndBlanksAreSkipped() {
-        assertThat(run("group?select=sum(x) as s, count(x) as n, list(x) as l&missing=NA,n/a", xs("NA", "2", " ", "n/a")))
+        assertThat(run(
+                        "group?select=sum(x) as s, count(x) as n, list(x) as l&missing=NA,n/a",
+                        xs("NA", "2", " ", "n/a")))
                 .containsExactly(row("s", 2L, "n", 1L, "l", Arrays.asList(null, "2", null, null)));
     }
 
@@ -88,7 +88,8 @@ final class AggregateResultsTest {
         assertThat(total("max(cast(x as varchar))", "9", "10")).isEqualTo("9");
         assertThat(total("min(x)", "1 Apr 2024", "2 Feb 2024")).isEqualTo("2 Feb 2024");
         assertThat(total("max(x)", "\uFB01", "😀")).isEqualTo("😀");
-        assertThat(total("max(distinct x, 2)", "2024-01-02", "2024-01-03", "2024-01-03")).isEqualTo(List.of("2024-01-03", "2024-01-02"));
+        assertThat(total("max(distinct x, 2)", "2024-01-02", "2024-01-03", "2024-01-03"))
+                .isEqualTo(List.of("2024-01-03", "2024-01-02"));
     }
 
     @Test
@@ -100,7 +101,8 @@ final class AggregateResultsTest {
 
     @Test
     void aFilterShieldsTheArgumentFromBadValues() {
-        assertThat(total("sum(x) filter (where regexp_matches(x, '^[0-9]+$'))", "1", "many", "2")).isEqualTo(3L);
+        assertThat(total("sum(x) filter (where regexp_matches(x, '^[0-9]+$'))", "1", "many", "2"))
+                .isEqualTo(3L);
     }
 
     @Test
@@ -113,7 +115,9 @@ final class AggregateResultsTest {
 
     @Test
     void columnsThatDifferInLetterCaseAreKeptApart() {
-        assertThat(run("group?by=k&select=sum(x) as small, sum(X) as large, max(K) as other", List.of(row("k", 1, "K", 2, "x", 3, "X", 4))))
+        assertThat(run(
+                        "group?by=k&select=sum(x) as small, sum(X) as large, max(K) as other",
+                        List.of(row("k", 1, "K", 2, "x", 3, "X", 4))))
                 .containsExactly(row("k", 1, "small", 3L, "large", 4L, "other", 2L));
     }
 
@@ -121,7 +125,8 @@ final class AggregateResultsTest {
     void aFoldRunsInInputOrderFromItsFirstRow() {
         Definition definition = Definition.parse("group?select=trail")
                 .withFold("trail", new Fold(first -> first + ":", (state, next) -> state + "" + next, null));
-        Object result = new Pipeline(Plan.of(definition), null, Parallelism.of(2)).process(Source.of(List.of("a", "b", "c")));
+        Object result =
+                new Pipeline(Plan.of(definition), null, Parallelism.of(2)).process(Source.of(List.of("a", "b", "c")));
         assertThat(result).isEqualTo(List.of(row("trail", "a:abc")));
     }
 }

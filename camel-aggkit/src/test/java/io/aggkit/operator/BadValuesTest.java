@@ -1,30 +1,18 @@
 package io.aggkit.operator;
 
-import static io.aggkit.operator.Engine.column;
 import static io.aggkit.operator.Engine.row;
 import static io.aggkit.operator.Engine.run;
-import static io.aggkit.operator.Engine.xs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.aggkit.aggregate.Fold;
-import io.aggkit.value.AggkitException;
 import io.aggkit.rows.Parallelism;
-import io.aggkit.rows.Source;
-import java.math.BigDecimal;
-import java.time.LocalDate;
+import io.aggkit.value.AggkitException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A value that cannot be used is an error that says where it is and what would help. */
 final class BadValuesTest {
@@ -68,6 +56,9 @@ final class BadValuesTest {
                 () -> run(definition, rows),
                 () -> run(definition + "&format=csv", csv.toString(), chunks),
                 () -> Engine.runByRow(definition, rows, () -> true));
-        assertThat(ways).allSatisfy(way -> assertThatThrownBy(way::run).isInstanceOf(AggkitException.class).hasMessageContainingAll(words.split(";")));
+        assertThat(ways)
+                .allSatisfy(way -> assertThatThrownBy(way::run)
+                        .isInstanceOf(AggkitException.class)
+                        .hasMessageContainingAll(words.split(";")));
     }
 }

@@ -1,26 +1,11 @@
 package io.aggkit.operator;
 
-import static io.aggkit.operator.Engine.column;
-import static io.aggkit.operator.Engine.row;
-import static io.aggkit.operator.Engine.run;
-import static io.aggkit.operator.Engine.xs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.aggkit.aggregate.Fold;
 import io.aggkit.value.AggkitException;
-import io.aggkit.rows.Parallelism;
-import io.aggkit.rows.Source;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ForkJoinPool;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,26 +17,30 @@ final class DefinitionTest {
     void valuesAreTakenAsTyped() {
         Definition definition = Definition.parse("group?by=n%10&where=a + b >= 2 and c = '?'&having=RAW(x = 'R&D')");
         assertThat(definition.options())
-                .isEqualTo(Map.of(Option.BY, "n%10", Option.WHERE, "a + b >= 2 and c = '?'", Option.HAVING, "x = 'R&D'"));
+                .isEqualTo(
+                        Map.of(Option.BY, "n%10", Option.WHERE, "a + b >= 2 and c = '?'", Option.HAVING, "x = 'R&D'"));
     }
 
     @Test
     void equalDefinitionsHaveOneText() {
-        assertThat(Definition.parse("distinct?fill=TRUE&by= id &limit=05")).hasToString("distinct?by=id&fill=true&limit=5");
+        assertThat(Definition.parse("distinct?fill=TRUE&by= id &limit=05"))
+                .hasToString("distinct?by=id&fill=true&limit=5");
         assertThat(Definition.parse("list?")).hasToString("list");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"a", "R&D", "f(a)&b", "(a&b)", "RAW(a)", "a=b", "{a}&b", "a\nb&c"})
     void theTextFormReadsBack(String value) {
-        Definition definition = Definition.of(Operation.GROUP).with(Option.KEYS, value).with(Option.LIMIT, "1");
+        Definition definition =
+                Definition.of(Operation.GROUP).with(Option.KEYS, value).with(Option.LIMIT, "1");
         assertThat(Definition.parse(definition.toString())).isEqualTo(definition);
     }
 
     @Test
     void listEntriesCanBeQuoted() {
         List<String> entries = List.of("Q1", "a, b", "it's", " c ");
-        assertThat(Definition.parse("group?keys=Q1 , \"a, b\",'it''s',' c '").list(Option.KEYS)).isEqualTo(entries);
+        assertThat(Definition.parse("group?keys=Q1 , \"a, b\",'it''s',' c '").list(Option.KEYS))
+                .isEqualTo(entries);
         assertThat(CommaList.split(Option.KEYS, CommaList.join(entries))).isEqualTo(entries);
     }
 

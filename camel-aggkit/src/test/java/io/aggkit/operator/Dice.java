@@ -21,7 +21,14 @@ final class Dice {
         this.random = random;
         this.rows = Tables.random(random);
         this.definition = Definition.of(operation);
-        maybe(Option.WHERE, "n > 2", "g <> 'east' or b", "s is not null", "n > 99", "row_number() % 3 <> 0", "n >= lag(n)");
+        maybe(
+                Option.WHERE,
+                "n > 2",
+                "g <> 'east' or b",
+                "s is not null",
+                "n > 99",
+                "row_number() % 3 <> 0",
+                "n >= lag(n)");
         maybe(Option.SORT_INPUT, "n", "g desc, k", "d desc", "s, n desc");
     }
 
@@ -44,7 +51,15 @@ final class Dice {
     }
 
     String condition() {
-        return anyOf("b", "n > 5", "g = 'west'", "d is null", "n < lag(n)", "d > lag(d, 2)", "row_number() % 4 = 1", "ntile(3) = 2");
+        return anyOf(
+                "b",
+                "n > 5",
+                "g = 'west'",
+                "d is null",
+                "n < lag(n)",
+                "d > lag(d, 2)",
+                "row_number() % 4 = 1",
+                "ntile(3) = 2");
     }
 
     List<Measure> measures(int most) {
@@ -63,7 +78,8 @@ final class Dice {
             set(Option.SORT_INPUT, "g, k", "g desc, k desc", "g, k desc");
         } else {
             Comparator<Map<String, Object>> order = Comparator.comparing(
-                            (Map<String, Object> row) -> (String) row.get("g"), Comparator.nullsLast(Comparator.naturalOrder()))
+                            (Map<String, Object> row) -> (String) row.get("g"),
+                            Comparator.nullsLast(Comparator.naturalOrder()))
                     .thenComparing(row -> (Integer) row.get("k"), Comparator.nullsFirst(Comparator.naturalOrder()));
             rows.sort(oneIn(2) ? order : order.reversed());
         }
@@ -97,8 +113,10 @@ final class Dice {
 
     private String positioned(String table) {
         StringBuilder sql = new StringBuilder("select *");
-        POSITIONS.forEach((call, name) -> sql.append(", ").append(call).append(" over w as ").append(name));
-        return sql + " from " + table + " window w as (partition by " + definition.text(Option.PARTITION_BY, "1") + " order by p)";
+        POSITIONS.forEach((call, name) ->
+                sql.append(", ").append(call).append(" over w as ").append(name));
+        return sql + " from " + table + " window w as (partition by " + definition.text(Option.PARTITION_BY, "1")
+                + " order by p)";
     }
 
     private String order(Option option) {

@@ -41,7 +41,10 @@ final class DuckDbComparisonTest {
     @Property(seed = "1", tries = 240)
     void everyOperationGivesTheSameRows(@ForAll("questions") Question question) throws SQLException {
         db.load(question.rows());
-        assertSame("result", Engine.run(question.definition(), question.rows()), question.answer().apply(db));
+        assertSame(
+                "result",
+                Engine.run(question.definition(), question.rows()),
+                question.answer().apply(db));
     }
 
     @Property(seed = "2", tries = 10)
@@ -61,7 +64,8 @@ final class DuckDbComparisonTest {
 
     @Example
     void noAggregateIsLeftOut() {
-        assertThat(Measure.ALL.stream().map(measure -> measure.call().split("\\(")[0])).containsAll(Aggregates.names());
+        assertThat(Measure.ALL.stream().map(measure -> measure.call().split("\\(")[0]))
+                .containsAll(Aggregates.names());
     }
 
     private static void assertSame(String place, Object actual, Object expected) {

@@ -22,7 +22,8 @@ record Measure(String call, String sql) {
         for (String call : alike.split(";")) {
             all.add(new Measure(call, call + " filter (#)"));
         }
-        for (String call : List.of("first(s)", "last(n)", "list(n)", "mode(s)", "mode(n)", "string_agg(g, '; ')", "string_agg(n)")) {
+        for (String call : List.of(
+                "first(s)", "last(n)", "list(n)", "mode(s)", "mode(n)", "string_agg(g, '; ')", "string_agg(n)")) {
             all.add(new Measure(call, call.replace(")", " order by p) filter (#)")));
         }
         String pairs = " filter (# and s is not null and n is not null)";
@@ -32,7 +33,9 @@ record Measure(String call, String sql) {
                 new Measure("first_not_null(s)", "first(s order by p) filter (# and s is not null)"),
                 new Measure("last_not_null(d)", "last(d order by p) filter (# and d is not null)"),
                 new Measure("list(distinct n)", "firsts(list(n order by p) filter (#))"),
-                new Measure("string_agg(distinct g, '-')", "array_to_string(firsts(list(g order by p) filter (# and g is not null)), '-')"),
+                new Measure(
+                        "string_agg(distinct g, '-')",
+                        "array_to_string(firsts(list(g order by p) filter (# and g is not null)), '-')"),
                 new Measure("min_by(s, n)", "first(s order by n, p)" + pairs),
                 new Measure("max_by(s, n)", "first(s order by n desc, p)" + pairs),
                 new Measure("max_by(n, s)", "first(n order by s desc, p)" + pairs),

@@ -10,7 +10,10 @@ import java.util.function.Function;
  * @param closesOutOfOrder whether a lazy result may come in another order, since its groups overlap
  */
 record Question(
-        String definition, List<Map<String, Object>> rows, Function<DuckDb, List<Object>> answer, boolean closesOutOfOrder) {
+        String definition,
+        List<Map<String, Object>> rows,
+        Function<DuckDb, List<Object>> answer,
+        boolean closesOutOfOrder) {
     @Override
     public String toString() {
         return definition + "\n" + Tables.csv(rows, "\n");

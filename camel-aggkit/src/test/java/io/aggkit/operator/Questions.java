@@ -39,7 +39,9 @@ final class Questions {
     private static String select(Dice dice, List<Measure> measures) {
         return dice.set(
                 Option.SELECT,
-                IntStream.range(0, measures.size()).mapToObj(i -> measures.get(i).call() + " as m" + i).collect(joining(", ")));
+                IntStream.range(0, measures.size())
+                        .mapToObj(i -> measures.get(i).call() + " as m" + i)
+                        .collect(joining(", ")));
     }
 
     /** Draws {@code select} and the ending of a table of groups, and gives the SQL of the selected columns. */
@@ -50,14 +52,18 @@ final class Questions {
         }
         List<Measure> measures = dice.measures(5);
         select(dice, measures);
-        return IntStream.range(0, measures.size()).mapToObj(i -> measures.get(i).sqlWhere(members) + " as m" + i).collect(joining(", "));
+        return IntStream.range(0, measures.size())
+                .mapToObj(i -> measures.get(i).sqlWhere(members) + " as m" + i)
+                .collect(joining(", "));
     }
 
     private static String keys(Dice dice) {
         if (dice.oneIn(4)) {
             return dice.sortedKeys();
         }
-        return dice.oneIn(6) ? null : dice.set(Option.BY, "g", "k", "s", "g, k", "b, s, u", "n % 3 as r", "ntile(3) as r");
+        return dice.oneIn(6)
+                ? null
+                : dice.set(Option.BY, "g", "k", "s", "g, k", "b, s, u", "n % 3 as r", "ntile(3) as r");
     }
 
     private static String list(String... parts) {
@@ -128,7 +134,8 @@ final class Questions {
         boolean fill = dice.oneIn(2) && dice.set(Option.FILL, "true") != null;
         List<String> cells = new ArrayList<>();
         for (String name : Tables.COLUMNS) {
-            cells.add(keep + "(i." + name + " order by p)" + (fill ? " filter (where i." + name + " is not null)" : "") + " as " + name);
+            cells.add(keep + "(i." + name + " order by p)" + (fill ? " filter (where i." + name + " is not null)" : "")
+                    + " as " + name);
         }
         if (dice.oneIn(3)) {
             Measure added = dice.measures(1).get(0);
@@ -138,7 +145,8 @@ final class Questions {
         }
         dice.maybeEnding(dice.anyOf("n > 3", "sum(n) > 6"), dice.anyOf("d desc", "s, k desc"));
         dice.maybePartition();
-        String groups = by == null ? COLUMNS : by + ", case when " + by.replace(",", " is null and") + " is null then p end";
+        String groups =
+                by == null ? COLUMNS : by + ", case when " + by.replace(",", " is null and") + " is null then p end";
         String sql = "select " + String.join(", ", cells) + ", " + BOOKKEEPING + " from input i group by " + groups;
         return dice.question(sorted, db -> dice.askWithEnding(db, sql));
     }
@@ -150,7 +158,8 @@ final class Questions {
         String value = Objects.requireNonNullElse(dice.maybe(Option.VALUE_COLUMN, "amount"), "value");
         dice.maybeEnding(value + " > 1", dice.anyOf(value + " desc", name));
         dice.maybePartition();
-        List<String> cells = Arrays.asList(Objects.requireNonNullElse(listed, "k,n,d,u").split(","));
+        List<String> cells =
+                Arrays.asList(Objects.requireNonNullElse(listed, "k,n,d,u").split(","));
         String sql = cells.stream()
                 .map(cell -> "select " + by + ", '" + cell + "' as " + name + ", " + cell + " as " + value + ", [p, "
                         + cells.indexOf(cell) + "] as arrival from input")
@@ -163,7 +172,8 @@ final class Questions {
         dice.maybePartition();
         if (size == null) {
             dice.maybeEnding("d > 0", dice.anyOf("n desc", "g, s desc"));
-            return dice.question(false, db -> dice.askWithEnding(db, "select " + COLUMNS + ", p as arrival from input"));
+            return dice.question(
+                    false, db -> dice.askWithEnding(db, "select " + COLUMNS + ", p as arrival from input"));
         }
         dice.maybeEnding("sum(n) > 6", "sum(n) desc");
         String sql = "select " + Measure.MEMBERS.sqlWhere("true") + " as members, " + BOOKKEEPING
@@ -182,11 +192,12 @@ final class Questions {
         String opens = "false" + (by == null ? "" : " or " + by + " is distinct from lag(" + by + ")" + window)
                 + (start == null ? "" : " or (" + start + ")")
                 + (end == null ? "" : " or lag(" + end + ", 1)" + window);
-        String stretches = "select *, count(*) filter (where opens)" + window + " as stretch from (select *, " + opens + " as opens from input)";
+        String stretches = "select *, count(*) filter (where opens)" + window + " as stretch from (select *, " + opens
+                + " as opens from input)";
         String pieces = "select *, (row_number() over (partition by " + source + ", stretch order by p) - 1) // " + size
                 + " as piece from (" + stretches + ")";
-        String sql = "select " + list(partition, by, totals(dice, "true"), BOOKKEEPING) + " from (" + pieces + ") group by "
-                + list(partition, by, "stretch, piece");
+        String sql = "select " + list(partition, by, totals(dice, "true"), BOOKKEEPING) + " from (" + pieces
+                + ") group by " + list(partition, by, "stretch, piece");
         return dice.question(partition != null, db -> dice.askWithEnding(db, sql));
     }
 }

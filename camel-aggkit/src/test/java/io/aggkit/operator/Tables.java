@@ -1,7 +1,7 @@
 package io.aggkit.operator;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,8 +16,8 @@ final class Tables {
     static final String TYPES = "g varchar, k integer, n integer, d decimal(12, 2), s varchar, b boolean, u integer";
 
     private static final List<String> KEYS = List.of("east", "north", "süd", "west");
-    private static final List<String> TEXTS =
-            List.of("a", "B", "é😀", "x,y", "two\nlines", "\"", "say \"\"\n\"hi\"", "end\r\n", "\nwest,1,2,3,a,true,0\n");
+    private static final List<String> TEXTS = List.of(
+            "a", "B", "é😀", "x,y", "two\nlines", "\"", "say \"\"\n\"hi\"", "end\r\n", "\nwest,1,2,3,a,true,0\n");
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private Tables() {}

@@ -45,11 +45,14 @@ final class WaysOfRunningTest {
 
     @Property(seed = "3", tries = 120)
     void textInChunksIsLikeMaps(
-            @ForAll("questions") Question question, @ForAll @IntRange(min = 1, max = 200) int chunkBytes, @ForAll boolean windows)
+            @ForAll("questions") Question question,
+            @ForAll @IntRange(min = 1, max = 200) int chunkBytes,
+            @ForAll boolean windows)
             throws IOException {
         List<Map<String, Object>> rows = Tables.ofTexts(question.rows());
         List<Object> expected = Engine.run(question.definition(), rows);
-        Map<String, String> texts = Map.of("csv", Tables.csv(rows, windows ? "\r\n" : "\n"), "jsonl", Tables.jsonLines(rows));
+        Map<String, String> texts =
+                Map.of("csv", Tables.csv(rows, windows ? "\r\n" : "\n"), "jsonl", Tables.jsonLines(rows));
         Path file = Files.createTempFile("rows", null);
         try {
             for (String format : List.of("csv", "jsonl")) {
@@ -58,7 +61,9 @@ final class WaysOfRunningTest {
                 assertThat(Engine.run(definition, texts.get(format))).as(format).isEqualTo(expected);
                 for (int threads : List.of(1, 3)) {
                     Parallelism chunks = new Parallelism(ForkJoinPool.commonPool(), threads, chunkBytes);
-                    assertThat(Engine.run(definition, file, chunks)).as("%s file, %d threads", format, threads).isEqualTo(expected);
+                    assertThat(Engine.run(definition, file, chunks))
+                            .as("%s file, %d threads", format, threads)
+                            .isEqualTo(expected);
                 }
             }
         } finally {
@@ -67,7 +72,8 @@ final class WaysOfRunningTest {
     }
 
     @Property(seed = "4", tries = 120)
-    void aLazyResultIsLikeAList(@ForAll("questions") Question question, @ForAll @IntRange(min = 1, max = 200) int chunkBytes) {
+    void aLazyResultIsLikeAList(
+            @ForAll("questions") Question question, @ForAll @IntRange(min = 1, max = 200) int chunkBytes) {
         List<Object> expected = Engine.run(question.definition(), Tables.ofTexts(question.rows()));
         List<Object> lazy = Engine.run(
                 with(question, Option.OUTPUT_TYPE, "StreamList") + "&format=csv",
@@ -76,28 +82,43 @@ final class WaysOfRunningTest {
         if (!question.closesOutOfOrder()) {
             assertThat(lazy).isEqualTo(expected);
         } else if (Definition.parse(question.definition()).has(Option.LIMIT)) {
-            assertThat(lazy).hasSameSizeAs(expected).isSubsetOf(Engine.run(with(question, Option.LIMIT, "999"), Tables.ofTexts(question.rows())));
+            assertThat(lazy)
+                    .hasSameSizeAs(expected)
+                    .isSubsetOf(Engine.run(with(question, Option.LIMIT, "999"), Tables.ofTexts(question.rows())));
         } else {
             assertThat(lazy).containsExactlyInAnyOrderElementsOf(expected);
         }
     }
 
     @Property(seed = "5", tries = 150)
-    void aRowAtATimeIsLikeAWholeBody(@ForAll("questions") Question question, @ForAll boolean texts, @ForAll Random random) {
+    void aRowAtATimeIsLikeAWholeBody(
+            @ForAll("questions") Question question, @ForAll boolean texts, @ForAll Random random) {
         List<Map<String, Object>> rows = texts ? Tables.ofTexts(question.rows()) : question.rows();
         List<Object> expected = Engine.run(question.definition(), rows);
         assertThat(Engine.runByRow(question.definition(), rows, () -> false)).isEqualTo(expected);
-        assertThat(Engine.runByRow(question.definition(), rows, () -> random.nextInt(5) == 0)).as("resumed").isEqualTo(expected);
+        assertThat(Engine.runByRow(question.definition(), rows, () -> random.nextInt(5) == 0))
+                .as("resumed")
+                .isEqualTo(expected);
     }
 
     @Property(seed = "7", tries = 80)
-    void aStrategyIsLikeAWholeBody(@ForAll("questions") Question question, @ForAll boolean parallel, @ForAll boolean streaming) throws Exception {
+    void aStrategyIsLikeAWholeBody(
+            @ForAll("questions") Question question, @ForAll boolean parallel, @ForAll boolean streaming)
+            throws Exception {
         AggkitStrategy strategy = new AggkitStrategy();
         strategy.setOperation(question.definition());
-        RouteBuilder.addRoutes(camel, route -> route.from("direct:rows").routeId("rows")
-                .split(route.body(), strategy).parallelProcessing(parallel).streaming(streaming).process(row -> {}).end());
+        RouteBuilder.addRoutes(
+                camel,
+                route -> route.from("direct:rows")
+                        .routeId("rows")
+                        .split(route.body(), strategy)
+                        .parallelProcessing(parallel)
+                        .streaming(streaming)
+                        .process(row -> {})
+                        .end());
         try (ProducerTemplate sender = camel.createProducerTemplate()) {
-            assertThat(sender.requestBody("direct:rows", question.rows())).isEqualTo(Engine.run(question.definition(), question.rows()));
+            assertThat(sender.requestBody("direct:rows", question.rows()))
+                    .isEqualTo(Engine.run(question.definition(), question.rows()));
         } finally {
             camel.getRouteController().stopRoute("rows");
             camel.removeRoute("rows");
