@@ -37,7 +37,7 @@ final class Equality {
             Column differ = compare(a, b, false);
             return ObjectColumn.of(
                     batch.size(),
-                    row -> differ.isMissing(row) ? a.isMissing(row) != b.isMissing(row) : differ.get(row));
+                    row -> differ.isMissing(row) ? (a.isMissing(row) != b.isMissing(row)) : differ.get(row));
         };
     }
 
@@ -96,7 +96,7 @@ final class Equality {
 
     private static Column asKeys(Operand a, Operand b, boolean equal) {
         return ObjectColumn.of(
-                a.size(), row -> a.isMissing(row) || b.isMissing(row) ? null : a.hasSameKey(row, b) == equal);
+                a.size(), row -> (a.isMissing(row) || b.isMissing(row)) ? null : a.hasSameKey(row, b) == equal);
     }
 
     private static Column asNumbers(Operand a, Operand b, boolean equal) {
@@ -131,7 +131,7 @@ final class Equality {
 
     private static boolean isSameTime(Operand a, Operand b, int row) {
         Temporal time = a.time(row);
-        return time instanceof LocalTime && b.time(row) instanceof LocalTime
+        return (time instanceof LocalTime && b.time(row) instanceof LocalTime)
                 ? time.equals(b.time(row))
                 : Dates.instant(a.date(row)).equals(Dates.instant(b.date(row)));
     }

@@ -6,6 +6,7 @@ import io.aggkit.value.Values;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
@@ -108,7 +109,9 @@ record Interval(long months, long micros) {
             return Math.floorDiv((time.getYear() - ORIGIN.getYear()) * 12L + time.getMonthValue() - 1, months);
         }
         long seconds = time.toEpochSecond(ZoneOffset.UTC) - ORIGIN.toEpochSecond(ZoneOffset.UTC);
-        return Math.floorDiv(Math.addExact(Math.multiplyExact(seconds, SECOND_MICROS), time.getNano() / 1000), micros);
+        return Math.floorDiv(
+                Math.addExact(Math.multiplyExact(seconds, SECOND_MICROS), time.get(ChronoField.MICRO_OF_SECOND)),
+                micros);
     }
 
     LocalDateTime startOf(long bucket) {

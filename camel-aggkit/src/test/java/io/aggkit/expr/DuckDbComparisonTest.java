@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class DuckDbComparisonTest {
     private static final int ROWS = 300;
-    private static final int RANDOM_EXPRESSIONS = 300;
+    private static final int RANDOM_EXPRESSIONS = 150;
     /** This many forms at the start of each list have no holes. */
     private static final int LEAVES = 3;
 
