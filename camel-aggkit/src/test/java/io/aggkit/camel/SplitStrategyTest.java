@@ -130,6 +130,12 @@ final class SplitStrategyTest {
     }
 
     @Test
+    void aFailedRowThatIsCaughtAndStoppedIsLeftOut() throws Exception {
+        routes.start(dsl -> dsl.from("direct:in").split(dsl.body(), list).doTry().process(FAIL_ON_THREE).doCatch(IllegalStateException.class).stop());
+        assertThat(routes.ask(NUMBERS)).isEqualTo("[1,2,4]");
+    }
+
+    @Test
     void aBadValueAndAnUnknownColumnFailTheResult() throws Exception {
         routes.start(dsl -> dsl.from("direct:in")
                 .split(dsl.body(), Aggkit.group().select("sum(v)").strategy())
