@@ -14,7 +14,7 @@ public interface RowValue<T> extends Expression {
     Object of(T row);
 
     @Override
-    default <V> V evaluate(Exchange exchange, Class<V> type) {
+    default <V> @Nullable V evaluate(Exchange exchange, Class<V> type) {
         Object value = of(Aggkit.unchecked(exchange.getMessage().getBody()));
         return exchange.getContext().getTypeConverter().convertTo(type, exchange, value);
     }

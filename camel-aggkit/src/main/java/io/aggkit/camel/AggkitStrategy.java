@@ -78,14 +78,16 @@ public final class AggkitStrategy extends ServiceSupport implements AggregationS
 
     /** The call of {@code split}, {@code multicast} and {@code recipientList}. */
     @Override
-    public Exchange aggregate(@Nullable Exchange result, Exchange row, Exchange input) {
+    public Exchange aggregate(@Nullable Exchange result, @Nullable Exchange row, Exchange input) {
         Exchange holder = result;
         if (holder == null) {
             // Camel copies this exchange over the input, whose headers and properties have to survive.
             holder = input.copy();
             holder.getMessage().setBody(new Gathering(compiled().pipeline(), filterProperties));
         }
-        ((Gathering) holder.getMessage().getBody()).add(row, input);
+        Gathering gathering =
+                (Gathering) Objects.requireNonNull(holder.getMessage().getBody());
+        gathering.add(Objects.requireNonNull(row), input);
         return holder;
     }
 
@@ -118,7 +120,8 @@ public final class AggkitStrategy extends ServiceSupport implements AggregationS
 
     /** The call of {@code aggregate}. */
     @Override
-    public Exchange aggregate(@Nullable Exchange group, Exchange row) {
+    public Exchange aggregate(@Nullable Exchange group, @Nullable Exchange row) {
+        Objects.requireNonNull(row, StrategyHosts.WHERE_IT_WORKS);
         GroupState before = group == null
                 ? GroupState.empty(compiled().pipeline(), compiled().format())
                 : stateOf(group);

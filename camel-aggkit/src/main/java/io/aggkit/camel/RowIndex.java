@@ -1,5 +1,6 @@
 package io.aggkit.camel;
 
+import java.util.Objects;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.apache.camel.spi.CamelInternalProcessorAdvice;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Notes a row's place as it sets out, where rows come back in any order. Camel's own index cannot be trusted on
  * return: a nested split or multicast overwrites it.
  */
-final class RowIndex implements CamelInternalProcessorAdvice<@Nullable Object> {
+final class RowIndex implements CamelInternalProcessorAdvice<Object> {
     private static final String PROPERTY = "CamelAggkitRowIndex";
 
     private final ExchangePropertyKey camelIndex;
@@ -30,7 +31,7 @@ final class RowIndex implements CamelInternalProcessorAdvice<@Nullable Object> {
 
     @Override
     public @Nullable Object before(Exchange row) {
-        row.setProperty(PROPERTY, new Note(row.getProperty(camelIndex, Integer.class)));
+        row.setProperty(PROPERTY, new Note(Objects.requireNonNull(row.getProperty(camelIndex, Integer.class))));
         return null;
     }
 

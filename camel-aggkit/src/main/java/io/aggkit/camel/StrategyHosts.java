@@ -2,7 +2,6 @@ package io.aggkit.camel;
 
 import io.aggkit.value.AggkitException;
 import java.util.List;
-import java.util.Objects;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Channel;
@@ -54,30 +53,31 @@ final class StrategyHosts extends LifecycleStrategySupport {
     }
 
     private static void prepare(Service service) {
-        if (service instanceof MulticastProcessor host && ours(host.getAggregationStrategy()) != null) {
+        if (service instanceof MulticastProcessor host
+                && unwrap(host.getAggregationStrategy()) instanceof AggkitStrategy strategy) {
             for (Processor branch : host.getProcessors()) {
                 keepOrder(host, branch);
-                heedFinalFilter(branch, Objects.requireNonNull(ours(host.getAggregationStrategy())));
+                heedFinalFilter(branch, strategy);
             }
-        } else if (service instanceof RecipientList host && ours(host.getAggregationStrategy()) != null) {
+        } else if (service instanceof RecipientList host
+                && unwrap(host.getAggregationStrategy()) instanceof AggkitStrategy) {
             // All that streaming does on a recipient list is to hand in replies out of order.
             host.setStreaming(false);
         } else if (service instanceof AggregateProcessor host
                 && host.getAggregationStrategy() instanceof AggkitStrategy strategy
                 && stores(host.getAggregationRepository())) {
             StateFormat.requireStorable(strategy.step().definition());
-        } else if ((service instanceof Enricher enrich && ours(enrich.getAggregationStrategy()) != null)
-                || (service instanceof PollEnricher poll && ours(poll.getAggregationStrategy()) != null)) {
+        } else if ((service instanceof Enricher enrich
+                        && unwrap(enrich.getAggregationStrategy()) instanceof AggkitStrategy)
+                || (service instanceof PollEnricher poll
+                        && unwrap(poll.getAggregationStrategy()) instanceof AggkitStrategy)) {
             throw new AggkitException(
                     "An AggkitStrategy cannot enrich, which never tells it to finish. " + WHERE_IT_WORKS);
         }
     }
 
-    private static @Nullable AggkitStrategy ours(@Nullable AggregationStrategy strategy) {
-        if (strategy instanceof ShareUnitOfWorkAggregationStrategy wrapper) {
-            return ours(wrapper.getDelegate());
-        }
-        return strategy instanceof AggkitStrategy ours ? ours : null;
+    private static @Nullable AggregationStrategy unwrap(@Nullable AggregationStrategy strategy) {
+        return strategy instanceof ShareUnitOfWorkAggregationStrategy wrapper ? wrapper.getDelegate() : strategy;
     }
 
     private static boolean stores(@Nullable AggregationRepository repository) {

@@ -131,7 +131,12 @@ final class SplitStrategyTest {
 
     @Test
     void aFailedRowThatIsCaughtAndStoppedIsLeftOut() throws Exception {
-        routes.start(dsl -> dsl.from("direct:in").split(dsl.body(), list).doTry().process(FAIL_ON_THREE).doCatch(IllegalStateException.class).stop());
+        routes.start(dsl -> dsl.from("direct:in")
+                .split(dsl.body(), list)
+                .doTry()
+                .process(FAIL_ON_THREE)
+                .doCatch(IllegalStateException.class)
+                .stop());
         assertThat(routes.ask(NUMBERS)).isEqualTo("[1,2,4]");
     }
 
