@@ -77,7 +77,8 @@ public final class Run {
 
     /** Whether {@code limit} is reached, so that no further row can change the result. */
     public boolean isSatisfied() {
-        return finisher.isFull() && intake.survey().hasAllColumns();
+        // With sorted=true, a later row may show that a group which was given out was not whole.
+        return finisher.isFull() && !plan.definition.flag(Option.SORTED, false) && intake.survey().hasAllColumns();
     }
 
     /** Ends the input, and gives the result rows that were not taken yet. */

@@ -73,7 +73,7 @@ final class Results {
 
     private Object lazily(RowIterator rows) {
         // A fault that shows before the first row fails this step, not the one that reads the result.
-        boolean unused = rows.hasNext();
+        rows.readAhead();
         if (format == null) {
             return rows;
         }

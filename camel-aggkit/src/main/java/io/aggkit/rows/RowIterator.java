@@ -26,6 +26,11 @@ final class RowIterator implements Iterator<@Nullable Object>, Closeable {
 
     @Override
     public boolean hasNext() {
+        readAhead();
+        return next < part.size();
+    }
+
+    void readAhead() {
         while (next == part.size() && !ended) {
             if (fault != null) {
                 throw fault;
@@ -42,7 +47,6 @@ final class RowIterator implements Iterator<@Nullable Object>, Closeable {
                 parts.close();
             }
         }
-        return next < part.size();
     }
 
     @Override
