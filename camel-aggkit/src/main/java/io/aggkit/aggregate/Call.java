@@ -83,7 +83,7 @@ record Call(String name, List<Expr> arguments, Supplier<Expr> row, Conventions c
     }
 
     private AggkitException needs(int place, String what) {
-        return new AggkitException(
-                "Argument " + (place + 1) + " of " + name + " must be " + what + ", not " + values(place).text());
+        return new AggkitException("Argument " + (place + 1) + " of " + name + " must be " + what + ", not "
+                + values(place).text());
     }
 }

@@ -16,7 +16,10 @@ final class Collect extends PerGroup<List<@Nullable Object>> {
     private final Supplier<@Nullable Object> ofNothing;
     private final Function<List<@Nullable Object>, Object> ofValues;
 
-    Collect(boolean skipMissing, Supplier<@Nullable Object> ofNothing, Function<List<@Nullable Object>, Object> ofValues) {
+    Collect(
+            boolean skipMissing,
+            Supplier<@Nullable Object> ofNothing,
+            Function<List<@Nullable Object>, Object> ofValues) {
         this.skipMissing = skipMissing;
         this.ofNothing = ofNothing;
         this.ofValues = ofValues;

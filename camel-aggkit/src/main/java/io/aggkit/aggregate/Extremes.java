@@ -53,11 +53,16 @@ final class Extremes extends PerGroup<List<Extremes.Entry>> {
             if (numbers != null
                     && numbers.scale(row) >= 0
                     && barScales[group] >= 0
-                    && sign * NumberColumn.compare(numbers.unscaled(row), numbers.scale(row), bars[group], barScales[group]) <= 0) {
+                    && sign
+                                    * NumberColumn.compare(
+                                            numbers.unscaled(row), numbers.scale(row), bars[group], barScales[group])
+                            <= 0) {
                 continue;
             }
             Rank rank = Rank.at(ranks, row);
-            Object result = rank == null ? null : arguments.width() > 1 ? arguments.column(1).get(row) : rank.value();
+            Object result = rank == null
+                    ? null
+                    : arguments.width() > 1 ? arguments.column(1).get(row) : rank.value();
             if (rank != null && result != null) {
                 try {
                     offer(group, new Entry(rank, result));

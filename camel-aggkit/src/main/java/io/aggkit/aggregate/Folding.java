@@ -21,7 +21,9 @@ final class Folding extends PerGroup<Object> {
             Object value = arguments.column(0).get(row);
             Object state = state(groups[row]);
             try {
-                state = state != null ? state : Objects.requireNonNull(fold.seed().apply(value), "the seed is null");
+                state = state != null
+                        ? state
+                        : Objects.requireNonNull(fold.seed().apply(value), "the seed is null");
                 set(groups[row], Objects.requireNonNull(fold.step().apply(state, value), "the step gave null"));
             } catch (RuntimeException e) {
                 throw new AggkitException("In " + arguments.origin().describe(row) + ", a fold failed: " + e, e);

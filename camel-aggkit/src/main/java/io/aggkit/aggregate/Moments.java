@@ -59,7 +59,8 @@ final class Moments implements Accumulator {
 
     @Override
     public Column finish(int[] groups) {
-        return ObjectColumn.of(groups.length, i -> statistic.of(count.of(groups[i]), place -> sums[place].of(groups[i])));
+        return ObjectColumn.of(
+                groups.length, i -> statistic.of(count.of(groups[i]), place -> sums[place].of(groups[i])));
     }
 
     @Override

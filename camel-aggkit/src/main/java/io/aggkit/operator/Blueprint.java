@@ -14,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param groups what {@code having} and {@code orderBy} add their aggregates to, if they may have any
  * @param keys what tells groups apart: for {@code runs}, the partition
  */
-record Blueprint(Supplier<Operator> operators, Closing closing, @Nullable Schema schema, @Nullable GroupScope groups, KeyColumns keys) {
+record Blueprint(
+        Supplier<Operator> operators,
+        Closing closing,
+        @Nullable Schema schema,
+        @Nullable GroupScope groups,
+        KeyColumns keys) {
 
     enum Closing {
         AT_THE_END,

@@ -24,7 +24,8 @@ public final class CommaList {
             } else if (entry.group(2) != null) {
                 entries.add(entry.group(2).replace("\"\"", "\""));
             } else if (entry.group(3).isBlank()) {
-                throw new AggkitException("Option " + option + " has an empty entry at position " + (entry.start() + 1));
+                throw new AggkitException(
+                        "Option " + option + " has an empty entry at position " + (entry.start() + 1));
             } else {
                 entries.add(entry.group(3).strip());
             }
@@ -36,6 +37,8 @@ public final class CommaList {
     }
 
     public static String join(Collection<String> entries) {
-        return entries.stream().map(entry -> "'" + entry.replace("'", "''") + "'").collect(Collectors.joining(","));
+        return entries.stream()
+                .map(entry -> "'" + entry.replace("'", "''") + "'")
+                .collect(Collectors.joining(","));
     }
 }

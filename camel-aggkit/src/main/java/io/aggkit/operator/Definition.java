@@ -44,7 +44,8 @@ public record Definition(
         Matcher pair = OPTION.matcher(query < 0 ? "" : text.substring(query + 1));
         while (pair.find()) {
             String key = pair.group(1).strip();
-            Optional<String> value = Stream.of(2, 3, 4).map(pair::group).filter(Objects::nonNull).findFirst();
+            Optional<String> value =
+                    Stream.of(2, 3, 4).map(pair::group).filter(Objects::nonNull).findFirst();
             if (key.isEmpty() && value.isEmpty()) {
                 continue;
             }
@@ -131,7 +132,8 @@ public record Definition(
         StringJoiner text = new StringJoiner("&", operation + "?", "").setEmptyValue(operation.toString());
         options.forEach((option, value) -> {
             boolean raw = value.contains("&") || value.startsWith("RAW");
-            text.add(option + "=" + (!raw ? value : value.contains(")&") ? "RAW{" + value + "}" : "RAW(" + value + ")"));
+            text.add(
+                    option + "=" + (!raw ? value : value.contains(")&") ? "RAW{" + value + "}" : "RAW(" + value + ")"));
         });
         return text.toString();
     }

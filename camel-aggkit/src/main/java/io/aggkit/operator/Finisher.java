@@ -39,12 +39,15 @@ final class Finisher {
     private int[] choose(Output output, int most) {
         Batch batch = ending.view(output);
         survey.addColumns(batch);
-        int[] passing = ending.having() == null ? Sorter.inOrder(batch.size()) : ending.having().rowsWhere(batch);
+        int[] passing = ending.having() == null
+                ? Sorter.inOrder(batch.size())
+                : ending.having().rowsWhere(batch);
         int[] chosen;
         if (ending.orderBy().isEmpty()) {
             chosen = Arrays.copyOf(passing, Math.min(most, passing.length));
         } else {
-            chosen = Sorter.sort(passing.length == batch.size() ? batch : batch.select(passing), ending.orderBy(), most);
+            chosen =
+                    Sorter.sort(passing.length == batch.size() ? batch : batch.select(passing), ending.orderBy(), most);
             for (int i = 0; i < chosen.length; i++) {
                 chosen[i] = passing[chosen[i]];
             }

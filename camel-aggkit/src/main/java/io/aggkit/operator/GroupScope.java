@@ -39,7 +39,9 @@ final class GroupScope implements Scope {
     @Override
     public Optional<Expr> known(String canonical) {
         int place = keys.stream().map(Item::canonical).toList().indexOf(canonical);
-        return place < 0 ? Optional.empty() : Optional.of(Expr.slot(keys.get(place).name(), place));
+        return place < 0
+                ? Optional.empty()
+                : Optional.of(Expr.slot(keys.get(place).name(), place));
     }
 
     @Override
@@ -65,8 +67,10 @@ final class GroupScope implements Scope {
 
     private Expr loose(Expr value) {
         if (looseColumnAggregate == null) {
-            throw new AggkitException(value.text() + " is not a key, so it needs an aggregate, such as first("
-                    + value.text() + ")." + Names.suggestion(value.text(), keys.stream().map(Item::name).toList()));
+            throw new AggkitException(
+                    value.text() + " is not a key, so it needs an aggregate, such as first(" + value.text() + ")."
+                            + Names.suggestion(
+                                    value.text(), keys.stream().map(Item::name).toList()));
         }
         return aggregate(new AggregateCall(
                 looseColumnAggregate, false, List.of(value), null, looseColumnAggregate + " of " + value.text()));
@@ -81,7 +85,8 @@ final class GroupScope implements Scope {
 
     Expr add(String canonical, Aggregate aggregate, @Nullable Expr filter) {
         int place = places.computeIfAbsent(canonical, text -> {
-            parts.add(new Totals.Part(aggregate, compiler.prepareArguments(aggregate.arguments(), filter), filter != null));
+            parts.add(new Totals.Part(
+                    aggregate, compiler.prepareArguments(aggregate.arguments(), filter), filter != null));
             return parts.size() - 1;
         });
         return Expr.slot(canonical, keys.size() + place);

@@ -40,26 +40,40 @@ final class KeyOrder {
                     break;
                 }
             } catch (UnusableValue e) {
-                throw batch.badValue(row, names.get(part), value, e.getMessage()
-                        + ". sorted=true needs keys that ascend, or descend, throughout;"
-                        + " runs needs only that equal keys are neighbours");
+                throw batch.badValue(
+                        row,
+                        names.get(part),
+                        value,
+                        e.getMessage()
+                                + ". sorted=true needs keys that ascend, or descend, throughout;"
+                                + " runs needs only that equal keys are neighbours");
             }
         }
         previous = key;
     }
 
-    private boolean differs(int part, @Nullable Object before, @Nullable Object value, boolean verbatim, Conventions conventions) {
+    private boolean differs(
+            int part, @Nullable Object before, @Nullable Object value, boolean verbatim, Conventions conventions) {
         if (before == null || value == null) {
             return moves(part, Difference.PRESENCE, Boolean.compare(value == null, before == null), before);
         }
         if (before.equals(value)) {
             return false;
         }
-        if (!verbatim && moves(part, Difference.MEANING, Rank.of(value, conventions).compareWith(Rank.of(before, conventions)), before)) {
+        if (!verbatim
+                && moves(
+                        part,
+                        Difference.MEANING,
+                        Rank.of(value, conventions).compareWith(Rank.of(before, conventions)),
+                        before)) {
             return true;
         }
         return !Key.of(value, conventions).equals(Key.of(before, conventions))
-                && moves(part, Difference.SPELLING, Rank.verbatim(Values.text(value)).compareWith(Rank.verbatim(Values.text(before))), before);
+                && moves(
+                        part,
+                        Difference.SPELLING,
+                        Rank.verbatim(Values.text(value)).compareWith(Rank.verbatim(Values.text(before))),
+                        before);
     }
 
     private boolean moves(int part, Difference difference, int comparison, @Nullable Object before) {

@@ -28,7 +28,8 @@ final class Layouts {
         Set<String> seen = new HashSet<>();
         for (String name : names) {
             if (!seen.add(name)) {
-                throw new AggkitException("The result would have two columns " + Values.quote(name) + ". Rename one with as");
+                throw new AggkitException(
+                        "The result would have two columns " + Values.quote(name) + ". Rename one with as");
             }
         }
         return new Schema(names);
@@ -52,7 +53,8 @@ final class Layouts {
         if (select.isEmpty()) {
             return kept::eval;
         }
-        Function<Batch, Column> items = table(schema(select.stream().map(Item::name).toList()), select);
+        Function<Batch, Column> items =
+                table(schema(select.stream().map(Item::name).toList()), select);
         return groups -> {
             Column rows = kept.eval(groups);
             Column overrides = items.apply(groups);
@@ -61,7 +63,11 @@ final class Layouts {
                 Shape shape = Shape.of(row);
                 Map<String, @Nullable Object> changes = new LinkedHashMap<>();
                 Object cells = overrides.get(group);
-                Shape.of(cells).forEach(cells, (name, value) -> changes.put(Objects.requireNonNullElse(shape.spelling(row, name), name), value));
+                Shape.of(cells)
+                        .forEach(
+                                cells,
+                                (name, value) -> changes.put(
+                                        Objects.requireNonNullElse(shape.spelling(row, name), name), value));
                 return shape.with(row, changes);
             });
         };

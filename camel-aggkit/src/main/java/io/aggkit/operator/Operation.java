@@ -18,8 +18,8 @@ public enum Operation {
     public static Operation named(String name) {
         List<String> names = Stream.of(values()).map(Operation::toString).toList();
         if (!names.contains(name)) {
-            throw new AggkitException("There is no operation " + Values.quote(name) + "." + Names.suggestion(name, names)
-                    + " The operations are " + String.join(", ", names));
+            throw new AggkitException("There is no operation " + Values.quote(name) + "."
+                    + Names.suggestion(name, names) + " The operations are " + String.join(", ", names));
         }
         return values()[names.indexOf(name)];
     }

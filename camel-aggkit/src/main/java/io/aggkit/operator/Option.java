@@ -83,8 +83,12 @@ public enum Option {
                 return option;
             }
         }
-        List<String> keys = Stream.of(values()).filter(option -> option.fits(operation)).map(Option::toString).toList();
-        throw new AggkitException(operation + " has no option " + Values.quote(key) + "." + Names.suggestion(key, keys));
+        List<String> keys = Stream.of(values())
+                .filter(option -> option.fits(operation))
+                .map(Option::toString)
+                .toList();
+        throw new AggkitException(
+                operation + " has no option " + Values.quote(key) + "." + Names.suggestion(key, keys));
     }
 
     private boolean fits(Operation operation) {
@@ -94,7 +98,8 @@ public enum Option {
     /** The value in its standard spelling. */
     String check(String value, Operation operation) {
         if (!fits(operation)) {
-            String owners = operations.stream().sorted().map(Operation::toString).collect(Collectors.joining(", "));
+            String owners =
+                    operations.stream().sorted().map(Operation::toString).collect(Collectors.joining(", "));
             throw new AggkitException(operation + " has no option " + key + ". It belongs to " + owners);
         }
         String checked = form.standard.apply(value);
@@ -118,7 +123,10 @@ public enum Option {
         static Form choice(String... choices) {
             return new Form(
                     String.join(" or ", choices),
-                    value -> Stream.of(choices).filter(value.strip()::equalsIgnoreCase).findAny().orElse(null));
+                    value -> Stream.of(choices)
+                            .filter(value.strip()::equalsIgnoreCase)
+                            .findAny()
+                            .orElse(null));
         }
 
         static Form from(int least) {

@@ -99,13 +99,16 @@ final class PivotOperator implements Operator {
             int[] cellOfRow = new int[groups.numbers().length];
             Arrays.setAll(cellOfRow, i -> cells.get(place(groups.numbers()[i], column)));
             Batch finished = totals.finish(cellOfRow, List.of(), conventions);
-            String heading = headings.keys().stream().map(part -> heading(part.get(column))).collect(Collectors.joining("_"));
+            String heading = headings.keys().stream()
+                    .map(part -> heading(part.get(column)))
+                    .collect(Collectors.joining("_"));
             for (Item item : layout.select) {
                 names.add(layout.select.size() == 1 ? heading : heading + "_" + item.name());
                 result.add(item.expr().eval(finished));
             }
         }
-        return new Output(new RowColumn(Layouts.schema(names), result, names.isEmpty() ? 0 : groups.numbers().length), null);
+        return new Output(
+                new RowColumn(Layouts.schema(names), result, names.isEmpty() ? 0 : groups.numbers().length), null);
     }
 
     private static String heading(@Nullable Object value) {

@@ -61,7 +61,9 @@ final class Positions {
             Expr argument = call.function.argument();
             batch = batch.withColumn(
                     call.slot,
-                    argument == null ? numbered(call.function, members, batch.size()) : lagged(place, argument.eval(batch), members));
+                    argument == null
+                            ? numbered(call.function, members, batch.size())
+                            : lagged(place, argument.eval(batch), members));
         }
         members.forEach((partition, rows) -> partitions.get(partition).rowsSeen += rows.size());
         return batch;
@@ -70,11 +72,14 @@ final class Positions {
     private Int2ObjectMap<IntArrayList> rowsByPartition(Batch batch) {
         Int2ObjectMap<IntArrayList> members = new Int2ObjectLinkedOpenHashMap<>();
         if (partitionBy.isEmpty()) {
-            members.put(partition(Keys.ofTuple(List.of(), conventions), 0), IntArrayList.wrap(Sorter.inOrder(batch.size())));
+            members.put(
+                    partition(Keys.ofTuple(List.of(), conventions), 0),
+                    IntArrayList.wrap(Sorter.inOrder(batch.size())));
         } else {
             Keys keys = Compiler.keysOf(partitionBy, batch);
             for (int row = 0; row < batch.size(); row++) {
-                members.computeIfAbsent(partition(keys, row), number -> new IntArrayList()).add(row);
+                members.computeIfAbsent(partition(keys, row), number -> new IntArrayList())
+                        .add(row);
             }
         }
         return members;
@@ -142,7 +147,8 @@ final class Positions {
 
     void read(Decoder in) {
         in.repeat(() -> {
-            Partition partition = partitions.get(partition(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 0));
+            Partition partition =
+                    partitions.get(partition(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 0));
             partition.rowsSeen = in.readLong();
             partition.recent.forEach(recent -> recent.addAll(in.readValues()));
         });

@@ -66,7 +66,8 @@ public final class Run {
      */
     public Optional<Column> takeFinished(boolean inClosingOrder) {
         Blueprint.Closing closing = plan.blueprint.closing();
-        boolean early = closing == Blueprint.Closing.IN_ORDER || (closing == Blueprint.Closing.OUT_OF_ORDER && inClosingOrder);
+        boolean early =
+                closing == Blueprint.Closing.IN_ORDER || (closing == Blueprint.Closing.OUT_OF_ORDER && inClosingOrder);
         if (!early
                 || !plan.ending.orderBy().isEmpty()
                 || (rows < ROWS_OF_PATIENCE && !intake.survey().hasAllColumns())) {
@@ -78,7 +79,9 @@ public final class Run {
     /** Whether {@code limit} is reached, so that no further row can change the result. */
     public boolean isSatisfied() {
         // With sorted=true, a later row may show that a group which was given out was not whole.
-        return finisher.isFull() && !plan.definition.flag(Option.SORTED, false) && intake.survey().hasAllColumns();
+        return finisher.isFull()
+                && !plan.definition.flag(Option.SORTED, false)
+                && intake.survey().hasAllColumns();
     }
 
     /** Ends the input, and gives the result rows that were not taken yet. */
@@ -95,10 +98,12 @@ public final class Run {
     private void feedHeld() {
         Batch all = Batches.join(held);
         held.clear();
-        int[] order = plan.sortInput.isEmpty() ? Sorter.inOrder(all.size()) : Sorter.sort(all, plan.sortInput, all.size());
+        int[] order =
+                plan.sortInput.isEmpty() ? Sorter.inOrder(all.size()) : Sorter.sort(all, plan.sortInput, all.size());
         intake.count(all);
         for (int from = 0; from < order.length; from += SLICE_ROWS) {
-            feed(intake.prepare(all.select(Arrays.copyOfRange(order, from, Math.min(order.length, from + SLICE_ROWS)))));
+            feed(intake.prepare(
+                    all.select(Arrays.copyOfRange(order, from, Math.min(order.length, from + SLICE_ROWS)))));
         }
     }
 

@@ -58,7 +58,8 @@ final class RunGrouper implements Grouper {
 
         static Rule sorted(int keySlot, List<Item> keys, boolean keylessRowsStandAlone) {
             List<String> names = keys.stream().map(Item::name).toList();
-            return new Rule(UNUSED, 0, keySlot, keys.size(), UNUSED, UNUSED, Long.MAX_VALUE, keylessRowsStandAlone, names);
+            return new Rule(
+                    UNUSED, 0, keySlot, keys.size(), UNUSED, UNUSED, Long.MAX_VALUE, keylessRowsStandAlone, names);
         }
 
         int width() {
@@ -70,7 +71,10 @@ final class RunGrouper implements Grouper {
     private static final class Open {
         int group = UNUSED;
         long size;
-        @Nullable Keys keys;
+
+        @Nullable
+        Keys keys;
+
         int keyRow;
     }
 
@@ -145,7 +149,9 @@ final class RunGrouper implements Grouper {
             keyValues.set(group * rule.width() + part, sources.part(part).get(row));
         }
         for (int part = 0; keys != null && part < rule.keyWidth; part++) {
-            keyValues.set(group * rule.width() + rule.partitionWidth + part, keys.part(part).get(row));
+            keyValues.set(
+                    group * rule.width() + rule.partitionWidth + part,
+                    keys.part(part).get(row));
         }
         return group;
     }
@@ -208,10 +214,11 @@ final class RunGrouper implements Grouper {
         };
         out.writeLong(closed.size());
         closed.forEach(write);
-        out.writeAll(openOfPartition.stream().filter(open -> open.group != UNUSED).toList(), open -> {
-            write.accept(open.group);
-            out.writeLong(open.size);
-        });
+        out.writeAll(
+                openOfPartition.stream().filter(open -> open.group != UNUSED).toList(), open -> {
+                    write.accept(open.group);
+                    out.writeLong(open.size);
+                });
         out.writeLong(groupsBegun);
         if (order != null) {
             order.write(out);
@@ -230,7 +237,8 @@ final class RunGrouper implements Grouper {
         in.repeat(() -> closed.add(read.getAsInt()));
         in.repeat(() -> {
             int group = read.getAsInt();
-            Open open = open(partitions.add(Keys.ofTuple(valuesOf(group).subList(0, rule.partitionWidth), conventions), 0));
+            Open open =
+                    open(partitions.add(Keys.ofTuple(valuesOf(group).subList(0, rule.partitionWidth), conventions), 0));
             open.group = group;
             open.size = in.readLong();
             detachKey(open);

@@ -27,7 +27,8 @@ final class Sorter {
 
     /** The first {@code limit} rows of the batch in this order. */
     static int[] sort(Batch batch, List<Item> order, int limit) {
-        IntComparator[] keys = order.stream().map(item -> comparator(batch, item)).toArray(IntComparator[]::new);
+        IntComparator[] keys =
+                order.stream().map(item -> comparator(batch, item)).toArray(IntComparator[]::new);
         IntComparator all = (a, b) -> {
             for (IntComparator key : keys) {
                 int comparison = key.compare(a, b);

@@ -23,7 +23,8 @@ final class Totals {
     Totals(List<Part> parts) {
         this.parts = parts;
         this.accumulators = new Accumulator[parts.size()];
-        Arrays.setAll(accumulators, place -> parts.get(place).aggregate.accumulators().get());
+        Arrays.setAll(
+                accumulators, place -> parts.get(place).aggregate.accumulators().get());
     }
 
     void reserve(int groups) {

@@ -58,8 +58,9 @@ final class Bodies {
     }
 
     static AggkitException singleRow(String what) {
-        return new AggkitException("The body is a single row (" + what + "), but this step takes all rows in one body."
-                + " For a row in each message, use the live form aggkit:<operation>:<name>, or a strategy on split or aggregate");
+        return new AggkitException(
+                "The body is a single row (" + what + "), but this step takes all rows in one body."
+                        + " For a row in each message, use the live form aggkit:<operation>:<name>, or a strategy on split or aggregate");
     }
 
     /** A body that is one row. A blank text in a format that skips blank lines is none. */
@@ -69,7 +70,8 @@ final class Bodies {
             return;
         }
         if (source.isFile() && format == null) {
-            throw new AggkitException("The message is a file, but here a message is one row. To read its rows, set batch=true");
+            throw new AggkitException(
+                    "The message is a file, but here a message is one row. To read its rows, set batch=true");
         }
         @Nullable Object[] row = {source.isText() ? texts.read(source) : source.body()};
         sink.accept(new Plan.Ahead(projection.project(row, source.envelope(), Origin.after(rowsBefore)), null));

@@ -13,5 +13,9 @@ interface ChunkParser {
      * @param lines how many lines the batch covers
      * @param unfinished what is wrong if the record after those lines, which the chunk only begins, never ends
      */
-    record Parsed(Batch batch, LineOrigin origin, long lines, @Nullable String unfinished) {}
+    record Parsed(
+            Batch batch,
+            LineOrigin origin,
+            long lines,
+            @Nullable String unfinished) {}
 }

@@ -45,7 +45,8 @@ final class ChunkScan implements Scan {
 
     private record Job(Chunk chunk, FutureTask<Work> task) {}
 
-    ChunkScan(InputStream in, ChunkParser parser, Plan plan, Parallelism parallelism, long rowsBefore, long linesBefore) {
+    ChunkScan(
+            InputStream in, ChunkParser parser, Plan plan, Parallelism parallelism, long rowsBefore, long linesBefore) {
         this.in = in;
         this.chunker = new Chunker(in, parallelism.chunkBytes(), maxRecordSize(plan));
         this.parser = parser;
@@ -99,7 +100,10 @@ final class ChunkScan implements Scan {
         lines += parsed.lines();
         unfinished = parsed.unfinished() == null
                 ? null
-                : new Unfinished(chunk, Chunk.startOfLine(chunk.bytes(), chunk.length(), parsed.lines() + 1), parsed.unfinished());
+                : new Unfinished(
+                        chunk,
+                        Chunk.startOfLine(chunk.bytes(), chunk.length(), parsed.lines() + 1),
+                        parsed.unfinished());
         previous = parsed.batch();
         return work.ahead;
     }
@@ -107,12 +111,16 @@ final class ChunkScan implements Scan {
     private void learnNumericSlots() {
         Batch batch = previous;
         if (batch != null && !jobs.isEmpty()) {
-            numericSlots = IntStream.range(0, batch.width()).filter(batch::wasReadAsNumbers).toArray();
+            numericSlots = IntStream.range(0, batch.width())
+                    .filter(batch::wasReadAsNumbers)
+                    .toArray();
         }
     }
 
     private void readAhead() {
-        int window = parallelism.threads() == 1 ? 1 : Math.min(MOST_CHUNKS_AHEAD, parallelism.threads() * CHUNKS_AHEAD_PER_THREAD);
+        int window = parallelism.threads() == 1
+                ? 1
+                : Math.min(MOST_CHUNKS_AHEAD, parallelism.threads() * CHUNKS_AHEAD_PER_THREAD);
         long bytesAhead = jobs.stream().mapToLong(job -> job.chunk.length()).sum();
         try {
             while (jobs.size() < window && bytesAhead < 2L * window * parallelism.chunkBytes() && unreadable == null) {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps result rows to a record or bean. A column finds its property whatever its letter case, spaces and underscores. */
 final class ClassMapping implements UnaryOperator<Column> {
-    private static final ObjectMapper MAPPER = Json.MAPPER.copy().enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
+    private static final ObjectMapper MAPPER =
+            Json.MAPPER.copy().enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
 
     private final Class<?> type;
     private final Map<String, String> properties = new HashMap<>();
@@ -30,7 +31,9 @@ final class ClassMapping implements UnaryOperator<Column> {
 
     ClassMapping(Class<?> type, Optional<List<String>> columns) {
         this.type = type;
-        for (BeanPropertyDefinition property : MAPPER.getDeserializationConfig().introspect(MAPPER.constructType(type)).findProperties()) {
+        for (BeanPropertyDefinition property : MAPPER.getDeserializationConfig()
+                .introspect(MAPPER.constructType(type))
+                .findProperties()) {
             properties.put(simplified(property.getInternalName()), property.getName());
             properties.put(simplified(property.getName()), property.getName());
             if (type.isRecord() && property.hasConstructorParameter()) {
@@ -52,8 +55,9 @@ final class ClassMapping implements UnaryOperator<Column> {
         List<String> given = columns.stream().map(this::propertyOf).toList();
         for (String component : required) {
             if (!given.contains(component)) {
-                throw new AggkitException("Option outputClass: " + type.getSimpleName() + " has a component that no column fills. "
-                        + Names.unknownColumn(component, columns).getMessage());
+                throw new AggkitException(
+                        "Option outputClass: " + type.getSimpleName() + " has a component that no column fills. "
+                                + Names.unknownColumn(component, columns).getMessage());
             }
         }
     }
@@ -69,7 +73,9 @@ final class ClassMapping implements UnaryOperator<Column> {
             return row;
         }
         if (row instanceof List<?> members) {
-            return members.stream().map(member -> map(member, propertyOfColumn)).collect(Collectors.toCollection(ArrayList::new));
+            return members.stream()
+                    .map(member -> map(member, propertyOfColumn))
+                    .collect(Collectors.toCollection(ArrayList::new));
         }
         Shape shape = Shape.of(row);
         Map<String, @Nullable Object> cells = new LinkedHashMap<>();
@@ -77,7 +83,10 @@ final class ClassMapping implements UnaryOperator<Column> {
         try {
             return MAPPER.convertValue(shape.isSingleValue() && !properties.containsKey("value") ? row : cells, type);
         } catch (IllegalArgumentException e) {
-            throw new AggkitException("Option outputClass: the row " + Values.quote(row) + " does not fit " + type.getName() + ": " + e.getMessage(), e);
+            throw new AggkitException(
+                    "Option outputClass: the row " + Values.quote(row) + " does not fit " + type.getName() + ": "
+                            + e.getMessage(),
+                    e);
         }
     }
 }

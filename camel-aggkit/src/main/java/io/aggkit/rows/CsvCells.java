@@ -92,12 +92,17 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         filled |= !blank;
         spaceBeforeQuote |= !quoted && !blank && buffer[start] == '"';
         if (to - from > maxCellSize) {
-            throw BadLine.overLimit(beginningLine, "has a quote that does not close, or a cell longer than", "maxCellSize", maxCellSize);
+            throw BadLine.overLimit(
+                    beginningLine,
+                    "has a quote that does not close, or a cell longer than",
+                    "maxCellSize",
+                    maxCellSize);
         }
         if (cell >= places.length) {
             overfull |= !blank || cell >= cellsAllowed;
         } else if (places[cell] >= 0 && !(blank && conventions.blankIsMissing())) {
-            cells[firstOfRow + places[cell]] = quoted ? locate(buffer, from, to, true) : locate(buffer, start, end, false);
+            cells[firstOfRow + places[cell]] =
+                    quoted ? locate(buffer, from, to, true) : locate(buffer, start, end, false);
         }
     }
 
@@ -132,8 +137,10 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         lastWasKept = filled;
         if (filled) {
             if (overfull) {
-                faultOfLast = new BadLine(recordLine, "has " + cellsInRecord + " cells, but there are " + places.length
-                        + " columns. A cell that holds the delimiter needs quotes; if the delimiter is another one, set delimiter");
+                faultOfLast = new BadLine(
+                        recordLine,
+                        "has " + cellsInRecord + " cells, but there are " + places.length
+                                + " columns. A cell that holds the delimiter needs quotes; if the delimiter is another one, set delimiter");
             }
             origin.add(recordLine);
             rows++;

@@ -32,7 +32,9 @@ final class CsvHeader {
     CsvHeader(@Nullable String delimiter, boolean hasHeader, Projection projection) {
         this.declaredDelimiter = delimiter;
         this.hasHeader = hasHeader;
-        this.used = projection.fields().stream().map(field -> Names.loose(field.name())).toList();
+        this.used = projection.fields().stream()
+                .map(field -> Names.loose(field.name()))
+                .toList();
         this.limits = projection.conventions().limits();
     }
 
@@ -77,9 +79,12 @@ final class CsvHeader {
     }
 
     private CsvLayout layout(Candidate header) {
-        List<CsvOpening.Line> data = header.opening.records.subList(header.record + (hasHeader ? 1 : 0), header.opening.records.size());
+        List<CsvOpening.Line> data =
+                header.opening.records.subList(header.record + (hasHeader ? 1 : 0), header.opening.records.size());
         List<String> cells = hasHeader ? header.line().cells() : List.of();
-        int cellsAllowed = hasHeader ? cells.size() : data.stream().mapToInt(line -> line.cells().size()).max().orElse(0);
+        int cellsAllowed = hasHeader
+                ? cells.size()
+                : data.stream().mapToInt(line -> line.cells().size()).max().orElse(0);
         if (cellsAllowed > limits.maxColumns()) {
             throw BadLine.overLimit(header.line().number(), "has more columns than", "maxColumns", limits.maxColumns());
         }
@@ -88,17 +93,26 @@ final class CsvHeader {
             width--;
         }
         // Some programs end each record, but not the header, with a delimiter.
-        if (data.size() > 1 && data.stream().allMatch(line -> line.cells().size() == cells.size() + 1) && isBlankThroughout(data, cells.size())) {
+        if (data.size() > 1
+                && data.stream().allMatch(line -> line.cells().size() == cells.size() + 1)
+                && isBlankThroughout(data, cells.size())) {
             cellsAllowed++;
         }
         List<String> names = IntStream.range(0, width)
-                .mapToObj(place -> hasHeader && !cells.get(place).isEmpty() ? cells.get(place) : Shape.positionalName(place))
+                .mapToObj(place ->
+                        hasHeader && !cells.get(place).isEmpty() ? cells.get(place) : Shape.positionalName(place))
                 .toList();
-        return new CsvLayout(delimiterOf(header.opening, cellsAllowed, data), names, cellsAllowed, hasHeader ? header.line().next() : 1);
+        return new CsvLayout(
+                delimiterOf(header.opening, cellsAllowed, data),
+                names,
+                cellsAllowed,
+                hasHeader ? header.line().next() : 1);
     }
 
     private static boolean isBlankThroughout(List<CsvOpening.Line> data, int place) {
-        return data.stream().allMatch(line -> place >= line.cells().size() || line.cells().get(place).isEmpty());
+        return data.stream()
+                .allMatch(line ->
+                        place >= line.cells().size() || line.cells().get(place).isEmpty());
     }
 
     /** A header of one column uses no delimiter, and the commas below it may all be decimal marks. */
@@ -106,7 +120,10 @@ final class CsvHeader {
         if (declaredDelimiter != null || width > 1) {
             return opening.delimiter;
         }
-        List<String> split = data.stream().filter(line -> line.cells().size() > 1).map(line -> String.join(opening.delimiter, line.cells())).toList();
+        List<String> split = data.stream()
+                .filter(line -> line.cells().size() > 1)
+                .map(line -> String.join(opening.delimiter, line.cells()))
+                .toList();
         return !split.isEmpty() && split.stream().allMatch(DECIMAL_COMMA.asMatchPredicate()) ? ";" : ",";
     }
 }

@@ -34,7 +34,8 @@ final class CsvOpening {
         for (long skipped = 0; skipped >= 0 && records.size() < RECORDS; ) {
             skipped = read(text, skipped);
         }
-        Map<Integer, Long> widths = records.stream().collect(Collectors.groupingBy(line -> line.cells.size(), Collectors.counting()));
+        Map<Integer, Long> widths =
+                records.stream().collect(Collectors.groupingBy(line -> line.cells.size(), Collectors.counting()));
         usualWidth = widths.entrySet().stream()
                 .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .map(Map.Entry::getKey)
@@ -42,7 +43,11 @@ final class CsvOpening {
     }
 
     static CsvReader.CsvReaderBuilder reader(String delimiter) {
-        return CsvReader.builder().fieldSeparator(delimiter).skipEmptyLines(false).allowExtraFields(true).allowMissingFields(true);
+        return CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .skipEmptyLines(false)
+                .allowExtraFields(true)
+                .allowMissingFields(true);
     }
 
     /** Gives -1, or how many lines to skip after one that is not CSV, as a title may be. */
@@ -50,17 +55,28 @@ final class CsvOpening {
         String rest = skipped == 0 ? text : text.lines().skip(skipped).collect(Collectors.joining("\n"));
         long next = skipped + 1;
         try {
-            for (CsvRecord record : reader(delimiter).trimWhitespacesAroundQuotes(true).ofCsvRecord(rest)) {
+            for (CsvRecord record :
+                    reader(delimiter).trimWhitespacesAroundQuotes(true).ofCsvRecord(rest)) {
                 long number = skipped + record.getStartingLineNumber();
-                next = number + record.getFields().stream().mapToLong(cell -> ("." + cell + ".").lines().count() - 1).sum() + 1;
-                Line line = new Line(number, next, record.getFields().stream().map(String::trim).toList());
+                next = number
+                        + record.getFields().stream()
+                                .mapToLong(cell -> ("." + cell + ".").lines().count() - 1)
+                                .sum()
+                        + 1;
+                Line line = new Line(
+                        number,
+                        next,
+                        record.getFields().stream().map(String::trim).toList());
                 if (line.filled() > 0 && records.add(line) && records.size() == RECORDS) {
                     break;
                 }
             }
             return -1;
         } catch (CsvParseException e) {
-            records.add(new Line(next, next + 1, List.of(text.lines().skip(next - 1).findFirst().orElse("?"))));
+            records.add(new Line(
+                    next,
+                    next + 1,
+                    List.of(text.lines().skip(next - 1).findFirst().orElse("?"))));
             return next;
         }
     }
@@ -68,7 +84,12 @@ final class CsvOpening {
     /** How many records from this one on are as wide as it is: more for the right delimiter than for a wrong one. */
     long support(int record) {
         int width = records.get(record).cells.size();
-        return width < 2 ? 0 : records.stream().skip(record).filter(line -> line.cells.size() == width).count();
+        return width < 2
+                ? 0
+                : records.stream()
+                        .skip(record)
+                        .filter(line -> line.cells.size() == width)
+                        .count();
     }
 
     boolean isTitle(int record) {
@@ -78,10 +99,15 @@ final class CsvOpening {
         Line line = records.get(record);
         Line below = records.get(record + 1);
         if (line.filled() == 1 && !line.cells.get(0).isEmpty()) {
-            return records.stream().skip(record + 1L).anyMatch(later -> later.filled() > 1 && !FIGURE.matcher(later.cells.get(0)).matches());
+            return records.stream()
+                    .skip(record + 1L)
+                    .anyMatch(later -> later.filled() > 1
+                            && !FIGURE.matcher(later.cells.get(0)).matches());
         }
         boolean setApart = below.number > line.next;
-        if (line.filled() < usualWidth && !line.cells.get(0).isEmpty() && (setApart || line.filled() * 2 <= usualWidth)) {
+        if (line.filled() < usualWidth
+                && !line.cells.get(0).isEmpty()
+                && (setApart || line.filled() * 2 <= usualWidth)) {
             return records.stream().skip(record + 1L).anyMatch(this::looksLikeHeader);
         }
         return setApart && line.hasFigure() && looksLikeHeader(below);

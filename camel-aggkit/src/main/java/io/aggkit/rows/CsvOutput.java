@@ -68,8 +68,9 @@ final class CsvOutput implements TextOutput {
         Shape.of(row).forEach(row, (name, value) -> {
             Integer place = places.get(name);
             if (place == null) {
-                throw new AggkitException("A row has the column " + Values.quote(name) + ", which the CSV header that is already"
-                        + " written lacks. Leave outputType=StreamList out, or use outputFormat=jsonl");
+                throw new AggkitException(
+                        "A row has the column " + Values.quote(name) + ", which the CSV header that is already"
+                                + " written lacks. Leave outputType=StreamList out, or use outputFormat=jsonl");
             }
             if (value != null) {
                 cells[place] = value instanceof Number ? Values.text(value) : guarded(Values.text(value));

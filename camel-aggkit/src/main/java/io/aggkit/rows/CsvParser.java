@@ -65,8 +65,10 @@ final class CsvParser implements ChunkParser {
             cells = read(chunk, true);
         }
         bytesPerRow = Math.max(1, chunk.length() / (cells.rows() + 1));
-        Batch batch = projection.project(new RowColumn(schema, cells.columns(), cells.rows()), envelope, cells.origin());
-        return new Parsed(batch, cells.origin(), cells.lines(), cells.endedInQuotes() ? "has a quote that does not close" : null);
+        Batch batch =
+                projection.project(new RowColumn(schema, cells.columns(), cells.rows()), envelope, cells.origin());
+        return new Parsed(
+                batch, cells.origin(), cells.lines(), cells.endedInQuotes() ? "has a quote that does not close" : null);
     }
 
     /** FastCSV's strict parser is the fast one. Gives null where only its relaxed one reads the chunk right. */
@@ -74,7 +76,9 @@ final class CsvParser implements ChunkParser {
         try {
             CsvCells cells = read(chunk, false);
             // The strict parser loses a quoted cell that holds a lone carriage return and ends its record.
-            return cells.hasSpaceBeforeQuote() || (cells.hasLineBreakInQuotes() && hasLoneCarriageReturn(chunk)) ? null : cells;
+            return cells.hasSpaceBeforeQuote() || (cells.hasLineBreakInQuotes() && hasLoneCarriageReturn(chunk))
+                    ? null
+                    : cells;
         } catch (BadLine e) {
             return null;
         }
@@ -93,7 +97,8 @@ final class CsvParser implements ChunkParser {
     private CsvCells read(Chunk chunk, boolean relaxed) {
         ByteChars chars = new ByteChars(chunk);
         int expectedRows = chunk.length() / bytesPerRow * 9 / 8 + 2;
-        CsvCells cells = new CsvCells(chars, places, schema.names().size(), layout.cellsAllowed(), projection.conventions(), expectedRows);
+        CsvCells cells = new CsvCells(
+                chars, places, schema.names().size(), layout.cellsAllowed(), projection.conventions(), expectedRows);
         CsvReader<Void> reader = CsvOpening.reader(delimiter)
                 .trimWhitespacesAroundQuotes(relaxed)
                 .maxBufferSize(Integer.MAX_VALUE / 2)
@@ -108,8 +113,10 @@ final class CsvParser implements ChunkParser {
             }
             throw e.getCause() instanceof BadLine fault
                     ? fault
-                    : new BadLine(cells.currentLine(), "has a quote that does not close, or text after a closing quote."
-                            + " Inside quotes, a quote is written twice");
+                    : new BadLine(
+                            cells.currentLine(),
+                            "has a quote that does not close, or text after a closing quote."
+                                    + " Inside quotes, a quote is written twice");
         }
     }
 }

@@ -11,7 +11,9 @@ enum Format {
     CSV(List.of("csv"), List.of("text/csv", "application/csv")),
     TSV(List.of("tsv", "tab"), List.of("text/tab-separated-values")),
     JSON(List.of("json"), List.of("application/json", "text/json")),
-    JSONL(List.of("jsonl", "ndjson"), List.of("application/x-ndjson", "application/ndjson", "application/jsonl", "application/x-jsonlines")),
+    JSONL(
+            List.of("jsonl", "ndjson"),
+            List.of("application/x-ndjson", "application/ndjson", "application/jsonl", "application/x-jsonlines")),
     LINES(List.of("log", "txt"), List.of("text/plain"));
 
     private final List<String> extensions;
@@ -28,14 +30,19 @@ enum Format {
 
     static Format of(Source source) {
         String name = source.fileName() == null && source.isFile() ? String.valueOf(source.body()) : source.fileName();
-        String path = Objects.requireNonNullElse(name, "").toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+        String path =
+                Objects.requireNonNullElse(name, "").toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
         String extension = path.contains(".") ? path.substring(path.lastIndexOf('.') + 1) : "";
-        String mediaType = Objects.requireNonNullElse(source.contentType(), "").split(";", -1)[0].strip().toLowerCase(Locale.ROOT);
+        String mediaType = Objects.requireNonNullElse(source.contentType(), "")
+                .split(";", -1)[0]
+                .strip()
+                .toLowerCase(Locale.ROOT);
         return Stream.concat(
                         Stream.of(values()).filter(format -> format.extensions.contains(extension)),
                         Stream.of(values()).filter(format -> format.mediaTypes.contains(mediaType)))
                 .findFirst()
-                .orElseThrow(() -> new AggkitException("Neither a file name nor a Content-Type tells the format of this text."
-                        + " Set format to csv, tsv, json, jsonl or lines"));
+                .orElseThrow(() ->
+                        new AggkitException("Neither a file name nor a Content-Type tells the format of this text."
+                                + " Set format to csv, tsv, json, jsonl or lines"));
     }
 }

@@ -25,9 +25,15 @@ record JsonLinesParser(JsonFactory factory, Projection projection, Envelope enve
                     rows.read(parser);
                     origin.add(line);
                 }
-                return new Parsed(rows.toBatch(envelope, origin), origin, parser.currentLocation().getLineNr() - 1L, null);
+                return new Parsed(
+                        rows.toBatch(envelope, origin),
+                        origin,
+                        parser.currentLocation().getLineNr() - 1L,
+                        null);
             } catch (JsonProcessingException e) {
-                long start = parser.getParsingContext().inRoot() ? parser.currentTokenLocation().getLineNr() : line;
+                long start = parser.getParsingContext().inRoot()
+                        ? parser.currentTokenLocation().getLineNr()
+                        : line;
                 if (!e.getOriginalMessage().contains("end-of-input")) {
                     throw JsonRows.fault(e, start, projection.conventions().limits());
                 }

@@ -19,7 +19,8 @@ final class JsonOutput implements TextOutput {
             .copy()
             .registerModule(new SimpleModule().addSerializer(java.util.Date.class, new JsonSerializer<>() {
                 @Override
-                public void serialize(java.util.Date date, JsonGenerator out, SerializerProvider provider) throws IOException {
+                public void serialize(java.util.Date date, JsonGenerator out, SerializerProvider provider)
+                        throws IOException {
                     out.writeString(Values.text(date));
                 }
             }))

@@ -113,7 +113,10 @@ final class JsonRows {
             }
         }
         if (!sameNames) {
-            schema = new Schema(IntStream.range(0, wanted.size()).filter(place -> spellings[place] != null).mapToObj(wanted::get).toList());
+            schema = new Schema(IntStream.range(0, wanted.size())
+                    .filter(place -> spellings[place] != null)
+                    .mapToObj(wanted::get)
+                    .toList());
         }
         return new Row(schema, cells);
     }
@@ -122,7 +125,9 @@ final class JsonRows {
         int[] places = placesOfName.get(name);
         if (places == null) {
             String loose = Names.loose(name);
-            places = IntStream.range(0, wanted.size()).filter(place -> Names.loose(wanted.get(place)).equals(loose)).toArray();
+            places = IntStream.range(0, wanted.size())
+                    .filter(place -> Names.loose(wanted.get(place)).equals(loose))
+                    .toArray();
             placesOfName.put(name, places.length == 0 ? UNUSED : places);
         }
         return places;
@@ -180,7 +185,11 @@ final class JsonRows {
         String problem = e.getOriginalMessage();
         if (e instanceof StreamConstraintsException) {
             if (problem.startsWith("Number")) {
-                return BadLine.overLimit(line, "has a number with more digits or a larger exponent than", "maxDigits", limits.maxDigits());
+                return BadLine.overLimit(
+                        line,
+                        "has a number with more digits or a larger exponent than",
+                        "maxDigits",
+                        limits.maxDigits());
             }
             if (problem.startsWith("Field count")) {
                 return BadLine.overLimit(line, "has more columns than", "maxColumns", limits.maxColumns());
@@ -191,6 +200,7 @@ final class JsonRows {
         }
         return problem.contains("UTF-8") || problem.contains("code 0)")
                 ? Utf8.notUtf8(line)
-                : new BadLine(line, "is not JSON: " + problem.replaceFirst(" \\((?:for|start marker).*\\[Source.*", ""));
+                : new BadLine(
+                        line, "is not JSON: " + problem.replaceFirst(" \\((?:for|start marker).*\\[Source.*", ""));
     }
 }

@@ -44,7 +44,10 @@ final class JsonScan implements Scan {
                 values++;
             }
         } catch (JsonProcessingException e) {
-            throw JsonRows.fault(e, line > 0 ? line : parser.currentLocation().getLineNr(), projection.conventions().limits());
+            throw JsonRows.fault(
+                    e,
+                    line > 0 ? line : parser.currentLocation().getLineNr(),
+                    projection.conventions().limits());
         } catch (IOException e) {
             throw Utf8.unreadable(e);
         }
@@ -60,7 +63,9 @@ final class JsonScan implements Scan {
         }
         started = true;
         if (token == JsonToken.END_ARRAY && parser.nextToken() != null) {
-            throw new BadLine(parser.currentTokenLocation().getLineNr(), "follows the end of the array. For a row on each line, set format=jsonl");
+            throw new BadLine(
+                    parser.currentTokenLocation().getLineNr(),
+                    "follows the end of the array. For a row on each line, set format=jsonl");
         }
         if (token == null && values == 1 && !inArray && !oneRow) {
             throw Bodies.singleRow("one JSON value, not an array");

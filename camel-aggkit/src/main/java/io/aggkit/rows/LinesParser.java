@@ -9,7 +9,9 @@ import java.util.stream.IntStream;
 record LinesParser(Projection projection, Envelope envelope) implements ChunkParser {
     @Override
     public Parsed parse(Chunk chunk) {
-        Object[] lines = new String(chunk.bytes(), 0, chunk.length(), StandardCharsets.UTF_8).lines().toArray();
+        Object[] lines = new String(chunk.bytes(), 0, chunk.length(), StandardCharsets.UTF_8)
+                .lines()
+                .toArray();
         LineOrigin origin = new LineOrigin(lines.length);
         IntStream.rangeClosed(1, lines.length).forEach(origin::add);
         return new Parsed(projection.project(lines, envelope, origin), origin, lines.length, null);

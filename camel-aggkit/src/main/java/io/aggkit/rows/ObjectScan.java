@@ -41,7 +41,8 @@ final class ObjectScan implements Scan {
         Origin origin = Origin.after(rows);
         rows += size;
         batchRows = Math.min(BATCH_ROWS, batchRows * 4);
-        return new Plan.Ahead(projection.project(size < batch.length ? Arrays.copyOf(batch, size) : batch, envelope, origin), null);
+        return new Plan.Ahead(
+                projection.project(size < batch.length ? Arrays.copyOf(batch, size) : batch, envelope, origin), null);
     }
 
     @Override

@@ -33,7 +33,8 @@ final class Results {
         this.lazy = definition.text(Option.OUTPUT_TYPE, "").equals("StreamList");
         this.mapping = outputClass == null ? rows -> rows : new ClassMapping(outputClass, plan.resultColumns());
         this.format = Format.named(definition.get(Option.OUTPUT_FORMAT));
-        this.delimiter = Objects.requireNonNullElse(Texts.delimiter(definition), ",").charAt(0);
+        this.delimiter =
+                Objects.requireNonNullElse(Texts.delimiter(definition), ",").charAt(0);
         this.formulaGuard = definition.flag(Option.FORMULA_GUARD, true);
         this.knownColumns = outputClass == null ? plan.resultColumns().orElse(List.of()) : List.of();
     }
@@ -56,7 +57,9 @@ final class Results {
             return new ColumnList(rows);
         }
         Collection<String> columns = format == Format.CSV && knownColumns.isEmpty()
-                ? CsvOutput.columnsOf(() -> IntStream.range(0, rows.size()).<@Nullable Object>mapToObj(rows::get).iterator())
+                ? CsvOutput.columnsOf(() -> IntStream.range(0, rows.size())
+                        .<@Nullable Object>mapToObj(rows::get)
+                        .iterator())
                 : knownColumns;
         StringWriter text = new StringWriter();
         try {
@@ -86,7 +89,9 @@ final class Results {
     }
 
     private TextOutput output(Writer text, Collection<String> columns) throws IOException {
-        return format == Format.CSV ? new CsvOutput(text, delimiter, formulaGuard, columns) : new JsonOutput(text, format == Format.JSONL);
+        return format == Format.CSV
+                ? new CsvOutput(text, delimiter, formulaGuard, columns)
+                : new JsonOutput(text, format == Format.JSONL);
     }
 
     private static AggkitException unwritable(IOException e) {

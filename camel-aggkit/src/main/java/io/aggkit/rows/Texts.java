@@ -64,14 +64,16 @@ final class Texts {
         try {
             in = Utf8.open(source, charset);
             Envelope envelope = source.envelope();
-            Scan scan =
-                    switch (format) {
-                        case CSV -> csv(in, delimiter, envelope, rowsBefore);
-                        case TSV -> csv(in, Objects.requireNonNullElse(delimiter, "\t"), envelope, rowsBefore);
-                        case JSON -> new JsonScan(json.createParser(in), projection, envelope, rowsBefore, oneRow);
-                        case JSONL -> new ChunkScan(in, new JsonLinesParser(json, projection, envelope), plan, parallelism, rowsBefore, 0);
-                        case LINES -> new ChunkScan(in, new LinesParser(projection, envelope), plan, parallelism, rowsBefore, 0);
-                    };
+            Scan scan = switch (format) {
+                case CSV -> csv(in, delimiter, envelope, rowsBefore);
+                case TSV -> csv(in, Objects.requireNonNullElse(delimiter, "\t"), envelope, rowsBefore);
+                case JSON -> new JsonScan(json.createParser(in), projection, envelope, rowsBefore, oneRow);
+                case JSONL ->
+                    new ChunkScan(
+                            in, new JsonLinesParser(json, projection, envelope), plan, parallelism, rowsBefore, 0);
+                case LINES ->
+                    new ChunkScan(in, new LinesParser(projection, envelope), plan, parallelism, rowsBefore, 0);
+            };
             in = null;
             return scan;
         } catch (IOException e) {
@@ -100,7 +102,8 @@ final class Texts {
         }
     }
 
-    private Scan csv(InputStream in, @Nullable String knownDelimiter, Envelope envelope, long rowsBefore) throws IOException {
+    private Scan csv(InputStream in, @Nullable String knownDelimiter, Envelope envelope, long rowsBefore)
+            throws IOException {
         CsvHeader header = new CsvHeader(knownDelimiter, hasHeader, projection);
         byte[] opening = new byte[0];
         int whole = 0;
@@ -113,7 +116,10 @@ final class Texts {
             int wanted = Math.max(OPENING_BYTES, opening.length);
             byte[] more = in.readNBytes(wanted);
             ended = more.length < wanted;
-            opening = ByteBuffer.allocate(opening.length + more.length).put(opening).put(more).array();
+            opening = ByteBuffer.allocate(opening.length + more.length)
+                    .put(opening)
+                    .put(more)
+                    .array();
             long lines = Chunk.lineAt(opening, Math.max(0, opening.length - 1));
             whole = ended ? opening.length : Chunk.startOfLine(opening, opening.length, lines);
             if (ended || lines > CsvOpening.RECORDS || opening.length > limits.maxRecordSize()) {
@@ -124,8 +130,15 @@ final class Texts {
             return new ObjectScan(Collections.emptyIterator(), in, projection, envelope, rowsBefore);
         }
         int start = Chunk.startOfLine(opening, whole, layout.firstLine());
-        InputStream data = new java.io.SequenceInputStream(new ByteArrayInputStream(opening, start, opening.length - start), in);
-        return new ChunkScan(data, new CsvParser(layout, projection, envelope), plan, parallelism, rowsBefore, layout.firstLine() - 1);
+        InputStream data =
+                new java.io.SequenceInputStream(new ByteArrayInputStream(opening, start, opening.length - start), in);
+        return new ChunkScan(
+                data,
+                new CsvParser(layout, projection, envelope),
+                plan,
+                parallelism,
+                rowsBefore,
+                layout.firstLine() - 1);
     }
 
     private static String openingText(byte[] opening, int length) {

@@ -39,8 +39,10 @@ final class Utf8 {
         try {
             return Charset.forName(name.strip());
         } catch (IllegalArgumentException e) {
-            throw new AggkitException("There is no charset " + Values.quote(name) + "."
-                    + Names.suggestion(name, Charset.availableCharsets().keySet()), e);
+            throw new AggkitException(
+                    "There is no charset " + Values.quote(name) + "."
+                            + Names.suggestion(name, Charset.availableCharsets().keySet()),
+                    e);
         }
     }
 
@@ -48,12 +50,15 @@ final class Utf8 {
     static InputStream open(Source source, @Nullable Charset declared) throws IOException {
         Object body = Objects.requireNonNull(source.body());
         if (body instanceof CharSequence text) {
-            return decoded(new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8);
+            return decoded(
+                    new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8);
         }
         if (body instanceof Reader reader) {
             return decoded(encoded(reader), StandardCharsets.UTF_8);
         }
-        Charset charset = declared != null ? declared : source.charset() == null ? StandardCharsets.UTF_8 : charset(source.charset());
+        Charset charset = declared != null
+                ? declared
+                : source.charset() == null ? StandardCharsets.UTF_8 : charset(source.charset());
         InputStream bytes = bytes(body);
         try {
             return decoded(unpacked(bytes), charset);
@@ -86,14 +91,24 @@ final class Utf8 {
     private static InputStream decoded(InputStream in, Charset declared) throws IOException {
         BOMInputStream marked = BOMInputStream.builder()
                 .setInputStream(in)
-                .setByteOrderMarks(ByteOrderMark.UTF_32LE, ByteOrderMark.UTF_32BE, ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE,
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE)
                 .get();
         Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : declared;
-        return charset.equals(StandardCharsets.UTF_8) ? marked : encoded(new InputStreamReader(marked, charset.newDecoder()));
+        return charset.equals(StandardCharsets.UTF_8)
+                ? marked
+                : encoded(new InputStreamReader(marked, charset.newDecoder()));
     }
 
     private static InputStream encoded(Reader reader) throws IOException {
-        return ReaderInputStream.builder().setReader(reader).setCharset(StandardCharsets.UTF_8).get();
+        return ReaderInputStream.builder()
+                .setReader(reader)
+                .setCharset(StandardCharsets.UTF_8)
+                .get();
     }
 
     /** @throws BadLine unless the bytes are UTF-8 */
@@ -120,12 +135,15 @@ final class Utf8 {
     }
 
     static BadLine notUtf8(long line) {
-        return new BadLine(line, "has bytes that are not UTF-8 text. Set charset to the file's own, such as windows-1252 or UTF-16LE");
+        return new BadLine(
+                line,
+                "has bytes that are not UTF-8 text. Set charset to the file's own, such as windows-1252 or UTF-16LE");
     }
 
     static AggkitException unreadable(IOException e) {
         return e instanceof CharacterCodingException
-                ? new AggkitException("The input has bytes that are not text in its charset. Set charset to the file's own", e)
+                ? new AggkitException(
+                        "The input has bytes that are not text in its charset. Set charset to the file's own", e)
                 : new AggkitException("The input cannot be read: " + e, e);
     }
 

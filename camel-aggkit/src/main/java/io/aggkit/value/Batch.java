@@ -128,7 +128,8 @@ public final class Batch {
             } catch (UnusableValue e) {
                 throw badValue(numbers.firstWord, name, word, e);
             }
-            throw badValue(numbers.firstWord, name, word, "is not a number. If it stands for no value, name it in missing");
+            throw badValue(
+                    numbers.firstWord, name, word, "is not a number. If it stands for no value, name it in missing");
         }
         return numbers;
     }

@@ -19,7 +19,10 @@ public final class Batches {
     public static Batch join(List<Batch> batches) {
         Batch first = batches.get(0);
         Column[] columns = new Column[first.width()];
-        Arrays.setAll(columns, slot -> JoinedColumn.of(batches.stream().map(batch -> batch.column(slot)).toList()));
+        Arrays.setAll(
+                columns,
+                slot -> JoinedColumn.of(
+                        batches.stream().map(batch -> batch.column(slot)).toList()));
         long[] rows = batches.stream()
                 .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
                 .toArray();
@@ -56,7 +59,12 @@ public final class Batches {
     public static Batch read(Decoder in, Conventions conventions) {
         long[] rows = new long[in.readCount()];
         Arrays.setAll(rows, row -> in.readLong());
-        return new Batch(rows.length, readColumns(in, rows.length, conventions, true), index -> rows[index], conventions, new Evidence(0));
+        return new Batch(
+                rows.length,
+                readColumns(in, rows.length, conventions, true),
+                index -> rows[index],
+                conventions,
+                new Evidence(0));
     }
 
     private static Column[] readColumns(Decoder in, int size, Conventions conventions, boolean outermost) {

@@ -35,7 +35,9 @@ final class BeanShape extends Shape {
     private BeanShape(Class<?> type) {
         this.type = type;
         Set<String> components = type.isRecord()
-                ? Arrays.stream(type.getRecordComponents()).map(RecordComponent::getName).collect(Collectors.toSet())
+                ? Arrays.stream(type.getRecordComponents())
+                        .map(RecordComponent::getName)
+                        .collect(Collectors.toSet())
                 : null;
         for (BeanPropertyDefinition property : BY_JAVA_NAMES
                 .getSerializationConfig()

@@ -131,26 +131,25 @@ public final class Decoder {
 
     public @Nullable Object readValue() {
         require(++depth <= Encoder.MAX_DEPTH + 1);
-        Object value =
-                switch (TAGS[readBelow(TAGS.length)]) {
-                    case NULL -> null;
-                    case FALSE -> false;
-                    case TRUE -> true;
-                    case INTEGER -> (int) readLong();
-                    case LONG -> readLong();
-                    case DOUBLE -> readDouble();
-                    case DECIMAL -> readDecimal();
-                    case TEXT -> readText();
-                    case BYTES -> readBytes();
-                    case LIST -> readValues();
-                    case SET -> new LinkedHashSet<>(readValues());
-                    case MAP -> readMap();
-                    case TREE -> readJson(JsonNode.class);
-                    case TYPED -> readJson(readClass());
-                    case RANK -> readRank();
-                    case REFERENCE -> references.get(readBelow(references.size()));
-                    case LEGACY_TIME -> read(Temporal.class);
-                };
+        Object value = switch (TAGS[readBelow(TAGS.length)]) {
+            case NULL -> null;
+            case FALSE -> false;
+            case TRUE -> true;
+            case INTEGER -> (int) readLong();
+            case LONG -> readLong();
+            case DOUBLE -> readDouble();
+            case DECIMAL -> readDecimal();
+            case TEXT -> readText();
+            case BYTES -> readBytes();
+            case LIST -> readValues();
+            case SET -> new LinkedHashSet<>(readValues());
+            case MAP -> readMap();
+            case TREE -> readJson(JsonNode.class);
+            case TYPED -> readJson(readClass());
+            case RANK -> readRank();
+            case REFERENCE -> references.get(readBelow(references.size()));
+            case LEGACY_TIME -> read(Temporal.class);
+        };
         depth--;
         return value;
     }
@@ -170,14 +169,13 @@ public final class Decoder {
 
     private Rank readRank() {
         Rank.Kind kind = Rank.Kind.values()[readBelow(Rank.Kind.values().length)];
-        Class<?> meaning =
-                switch (kind) {
-                    case NUMBER -> BigDecimal.class;
-                    case DATE -> Instant.class;
-                    case TIME -> LocalTime.class;
-                    case TEXT -> String.class;
-                    case OTHER -> Comparable.class;
-                };
+        Class<?> meaning = switch (kind) {
+            case NUMBER -> BigDecimal.class;
+            case DATE -> Instant.class;
+            case TIME -> LocalTime.class;
+            case TEXT -> String.class;
+            case OTHER -> Comparable.class;
+        };
         return new Rank(kind, read(meaning), read(Object.class));
     }
 
@@ -198,7 +196,8 @@ public final class Decoder {
             return value;
         } catch (JsonProcessingException e) {
             throw new AggkitException(
-                    "The stored state holds a " + type.getName() + " that cannot be read: " + e.getOriginalMessage(), e);
+                    "The stored state holds a " + type.getName() + " that cannot be read: " + e.getOriginalMessage(),
+                    e);
         }
     }
 }

@@ -15,7 +15,9 @@ final class FieldReader {
         this.field = field;
         this.conventions = conventions;
         this.whole = new Lookup(field.name());
-        this.steps = field.path().size() == 1 ? List.of() : field.path().stream().map(Lookup::new).toList();
+        this.steps = field.path().size() == 1
+                ? List.of()
+                : field.path().stream().map(Lookup::new).toList();
     }
 
     int sighting() {

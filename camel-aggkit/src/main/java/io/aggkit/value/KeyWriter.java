@@ -148,7 +148,8 @@ final class KeyWriter {
     /** Rows are equal whatever their type, the order of their columns, and how they lack a value. */
     private void nested(Object value) {
         if (++depth > conventions.limits().maxNesting()) {
-            throw Limits.exceeded("The nesting of a key", "maxNesting", conventions.limits().maxNesting());
+            throw Limits.exceeded(
+                    "The nesting of a key", "maxNesting", conventions.limits().maxNesting());
         }
         Shape shape = Shape.of(value);
         if (shape.isList()) {

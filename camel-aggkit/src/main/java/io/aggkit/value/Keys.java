@@ -40,7 +40,9 @@ public final class Keys extends Column {
     /** The key of one row that has these values. */
     public static Keys ofTuple(List<? extends @Nullable Object> values, Conventions conventions) {
         return new Keys(
-                1, conventions, values.stream().map(value -> ObjectColumn.repeat(value, 1)).toArray(Column[]::new));
+                1,
+                conventions,
+                values.stream().map(value -> ObjectColumn.repeat(value, 1)).toArray(Column[]::new));
     }
 
     private static int hash(long[] words, int from, int to) {
@@ -81,7 +83,12 @@ public final class Keys extends Column {
     public boolean same(int row, Keys other, int otherRow) {
         return hashes[row] == other.hashes[otherRow]
                 && Arrays.equals(
-                        words, starts[row], starts[row + 1], other.words, other.starts[otherRow], other.starts[otherRow + 1]);
+                        words,
+                        starts[row],
+                        starts[row + 1],
+                        other.words,
+                        other.starts[otherRow],
+                        other.starts[otherRow + 1]);
     }
 
     @Override

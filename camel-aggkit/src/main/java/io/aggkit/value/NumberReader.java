@@ -86,7 +86,9 @@ final class NumberReader {
 
     private boolean isDecimalMark(byte c, int decimals) {
         return decimals > 0
-                && (declaredMark == Conventions.UNDECLARED ? c == '.' || (c == ',' && decimals != 3) : c == declaredMark);
+                && (declaredMark == Conventions.UNDECLARED
+                        ? c == '.' || (c == ',' && decimals != 3)
+                        : c == declaredMark);
     }
 
     /** A decimal of at most 15 digits that rounds to this double is its shortest spelling. */

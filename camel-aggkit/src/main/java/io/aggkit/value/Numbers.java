@@ -13,8 +13,8 @@ public final class Numbers {
 
     private static final long[] POWERS_OF_TEN = new long[MAX_SCALE + 1];
     private static final int MOST_PLAIN_ZEROS = 10_000;
-    private static final Pattern CANDIDATE = Pattern.compile(
-            "([-+\u2212]?)([0-9.,][0-9.,'\u2019 \u00a0\u202f]*+)(?:[eE]([-+]?[0-9]++))?");
+    private static final Pattern CANDIDATE =
+            Pattern.compile("([-+\u2212]?)([0-9.,][0-9.,'\u2019 \u00a0\u202f]*+)(?:[eE]([-+]?[0-9]++))?");
     private static final String OTHER_GROUPING = "'\u2019 \u00a0\u202f";
 
     static {
@@ -123,7 +123,8 @@ public final class Numbers {
             return null;
         }
         if (!isDigits(whole)) {
-            char separator = (char) whole.chars().filter(c -> !isDigit(c)).findFirst().orElseThrow();
+            char separator =
+                    (char) whole.chars().filter(c -> !isDigit(c)).findFirst().orElseThrow();
             if ((separator != thousands && OTHER_GROUPING.indexOf(separator) < 0) || !isGrouped(whole, separator)) {
                 return null;
             }

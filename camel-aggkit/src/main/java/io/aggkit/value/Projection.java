@@ -14,7 +14,10 @@ public record Projection(List<Input> inputs, Conventions conventions) {
     }
 
     public List<Input.Field> fields() {
-        return inputs.stream().filter(Input.Field.class::isInstance).map(Input.Field.class::cast).toList();
+        return inputs.stream()
+                .filter(Input.Field.class::isInstance)
+                .map(Input.Field.class::cast)
+                .toList();
     }
 
     /** Projects Java objects. Takes the array over. */
@@ -47,7 +50,8 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                 evidence.sight(slot, reader.sighting());
                 evidence.lacksColumn |= !evidence.has(slot);
             } else if (input instanceof Input.Header header) {
-                columns[slot] = ObjectColumn.of(size, row -> conventions.clean(envelopeOf.apply(row).header(header.name())));
+                columns[slot] = ObjectColumn.of(
+                        size, row -> conventions.clean(envelopeOf.apply(row).header(header.name())));
             } else if (input == Input.Whole.ENVELOPE) {
                 columns[slot] = ObjectColumn.of(size, envelopeOf::apply);
             } else if (input == Input.Whole.ROW) {

@@ -44,6 +44,7 @@ public final class RowColumn extends Column {
 
     @Override
     public RowColumn select(int[] rows) {
-        return new RowColumn(schema, columns.stream().map(column -> column.select(rows)).toList(), rows.length);
+        return new RowColumn(
+                schema, columns.stream().map(column -> column.select(rows)).toList(), rows.length);
     }
 }

@@ -121,7 +121,8 @@ public abstract class Shape {
 
         @Override
         public void forEach(@Nullable Object row, BiConsumer<String, @Nullable Object> action) {
-            ((Map<?, ?>) Objects.requireNonNull(row)).forEach((name, value) -> action.accept(String.valueOf(name), value));
+            ((Map<?, ?>) Objects.requireNonNull(row))
+                    .forEach((name, value) -> action.accept(String.valueOf(name), value));
         }
     }
 
@@ -155,7 +156,9 @@ public abstract class Shape {
 
         @Override
         public List<String> names(Object row) {
-            return IntStream.range(0, cells(row).size()).mapToObj(Shape::positionalName).toList();
+            return IntStream.range(0, cells(row).size())
+                    .mapToObj(Shape::positionalName)
+                    .toList();
         }
 
         @Override

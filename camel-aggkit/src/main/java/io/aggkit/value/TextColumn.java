@@ -66,12 +66,14 @@ public final class TextColumn extends Column {
         for (int i = 0; i < rows.length; i++) {
             selected[i] = cellOf(rows[i]);
         }
-        return new TextColumn(rows.length < size / SPARSE_BELOW_ONE_IN ? compacted(selected) : utf8, selected, 0, 1, rows.length);
+        return new TextColumn(
+                rows.length < size / SPARSE_BELOW_ONE_IN ? compacted(selected) : utf8, selected, 0, 1, rows.length);
     }
 
     /** Moves the cells to an array of their own, so that a few kept rows do not keep a whole file in memory. */
     private byte[] compacted(long[] kept) {
-        byte[] own = new byte[Arrays.stream(kept).mapToInt(cell -> Math.max(0, length(cell))).sum() + PADDING];
+        byte[] own = new byte
+                [Arrays.stream(kept).mapToInt(cell -> Math.max(0, length(cell))).sum() + PADDING];
         for (int i = 0, used = 0; i < kept.length; i++) {
             if (kept[i] != MISSING) {
                 System.arraycopy(utf8, start(kept[i]), own, used, length(kept[i]));

@@ -40,7 +40,8 @@ class BodiesTest {
     @Test
     void everyKindOfCollectionHoldsRows() {
         List<Object> rows = List.of(new Sale("Köln", 1), Map.of("CITY", "Köln", "amount", "2"));
-        for (Object body : List.of(rows, rows.iterator(), rows.stream(), rows.toArray(), Json.MAPPER.<JsonNode>valueToTree(rows))) {
+        for (Object body : List.of(
+                rows, rows.iterator(), rows.stream(), rows.toArray(), Json.MAPPER.<JsonNode>valueToTree(rows))) {
             assertThat(json(TOTALS, body)).isEqualTo(RESULT);
         }
         assertThat(json("group?select=sum(value) as s", new int[] {1, 2})).isEqualTo("[{'s':3}]");
@@ -62,8 +63,10 @@ class BodiesTest {
         }
         assertThat(json(TOTALS, packed)).isEqualTo(RESULT);
         Pipeline pipeline = Steps.pipeline("list", Parallelism.of(1));
-        assertThat(pipeline.process(new Source("a\n\n b", Envelope.NONE, "x.log", "text/csv", null))).isEqualTo(List.of("a", "", " b"));
-        assertThat(pipeline.process(new Source("a\nb", Envelope.NONE, "x.dat", "Text/CSV; header=present", null))).isEqualTo(List.of(Map.of("a", "b")));
+        assertThat(pipeline.process(new Source("a\n\n b", Envelope.NONE, "x.log", "text/csv", null)))
+                .isEqualTo(List.of("a", "", " b"));
+        assertThat(pipeline.process(new Source("a\nb", Envelope.NONE, "x.dat", "Text/CSV; header=present", null)))
+                .isEqualTo(List.of(Map.of("a", "b")));
         assertThatThrownBy(() -> pipeline.process(Source.of(CSV))).hasMessageContaining("Set format");
     }
 
@@ -80,32 +83,43 @@ class BodiesTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE"})
     void aByteOrderMarkWinsOverTheDeclaredCharset(String charset) {
-        assertThat(json(TOTALS + "&format=csv&charset=windows-1252", ("\ufeff" + CSV).getBytes(Charset.forName(charset)))).isEqualTo(RESULT);
+        assertThat(json(
+                        TOTALS + "&format=csv&charset=windows-1252",
+                        ("\ufeff" + CSV).getBytes(Charset.forName(charset))))
+                .isEqualTo(RESULT);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"windows-1252", "UTF-16LE"})
     void anotherCharsetHasToBeDeclared(String charset) {
-        Map<String, String> texts = Map.of("csv", CSV, "jsonl", "{\"city\":\"Köln\",\"amount\":3}", "json", "[{\"city\":\"Köln\",\"amount\":3}]");
+        Map<String, String> texts = Map.of(
+                "csv", CSV, "jsonl", "{\"city\":\"Köln\",\"amount\":3}", "json", "[{\"city\":\"Köln\",\"amount\":3}]");
         texts.forEach((format, text) -> {
             byte[] bytes = text.getBytes(Charset.forName(charset));
             String step = TOTALS + "&format=" + format;
             assertThatThrownBy(() -> json(step, bytes)).hasMessageContaining("charset");
             assertThat(json(step + "&charset=" + charset, bytes)).isEqualTo(RESULT);
-            assertThat(Steps.pipeline(step, Parallelism.of(1)).process(new Source(bytes, Envelope.NONE, null, null, charset))).isEqualTo(Steps.run(step, text));
+            assertThat(Steps.pipeline(step, Parallelism.of(1))
+                            .process(new Source(bytes, Envelope.NONE, null, null, charset)))
+                    .isEqualTo(Steps.run(step, text));
         });
     }
 
     @Test
     void aSingleRowPointsToTheOtherForms() {
-        assertThatThrownBy(() -> json(TOTALS, new Sale("Köln", 1))).hasMessageContainingAll("single row", "live", "strategy");
+        assertThatThrownBy(() -> json(TOTALS, new Sale("Köln", 1)))
+                .hasMessageContainingAll("single row", "live", "strategy");
     }
 
     @Test
     void formatReadsAMessageAsItsOneRow() {
-        assertThat(ofMessages(TOTALS + "&format=json", "{\"city\":\"Köln\",\"amount\":3}".getBytes(UTF_8))).isEqualTo(RESULT);
-        assertThat(ofMessages("group?format=csv&header=false&by=c1 as city&select=sum(c2) as total", "Köln,1", "Köln,2")).isEqualTo(RESULT);
-        assertThat(ofMessages(TOTALS + "&format=csv&batch=true", CSV, "amount,city\n")).isEqualTo(RESULT);
+        assertThat(ofMessages(TOTALS + "&format=json", "{\"city\":\"Köln\",\"amount\":3}".getBytes(UTF_8)))
+                .isEqualTo(RESULT);
+        assertThat(ofMessages(
+                        "group?format=csv&header=false&by=c1 as city&select=sum(c2) as total", "Köln,1", "Köln,2"))
+                .isEqualTo(RESULT);
+        assertThat(ofMessages(TOTALS + "&format=csv&batch=true", CSV, "amount,city\n"))
+                .isEqualTo(RESULT);
         assertThatThrownBy(() -> ofMessages(TOTALS + "&format=csv", CSV)).hasMessageContaining("batch=true");
         assertThatThrownBy(() -> ofMessages("list?format=csv", "Köln,1")).hasMessageContaining("header=false");
     }

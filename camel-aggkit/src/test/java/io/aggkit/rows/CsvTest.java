@@ -16,26 +16,27 @@ class CsvTest {
     private static final String ROWS = "[{'city':'Bergen','amount':'1'},{'city':'Graz','amount':'2'}]";
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "city,amount\nBergen,1\nGraz,2\n",
-        "city,amount\r\nBergen,1\r\nGraz,2",
-        "city,amount\rBergen,1\rGraz,2\r",
-        "city,amount\r\r\nBergen,1\r\r\nGraz,2\r\r\n",
-        "\ufeffcity;amount\nBergen;1\nGraz;2\n",
-        "city\tamount\nBergen\t1\nGraz\t2\n",
-        "city | amount\nBergen | 1\nGraz | 2\n",
-        "\"city\", \"amount\"\n\"Bergen\" , \"1\"\n \"Graz\",2\n",
-        "\n\ncity,amount\n,\nBergen,1\n  \n,,,\nGraz,2\n\n",
-        "Sales\ncity,amount\nBergen,1\nGraz,2\n",
-        "Sales,\n,\ncity,amount\nBergen,1\nGraz,2\n",
-        "Sales, 2031\n\ncity,amount\nBergen,1\nGraz,2\n",
-        "Sales, by city\ncity;amount\nBergen;1\nGraz;2\n",
-        "\"Sales\" by city\nmade on Monday\n\ncity,amount\nBergen,1\nGraz,2\n",
-        "sep=;\ncity;amount\nBergen;1\nGraz;2\n",
-        "amount\ncity,amount\nBergen,1\nGraz,2\n",
-        "city,amount,,\nBergen,1,,\nGraz,2,,\n",
-        "city,amount\nBergen,1,\nGraz,2,\n"
-    })
+    @ValueSource(
+            strings = {
+                "city,amount\nBergen,1\nGraz,2\n",
+                "city,amount\r\nBergen,1\r\nGraz,2",
+                "city,amount\rBergen,1\rGraz,2\r",
+                "city,amount\r\r\nBergen,1\r\r\nGraz,2\r\r\n",
+                "\ufeffcity;amount\nBergen;1\nGraz;2\n",
+                "city\tamount\nBergen\t1\nGraz\t2\n",
+                "city | amount\nBergen | 1\nGraz | 2\n",
+                "\"city\", \"amount\"\n\"Bergen\" , \"1\"\n \"Graz\",2\n",
+                "\n\ncity,amount\n,\nBergen,1\n  \n,,,\nGraz,2\n\n",
+                "Sales\ncity,amount\nBergen,1\nGraz,2\n",
+                "Sales,\n,\ncity,amount\nBergen,1\nGraz,2\n",
+                "Sales, 2031\n\ncity,amount\nBergen,1\nGraz,2\n",
+                "Sales, by city\ncity;amount\nBergen;1\nGraz;2\n",
+                "\"Sales\" by city\nmade on Monday\n\ncity,amount\nBergen,1\nGraz,2\n",
+                "sep=;\ncity;amount\nBergen;1\nGraz;2\n",
+                "amount\ncity,amount\nBergen,1\nGraz,2\n",
+                "city,amount,,\nBergen,1,,\nGraz,2,,\n",
+                "city,amount\nBergen,1,\nGraz,2,\n"
+            })
     void savedFormsGiveTheRowsOfTheCleanFile(String text) {
         assertThat(csv("list", text)).isEqualTo(ROWS);
         assertThat(csv("group?select=sum(amount) as total", text)).isEqualTo("[{'total':3}]");
@@ -62,7 +63,8 @@ class CsvTest {
 
     @Test
     void withoutAHeaderColumnsAreNumbered() {
-        assertThat(csv("group?header=false&by=c1&select=sum(c2) as s", "x;1\nx;2\n")).isEqualTo("[{'c1':'x','s':3}]");
+        assertThat(csv("group?header=false&by=c1&select=sum(c2) as s", "x;1\nx;2\n"))
+                .isEqualTo("[{'c1':'x','s':3}]");
     }
 
     @Test
@@ -82,7 +84,8 @@ class CsvTest {
 
     @Test
     void blankCellsCanBeKeptAndMarkersDropped() {
-        assertThat(csv("list?blankIsMissing=false&missing=NA", "a,b,c\n,NA,x\n")).isEqualTo("[{'a':'','b':null,'c':'x'}]");
+        assertThat(csv("list?blankIsMissing=false&missing=NA", "a,b,c\n,NA,x\n"))
+                .isEqualTo("[{'a':'','b':null,'c':'x'}]");
     }
 
     @ParameterizedTest
@@ -99,7 +102,8 @@ class CsvTest {
 
     @Test
     void aHeaderThatIsTooShortIsNotTakenForATitle() {
-        assertThatThrownBy(() -> csv("list", "city,amount\nBergen,1,5\nGraz,2,5\n")).hasMessageContaining("line 2 has 3 cells");
+        assertThatThrownBy(() -> csv("list", "city,amount\nBergen,1,5\nGraz,2,5\n"))
+                .hasMessageContaining("line 2 has 3 cells");
     }
 
     @Test
@@ -114,7 +118,8 @@ class CsvTest {
     void bothDecimalMarksInOneColumnAreRefusedAcrossChunks() {
         String text = "city;amount\nBergen;1.5\n" + "Bergen;1\n".repeat(2000) + "Graz;2,5\n";
         Pipeline pipeline = Steps.pipeline(TOTALS + "&format=csv", Steps.chunksOf(64));
-        assertThatThrownBy(() -> pipeline.process(Source.of(text))).hasMessageContainingAll("row 2002", "'2,5'", "decimalMark");
+        assertThatThrownBy(() -> pipeline.process(Source.of(text)))
+                .hasMessageContainingAll("row 2002", "'2,5'", "decimalMark");
     }
 
     @Test

@@ -24,15 +24,20 @@ class JsonInputTest {
     @Test
     void anExactNameWinsOverALooseOne() {
         String text = "{\"City\":\"a\",\"city\":\"b\"}\n{\"city\":\"b\",\"CITY\":\"a\"}\n{\" City \":\"b\"}\n{}";
-        assertThat(json("group?format=jsonl&by=city&select=count(*) as n", text)).isEqualTo("[{'city':'b','n':3},{'city':null,'n':1}]");
+        assertThat(json("group?format=jsonl&by=city&select=count(*) as n", text))
+                .isEqualTo("[{'city':'b','n':3},{'city':null,'n':1}]");
     }
 
     @Test
     void nestedFieldsListsAndSingleValuesHaveColumns() {
-        assertThat(json("group?format=json&by=to.city as c&select=count(*) as n", "[{\"to\":{\"City\":\"a\"}},{\"to\":null}]"))
+        assertThat(json(
+                        "group?format=json&by=to.city as c&select=count(*) as n",
+                        "[{\"to\":{\"City\":\"a\"}},{\"to\":null}]"))
                 .isEqualTo("[{'c':'a','n':1},{'c':null,'n':1}]");
-        assertThat(json("group?format=json&select=sum(c2) as s", "[[1,2],[3,4]]")).isEqualTo("[{'s':6}]");
-        assertThat(json("group?format=json&select=sum(value) as s", "[1,2,null]")).isEqualTo("[{'s':3}]");
+        assertThat(json("group?format=json&select=sum(c2) as s", "[[1,2],[3,4]]"))
+                .isEqualTo("[{'s':6}]");
+        assertThat(json("group?format=json&select=sum(value) as s", "[1,2,null]"))
+                .isEqualTo("[{'s':3}]");
     }
 
     @Test
@@ -54,8 +59,10 @@ class JsonInputTest {
 
     @Test
     void anArrayThatIsCutShortOrFollowedByMoreIsRefused() {
-        assertThatThrownBy(() -> json(TOTALS + "&format=json", "[\n" + ROW + ",\n" + ROW)).hasMessageContaining("line 3");
-        assertThatThrownBy(() -> json(TOTALS + "&format=json", "[" + ROW + "]\n[]")).hasMessageContaining("line 2");
+        assertThatThrownBy(() -> json(TOTALS + "&format=json", "[\n" + ROW + ",\n" + ROW))
+                .hasMessageContaining("line 3");
+        assertThatThrownBy(() -> json(TOTALS + "&format=json", "[" + ROW + "]\n[]"))
+                .hasMessageContaining("line 2");
     }
 
     @Test

@@ -24,20 +24,24 @@ class ResultsTest {
 
     @Test
     void csvKeepsFormulasAsTextAndNumbersAsTheyAre() {
-        List<Object> cells = List.of("=1+1", "@SUM(A1)", " -2+3", "\t=x", "a;=b", "-5", "+4930123", -5, new BigDecimal("1E+3"));
+        List<Object> cells =
+                List.of("=1+1", "@SUM(A1)", " -2+3", "\t=x", "a;=b", "-5", "+4930123", -5, new BigDecimal("1E+3"));
         assertThat(Steps.run("list?outputFormat=csv", cells))
                 .isEqualTo("value\n'=1+1\n'@SUM(A1)\n' -2+3\n\"'\t=x\"\n\"a;=b\"\n-5\n+4930123\n-5\n1000\n");
-        assertThat(Steps.run("list?outputFormat=csv&formulaGuard=false", List.of("=1+1"))).isEqualTo("value\n=1+1\n");
+        assertThat(Steps.run("list?outputFormat=csv&formulaGuard=false", List.of("=1+1")))
+                .isEqualTo("value\n=1+1\n");
     }
 
     @Test
     void headersThatPivotMakesFromDataAreGuardedToo() {
-        assertThat(Steps.run("pivot?on=value&outputFormat=csv", List.of("=cmd", "b"))).isEqualTo("'=cmd,b\n1,1\n");
+        assertThat(Steps.run("pivot?on=value&outputFormat=csv", List.of("=cmd", "b")))
+                .isEqualTo("'=cmd,b\n1,1\n");
     }
 
     @Test
     void csvHasTheColumnsOfAllRowsAndAHeaderWithoutRows() {
-        assertThat(Steps.run("list?outputFormat=csv", List.of(Map.of("a", 1), Map.of("b", List.of(2))))).isEqualTo("a,b\n1,\n,[2]\n");
+        assertThat(Steps.run("list?outputFormat=csv", List.of(Map.of("a", 1), Map.of("b", List.of(2)))))
+                .isEqualTo("a,b\n1,\n,[2]\n");
         assertThat(Steps.run(Steps.TOTALS + "&outputFormat=csv", List.of())).isEqualTo("city,total\n");
     }
 
@@ -74,7 +78,8 @@ class ResultsTest {
     @Test
     void aResultIsAnOrdinaryListOfOrdinaryMaps() {
         @SuppressWarnings("unchecked")
-        List<Map<String, Object>> rows = (List<Map<String, Object>>) Steps.run("group?by=value&select=count(*) as n", List.of("b", "a"));
+        List<Map<String, Object>> rows =
+                (List<Map<String, Object>>) Steps.run("group?by=value&select=count(*) as n", List.of("b", "a"));
         rows.get(0).put("extra", true);
         rows.sort(Comparator.comparing(row -> (String) row.get("value")));
         rows.get(0).remove("n");
@@ -84,8 +89,10 @@ class ResultsTest {
     @Test
     void outputClassMapsColumnsToComponents() {
         Plan plan = Plan.of(Definition.parse("group?by=value as shop_name&select=count(*) as TOTAL"));
-        assertThat(new Pipeline(plan, Total.class, Parallelism.of(1)).process(Source.of(List.of("a", "a")))).isEqualTo(List.of(new Total("a", 2)));
+        assertThat(new Pipeline(plan, Total.class, Parallelism.of(1)).process(Source.of(List.of("a", "a"))))
+                .isEqualTo(List.of(new Total("a", 2)));
         Plan mistyped = Plan.of(Definition.parse("group?by=value as shopName&select=count(*) as totl"));
-        assertThatThrownBy(() -> new Pipeline(mistyped, Total.class, Parallelism.of(1))).hasMessageContainingAll("outputClass", "'total'", "'totl'");
+        assertThatThrownBy(() -> new Pipeline(mistyped, Total.class, Parallelism.of(1)))
+                .hasMessageContainingAll("outputClass", "'total'", "'totl'");
     }
 }
