@@ -8,6 +8,7 @@ import io.aggkit.value.TextColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Notes where the cells in use lie in a chunk, as FastCSV finds them. */
@@ -18,6 +19,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     private final int cellsAllowed;
     private final Conventions conventions;
     private final int maxCellSize;
+    private final long unused;
     private final LineOrigin origin;
     /** The chunk's bytes and, after them, the cells that differ from those. */
     private byte[] text;
@@ -28,6 +30,9 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     private int firstOfRow;
     private int cellsInRecord;
     private boolean filled;
+    /** A bit for each cell that needs no look, once the record is known not to be blank. */
+    private long skippable;
+
     private boolean overfull;
     private long beginningLine;
     private long recordLine;
@@ -44,7 +49,13 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         this.cellsAllowed = cellsAllowed;
         this.conventions = conventions;
         this.maxCellSize = conventions.limits().maxCellSize();
-        this.origin = new LineOrigin(expectedRows);
+        this.unused = chars.chunk.length() > maxCellSize
+                ? 0
+                : IntStream.range(0, Math.min(Long.SIZE, places.length))
+                        .filter(cell -> places[cell] < 0)
+                        .mapToLong(cell -> 1L << cell)
+                        .sum();
+        this.origin = new LineOrigin();
         this.text = chars.chunk.bytes();
         this.textLength = chars.chunk.length();
         this.cells = new long[expectedRows * width];
@@ -55,6 +66,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         beginningLine = line;
         cellsInRecord = 0;
         filled = false;
+        skippable = 0;
         overfull = false;
         if (firstOfRow + width > cells.length) {
             cells = Arrays.copyOf(cells, 2 * (firstOfRow + width));
@@ -64,18 +76,26 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
         int cell = cellsInRecord++;
-        if (length == 0 || quoted || cell >= places.length || length > maxCellSize || buffer[offset] <= ' ') {
+        if (((skippable >>> cell) & 1) == 0 || cell >= Long.SIZE) {
+            add(cell, buffer, offset, length, quoted);
+        }
+    }
+
+    private void add(int cell, char[] buffer, int offset, int length, boolean quoted) {
+        if (cell >= places.length
+                || length == 0
+                || length > maxCellSize
+                || quoted
+                || buffer != chars.buffer
+                || buffer[offset] <= ' '
+                || buffer[offset + length - 1] <= ' ') {
             addUnusual(cell, buffer, offset, offset + length, quoted);
             return;
         }
         filled = true;
-        int place = places[cell];
-        if (place >= 0) {
-            if (buffer[offset + length - 1] > ' ' && buffer == chars.buffer) {
-                cells[firstOfRow + place] = TextColumn.cell(offset + chars.shift, length);
-            } else {
-                addUnusual(cell, buffer, offset, offset + length, false);
-            }
+        skippable = unused;
+        if (places[cell] >= 0) {
+            cells[firstOfRow + places[cell]] = TextColumn.cell(offset + chars.shift, length);
         }
     }
 
@@ -90,6 +110,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         }
         boolean blank = start == end;
         filled |= !blank;
+        skippable = filled ? unused : 0;
         spaceBeforeQuote |= !quoted && !blank && buffer[start] == '"';
         if (to - from > maxCellSize) {
             throw BadLine.overLimit(

@@ -53,7 +53,7 @@ final class CsvHeader {
                 .filter(opening -> !opening.records.isEmpty())
                 .map(this::headerOf)
                 .max(better)
-                .map(this::layout)
+                .map(header -> layout(header, text))
                 .orElse(null);
     }
 
@@ -78,7 +78,7 @@ final class CsvHeader {
         return used.stream().filter(names::contains).count();
     }
 
-    private CsvLayout layout(Candidate header) {
+    private CsvLayout layout(Candidate header, String text) {
         List<CsvOpening.Line> data =
                 header.opening.records.subList(header.record + (hasHeader ? 1 : 0), header.opening.records.size());
         List<String> cells = hasHeader ? header.line().cells() : List.of();
@@ -106,7 +106,8 @@ final class CsvHeader {
                 delimiterOf(header.opening, cellsAllowed, data),
                 names,
                 cellsAllowed,
-                hasHeader ? header.line().next() : 1);
+                hasHeader ? header.line().next() : 1,
+                text.contains(header.opening.delimiter + " \""));
     }
 
     private static boolean isBlankThroughout(List<CsvOpening.Line> data, int place) {

@@ -60,7 +60,7 @@ final class CsvParser implements ChunkParser {
 
     @Override
     public Parsed parse(Chunk chunk) {
-        CsvCells cells = delimiter.length() == 1 ? parseStrictly(chunk) : null;
+        CsvCells cells = delimiter.length() == 1 && !layout.spacedQuotes() ? parseStrictly(chunk) : null;
         if (cells == null) {
             cells = read(chunk, true);
         }

@@ -12,7 +12,7 @@ record JsonLinesParser(JsonFactory factory, Projection projection, Envelope enve
     @Override
     public Parsed parse(Chunk chunk) {
         JsonRows rows = new JsonRows(projection);
-        LineOrigin origin = new LineOrigin(0);
+        LineOrigin origin = new LineOrigin();
         long line = 0;
         try (JsonParser parser = factory.createParser(chunk.bytes(), 0, chunk.length())) {
             try {

@@ -32,7 +32,7 @@ final class JsonScan implements Scan {
     @Override
     public Plan.@Nullable Ahead next() {
         JsonRows batch = new JsonRows(projection);
-        LineOrigin origin = new LineOrigin(0);
+        LineOrigin origin = new LineOrigin();
         origin.follow(rows, 0);
         long line = 0;
         try {

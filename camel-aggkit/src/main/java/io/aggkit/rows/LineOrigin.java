@@ -2,19 +2,26 @@ package io.aggkit.rows;
 
 import io.aggkit.value.Origin;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 
 /** The lines on which a batch's rows start. What came before is filled in when the batch has its turn. */
 final class LineOrigin implements Origin {
-    private final IntArrayList lines;
+    /** The rows that do not start on the line after the row before them, and their lines. */
+    private final IntArrayList jumpRows = new IntArrayList();
+
+    private final IntArrayList jumpLines = new IntArrayList();
+    private int size;
+    private long nextLine;
     private long rowsBefore;
     private long linesBefore;
 
-    LineOrigin(int expectedRows) {
-        lines = new IntArrayList(expectedRows);
-    }
-
     void add(long line) {
-        lines.add((int) line);
+        if (line != nextLine) {
+            jumpRows.add(size);
+            jumpLines.add((int) line);
+        }
+        nextLine = line + 1;
+        size++;
     }
 
     void follow(long rows, long linesAbove) {
@@ -29,6 +36,8 @@ final class LineOrigin implements Origin {
 
     @Override
     public long line(int index) {
-        return linesBefore + lines.getInt(index);
+        int found = Arrays.binarySearch(jumpRows.elements(), 0, jumpRows.size(), index);
+        int jump = found >= 0 ? found : -found - 2;
+        return linesBefore + jumpLines.getInt(jump) + index - jumpRows.getInt(jump);
     }
 }

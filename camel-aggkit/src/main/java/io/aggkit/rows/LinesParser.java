@@ -12,7 +12,7 @@ record LinesParser(Projection projection, Envelope envelope) implements ChunkPar
         Object[] lines = new String(chunk.bytes(), 0, chunk.length(), StandardCharsets.UTF_8)
                 .lines()
                 .toArray();
-        LineOrigin origin = new LineOrigin(lines.length);
+        LineOrigin origin = new LineOrigin();
         IntStream.rangeClosed(1, lines.length).forEach(origin::add);
         return new Parsed(projection.project(lines, envelope, origin), origin, lines.length, null);
     }

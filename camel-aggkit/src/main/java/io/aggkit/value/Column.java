@@ -69,6 +69,22 @@ public abstract class Column {
         key.value(get(row));
     }
 
+    /** Writes each row's key at {@code first + row * stride}, unless one needs more than a word. */
+    final boolean writeShortKeys(long[] words, int first, int stride) {
+        for (int row = 0, size = size(); row < size; row++) {
+            long word = shortKey(row);
+            if (word == KeyWriter.NOT_SHORT) {
+                return false;
+            }
+            words[first + row * stride] = word;
+        }
+        return true;
+    }
+
+    long shortKey(int row) {
+        return KeyWriter.NOT_SHORT;
+    }
+
     /** Whether the key of this value gives the value back, so that a table need not keep both. */
     boolean keyIsValue(int row) {
         return false;

@@ -10,6 +10,10 @@ public final class KeyTable {
     private static final int PAGE_BITS = 15;
     private static final int PAGE_WORDS = 1 << PAGE_BITS;
 
+    private static final int SPARSE_BELOW = 1 << 14;
+    private static final int FEW_KEYS = 8;
+    private static final int SPARSENESS = 16;
+
     private final Conventions conventions;
     /** For each part, the first values that their key words do not give back. */
     private final List<List<@Nullable Object>> spellings = new ArrayList<>();
@@ -49,7 +53,8 @@ public final class KeyTable {
         }
         int number = append(keys, row);
         entries[place] = (long) keys.hashes[row] << Integer.SIZE | (number + 1);
-        if (size > entries.length / 2) {
+        // A small table is kept sparse, since a second probe is a branch that cannot be predicted.
+        if (size > entries.length / (entries.length < SPARSE_BELOW && size > FEW_KEYS ? SPARSENESS : 2)) {
             grow();
         }
         return number;
@@ -102,8 +107,14 @@ public final class KeyTable {
     private boolean matches(int number, Keys keys, int row) {
         long[] page = pages[addresses[number] >>> PAGE_BITS];
         int at = addresses[number] & (PAGE_WORDS - 1);
-        for (int i = keys.starts[row], end = keys.starts[row + 1]; i < end; i++) {
-            if (page[at++] != keys.words[i]) {
+        int start = keys.starts[row];
+        int length = keys.starts[row + 1] - start;
+        if (length <= 2) {
+            return length == 0
+                    || (page[at] == keys.words[start] && (length == 1 || page[at + 1] == keys.words[start + 1]));
+        }
+        for (int i = 0; i < length; i++) {
+            if (page[at + i] != keys.words[start + i]) {
                 return false;
             }
         }

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class KeyWriter {
     static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    /** What the methods for short keys give for a value that needs more than a word. */
+    static final long NOT_SHORT = -1;
+
+    private static final long[] NO_WORDS = {};
     private static final int MISSING = 0;
     private static final int LONGEST_SHORT_TEXT = 250;
     private static final int LIST = 252;
@@ -32,7 +36,7 @@ final class KeyWriter {
     private static final long HIGH_BITS = 0x8080808080808080L;
     private static final int SEVEN_DIGITS = 10_000_000;
 
-    long[] words;
+    long[] words = NO_WORDS;
     int size;
     /** Set when a text was written in another spelling than it came in. */
     boolean respelled;
@@ -40,8 +44,7 @@ final class KeyWriter {
     private final Conventions conventions;
     private int depth;
 
-    KeyWriter(int expectedWords, Conventions conventions) {
-        this.words = new long[expectedWords];
+    KeyWriter(Conventions conventions) {
         this.conventions = conventions;
     }
 
@@ -69,9 +72,38 @@ final class KeyWriter {
     }
 
     void integer(long value) {
-        if (value < 0 || value >= SEVEN_DIGITS) {
+        long word = shortInteger(value);
+        if (word == NOT_SHORT) {
             text(Long.toString(value));
-            return;
+        } else {
+            word(word);
+        }
+    }
+
+    static long shortValue(@Nullable Object value) {
+        if (value instanceof String text && text.length() <= BYTES_IN_HEAD) {
+            long word = 0;
+            int all = 0;
+            for (int i = text.length() - 1; i >= 0; i--) {
+                all |= text.charAt(i);
+                word = (word | text.charAt(i)) << Byte.SIZE;
+            }
+            return all < 0x80 ? word | (text.length() + 1) : NOT_SHORT;
+        }
+        if (value instanceof Integer || value instanceof Long) {
+            return shortInteger(((Number) value).longValue());
+        }
+        return value == null ? MISSING : NOT_SHORT;
+    }
+
+    static long shortText(byte[] utf8, int start, int length) {
+        long bytes = (long) WORDS.get(utf8, start) & ((1L << (length * Byte.SIZE)) - 1);
+        return length > BYTES_IN_HEAD || (bytes & HIGH_BITS) != 0 ? NOT_SHORT : bytes << Byte.SIZE | (length + 1);
+    }
+
+    private static long shortInteger(long value) {
+        if (value < 0 || value >= SEVEN_DIGITS) {
+            return NOT_SHORT;
         }
         long digits = 0;
         int length = 0;
@@ -81,7 +113,7 @@ final class KeyWriter {
             rest /= 10;
             length++;
         } while (rest > 0);
-        word(digits << Byte.SIZE | (length + 1));
+        return digits << Byte.SIZE | (length + 1);
     }
 
     private void text(String text) {
@@ -177,7 +209,7 @@ final class KeyWriter {
         words[size++] = word;
     }
 
-    private void reserve(int more) {
+    void reserve(int more) {
         if (size + more > words.length) {
             words = Arrays.copyOf(words, Math.max(size + more, words.length * 2));
         }

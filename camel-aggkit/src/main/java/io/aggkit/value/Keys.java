@@ -25,16 +25,41 @@ public final class Keys extends Column {
         this.conventions = conventions;
         starts = new int[size + 1];
         hashes = new int[size];
-        KeyWriter writer = new KeyWriter(size * parts.length + 2, conventions);
-        for (int row = 0; row < size; row++) {
+        KeyWriter writer = new KeyWriter(conventions);
+        words = writeWords(writer);
+        respelled = writer.respelled;
+    }
+
+    private long[] writeWords(KeyWriter writer) {
+        long[] single = singleWords();
+        if (single != null) {
+            return single;
+        }
+        writer.reserve(2 * hashes.length * parts.length + 2);
+        for (int row = 0; row < hashes.length; row++) {
             for (Column part : parts) {
                 part.appendKey(row, writer);
             }
             starts[row + 1] = writer.size;
             hashes[row] = hash(writer.words, starts[row], writer.size);
         }
-        words = writer.words;
-        respelled = writer.respelled;
+        return writer.words;
+    }
+
+    /** The usual case, a column at a time: every part of every key is one word. Null if that is not so. */
+    private long @Nullable [] singleWords() {
+        int width = parts.length;
+        long[] all = new long[hashes.length * width];
+        for (int part = 0; part < width; part++) {
+            if (!parts[part].writeShortKeys(all, part, width)) {
+                return null;
+            }
+        }
+        for (int row = 0; row < hashes.length; row++) {
+            starts[row + 1] = (row + 1) * width;
+            hashes[row] = hash(all, row * width, (row + 1) * width);
+        }
+        return all;
     }
 
     /** The key of one row that has these values. */
@@ -46,12 +71,19 @@ public final class Keys extends Column {
     }
 
     private static int hash(long[] words, int from, int to) {
-        long hash = SEED;
-        for (int i = from; i < to; i++) {
-            long mixed = hash ^ words[i];
-            hash = (mixed * MIXER) ^ Math.multiplyHigh(mixed, MIXER);
+        // Most keys have one or two words, for which a loop costs more than its work.
+        long hash = from < to ? mix(SEED ^ words[from]) : SEED;
+        if (from + 1 < to) {
+            hash = mix(hash ^ words[from + 1]);
+            for (int i = from + 2; i < to; i++) {
+                hash = mix(hash ^ words[i]);
+            }
         }
         return (int) ((hash * SEED) >>> Integer.SIZE);
+    }
+
+    private static long mix(long bits) {
+        return (bits * MIXER) ^ Math.multiplyHigh(bits, MIXER);
     }
 
     public int width() {

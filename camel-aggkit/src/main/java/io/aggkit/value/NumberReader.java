@@ -44,6 +44,10 @@ final class NumberReader {
     }
 
     void read(int row, byte[] utf8, int start, int end) {
+        if (end - start == 1 && utf8[start] >= '0' && utf8[start] <= '9') {
+            column.set(row, utf8[start] - '0', 0);
+            return;
+        }
         boolean negative = start < end && utf8[start] == '-';
         int first = negative ? start + 1 : start;
         long digits = 0;

@@ -73,4 +73,9 @@ public final class ObjectColumn extends Column {
     public boolean isVerbatim() {
         return verbatim;
     }
+
+    @Override
+    long shortKey(int row) {
+        return KeyWriter.shortValue(values[row]);
+    }
 }

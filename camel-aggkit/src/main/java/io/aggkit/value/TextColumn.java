@@ -108,4 +108,10 @@ public final class TextColumn extends Column {
     boolean keyIsValue(int row) {
         return true;
     }
+
+    @Override
+    long shortKey(int row) {
+        long cell = cellOf(row);
+        return cell == MISSING ? KeyWriter.shortValue(null) : KeyWriter.shortText(utf8, start(cell), length(cell));
+    }
 }
