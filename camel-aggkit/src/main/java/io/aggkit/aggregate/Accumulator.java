@@ -25,4 +25,14 @@ public interface Accumulator {
     void merge(int group, Decoder in);
 
     void clear(int group);
+
+    /** Whether {@link #add} can fail on arguments that were prepared without fault. */
+    default boolean canRefuse() {
+        return false;
+    }
+
+    /** Whether {@link #finish} takes longer the more rows a group has. */
+    default boolean growsWithRows() {
+        return false;
+    }
 }

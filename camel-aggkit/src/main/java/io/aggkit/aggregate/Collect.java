@@ -58,4 +58,9 @@ final class Collect extends PerGroup<List<@Nullable Object>> {
         in.require(!skipMissing || !values.contains(null));
         stateOrNew(group, ArrayList::new).addAll(values);
     }
+
+    @Override
+    public boolean growsWithRows() {
+        return true;
+    }
 }

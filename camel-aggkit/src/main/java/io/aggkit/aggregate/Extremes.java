@@ -129,4 +129,9 @@ final class Extremes extends PerGroup<List<Extremes.Entry>> {
         super.clear(group);
         barScales[group] = NumberColumn.MISSING;
     }
+
+    @Override
+    public boolean canRefuse() {
+        return true;
+    }
 }

@@ -107,4 +107,9 @@ final class FilledRow extends PerGroup<Object> {
         super.clear(group);
         complete.clear(group);
     }
+
+    @Override
+    public boolean canRefuse() {
+        return true;
+    }
 }

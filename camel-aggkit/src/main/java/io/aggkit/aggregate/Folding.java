@@ -54,4 +54,9 @@ final class Folding extends PerGroup<Object> {
         }
         return fold.stateType();
     }
+
+    @Override
+    public boolean canRefuse() {
+        return true;
+    }
 }

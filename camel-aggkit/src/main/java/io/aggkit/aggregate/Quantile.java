@@ -89,4 +89,9 @@ final class Quantile extends PerGroup<DoubleArrayList> {
     void mergeState(int group, Decoder in) {
         in.repeat(() -> stateOrNew(group, DoubleArrayList::new).add(in.readDouble()));
     }
+
+    @Override
+    public boolean growsWithRows() {
+        return true;
+    }
 }

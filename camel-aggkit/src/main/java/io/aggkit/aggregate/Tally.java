@@ -130,4 +130,14 @@ final class Tally extends PerGroup<Map<Key, Tally.Seen>> {
             seen.count += in.readLong();
         });
     }
+
+    @Override
+    public boolean canRefuse() {
+        return true;
+    }
+
+    @Override
+    public boolean growsWithRows() {
+        return true;
+    }
 }

@@ -34,7 +34,15 @@ public interface Expr {
     }
 
     static Expr slot(String text, int slot) {
-        return of(text, batch -> batch.column(slot));
+        return new Slot(text, slot);
+    }
+
+    /** A column of the batch, as it is. */
+    record Slot(String text, int slot) implements Expr {
+        @Override
+        public Column eval(Batch batch) {
+            return batch.column(slot);
+        }
     }
 
     default NumberColumn numbers(Batch batch) {

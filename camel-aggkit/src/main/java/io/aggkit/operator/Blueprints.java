@@ -48,7 +48,7 @@ final class Blueprints {
     }
 
     private KeyColumns keys(Option option) {
-        return KeyColumns.of(compiler.keys(option, compiler.rows()), compiler);
+        return KeyColumns.of(option == Option.BY ? compiler.by() : compiler.keys(option, compiler.rows()), compiler);
     }
 
     private boolean isSorted() {
@@ -71,6 +71,9 @@ final class Blueprints {
             RunGrouper.Rule rule = RunGrouper.Rule.sorted(keys.slot(), keys.items(), keylessRowsStandAlone);
             return () -> new RunGrouper(rule, conventions);
         }
+        if (compiler.isLive() && !definition.has(Option.KEYS)) {
+            return () -> new SingleGrouper(keys.slot(), keys.width());
+        }
         return listedOrHashed(Option.KEYS, keys, keylessRowsStandAlone);
     }
 
@@ -87,8 +90,12 @@ final class Blueprints {
     }
 
     private List<Item> select(GroupScope scope, String otherwise) {
-        return Sql.items(
+        List<Item> items = Sql.items(
                 Option.SELECT.toString(), definition.text(Option.SELECT, otherwise), scope, conventions.limits());
+        if (!items.stream().allMatch(item -> item.expr() instanceof Expr.Slot)) {
+            compiler.noteComputedResult();
+        }
+        return items;
     }
 
     private Blueprint table(Supplier<Grouper> groupers, List<Item> keyColumns, Closing closing, KeyColumns keys) {
@@ -151,6 +158,9 @@ final class Blueprints {
         GroupScope scope = new GroupScope(compiler, by.items(), (last ? "last" : "first") + (fill ? "_not_null" : ""));
         Expr kept = scope.add("the kept row", Aggregate.keptRow(row, last, fill, conventions), null);
         Function<Batch, Column> layout = Layouts.keptRow(kept, compiler.items(Option.SELECT, scope));
+        if (definition.has(Option.SELECT)) {
+            compiler.noteComputedResult();
+        }
         // A row without a key closes before the open group, which began earlier.
         Closing closing = isSorted() ? Closing.OUT_OF_ORDER : Closing.AT_THE_END;
         return new Blueprint(operators(byKey(by, definition.has(Option.BY)), scope, layout), closing, null, scope, by);
@@ -177,12 +187,12 @@ final class Blueprints {
     }
 
     private Blueprint list() {
-        if (!definition.has(Option.SIZE)) {
+        if (!definition.has(Option.SIZE) && !compiler.isLive()) {
             int slot = compiler.prepare(compiler.rows().row()::eval);
             return new Blueprint(
                     () -> new RowOperator(batch -> batch.column(slot)), Closing.IN_ORDER, null, null, KeyColumns.NONE);
         }
-        RunGrouper.Rule rule = RunGrouper.Rule.ofSize(definition.number(Option.SIZE, 0));
+        RunGrouper.Rule rule = RunGrouper.Rule.ofSize(definition.number(Option.SIZE, Integer.MAX_VALUE));
         GroupScope scope = new GroupScope(compiler, List.of(), null);
         Expr members = select(scope, "rows()").get(0).expr();
         return new Blueprint(

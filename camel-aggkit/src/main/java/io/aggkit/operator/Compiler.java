@@ -30,14 +30,48 @@ final class Compiler {
     private final List<Function<Batch, List<Column>>> preparers = new ArrayList<>();
     private int preparedWidth;
 
-    Compiler(Definition definition) {
+    private final boolean live;
+    private List<Integer> keySlots = List.of();
+    private boolean computesResults;
+
+    Compiler(Definition definition, boolean live) {
         this.definition = definition;
+        this.live = live;
         this.conventions = definition.conventions();
         this.rows = new RowScope(definition, inputs, positions, 1);
     }
 
     Definition definition() {
         return definition;
+    }
+
+    /** Live, each key has an operator of its own. */
+    boolean isLive() {
+        return live;
+    }
+
+    /** Compiles {@code by}, and notes the columns that it reads. */
+    List<Item> by() {
+        int earlier = inputs.requests().size();
+        List<Item> items = keys(Option.BY, rows);
+        keySlots = inputs.requests().stream()
+                .skip(earlier)
+                .filter(slot -> inputs.toList().get(slot) instanceof Input.Field)
+                .toList();
+        return items;
+    }
+
+    List<Integer> keySlots() {
+        return keySlots;
+    }
+
+    /** Notes that finishing a group takes more than its aggregates, and so can fail. */
+    void noteComputedResult() {
+        computesResults = true;
+    }
+
+    boolean computesResults() {
+        return computesResults;
     }
 
     Conventions conventions() {

@@ -104,6 +104,10 @@ public record Definition(
         return has(option) ? Integer.parseInt(text(option, "")) : otherwise;
     }
 
+    public long millis(Option option, long otherwise) {
+        return has(option) ? Long.parseLong(text(option, "")) : otherwise;
+    }
+
     /** The entries of a comma list. One that holds a comma or outer spaces is quoted as in SQL. */
     public List<String> list(Option option) {
         return has(option) ? CommaList.split(option, text(option, "")) : List.of();
@@ -124,6 +128,17 @@ public record Definition(
                         number(Option.MAX_NESTING, usual.maxNesting()),
                         number(Option.MAX_DIGITS, usual.maxDigits()),
                         number(Option.MAX_GROUPS, usual.maxGroups())));
+    }
+
+    /** The part of the text form that stored groups depend on. Times, limits and formats can change under them. */
+    public String stateText() {
+        Map<Option, String> shaping = new EnumMap<>(Option.class);
+        options.forEach((option, value) -> {
+            if (option.shapesState()) {
+                shaping.put(option, value);
+            }
+        });
+        return new Definition(operation, shaping, functions, folds).toString();
     }
 
     /** The text form, with the options in a fixed order. */

@@ -5,7 +5,9 @@ import io.aggkit.value.Column;
 import io.aggkit.value.Conventions;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** One result row for each group: {@code group}, {@code runs}, {@code distinct}, and {@code list} with a size. */
 final class GroupOperator implements Operator {
@@ -31,7 +33,7 @@ final class GroupOperator implements Operator {
     @Override
     public Output takeClosed() {
         Grouper.Groups closed = grouper.takeClosed();
-        Output output = finish(closed);
+        Output output = finish(closed, Totals.Effort.ALL);
         for (int group : closed.numbers()) {
             totals.clear(group);
         }
@@ -40,13 +42,42 @@ final class GroupOperator implements Operator {
 
     @Override
     public Output takeAll() {
-        return finish(grouper.takeAll());
+        return finish(grouper.takeAll(), Totals.Effort.ALL);
     }
 
-    private Output finish(Grouper.Groups groups) {
+    @Override
+    public Output peek(Totals.Effort effort) {
+        return finish(grouper.peek(), effort);
+    }
+
+    @Override
+    public boolean hasOpen() {
+        return grouper.hasOpen();
+    }
+
+    @Override
+    public boolean hasClosed() {
+        return grouper.hasClosed();
+    }
+
+    @Override
+    public boolean canRefuse() {
+        return totals.canRefuse();
+    }
+
+    @Override
+    public List<Object> contents() {
+        Grouper.Groups open = grouper.peek();
+        return IntStream.range(0, open.numbers().length)
+                .<Object>mapToObj(i ->
+                        totals.contents(open.numbers()[i], open.keys().stream().map(part -> part.get(i))))
+                .toList();
+    }
+
+    private Output finish(Grouper.Groups groups, Totals.Effort effort) {
         totals.reserve(grouper.capacity());
-        Batch finished = totals.finish(groups.numbers(), groups.keys(), conventions);
-        return new Output(rowsOfGroups.apply(finished), finished);
+        Batch finished = totals.finish(groups.numbers(), groups.keys(), conventions, effort);
+        return new Output(rowsOfGroups.apply(finished), groups.keys(), finished);
     }
 
     @Override

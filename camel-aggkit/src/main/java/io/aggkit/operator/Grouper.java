@@ -24,6 +24,19 @@ interface Grouper {
 
     Groups takeAll();
 
+    /** The open groups, which stay open. */
+    default Groups peek() {
+        return takeAll();
+    }
+
+    default boolean hasOpen() {
+        return true;
+    }
+
+    default boolean hasClosed() {
+        return false;
+    }
+
     /** Writes the keys, and calls back for the content of each group. */
     void write(Encoder out, IntConsumer writeGroup);
 

@@ -31,6 +31,10 @@ final class Intake {
         return survey;
     }
 
+    List<Positions> positions() {
+        return Stream.of(filterPositions, positions).filter(Objects::nonNull).toList();
+    }
+
     Batch filter(Batch input) {
         return plan.filter(filterPositions == null ? input : filterPositions.fill(input));
     }
@@ -48,11 +52,11 @@ final class Intake {
 
     void write(Encoder out) {
         survey.write(out);
-        Stream.of(filterPositions, positions).filter(Objects::nonNull).forEach(state -> state.write(out));
+        positions().forEach(state -> state.write(out));
     }
 
     void read(Decoder in) {
         survey.read(in);
-        Stream.of(filterPositions, positions).filter(Objects::nonNull).forEach(state -> state.read(in));
+        positions().forEach(state -> state.read(in));
     }
 }

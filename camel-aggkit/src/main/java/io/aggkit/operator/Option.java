@@ -47,6 +47,17 @@ public enum Option {
     DECIMAL_MARK(Form.choice(".", ",")),
     DATE_FORMAT(Form.TEXT),
 
+    COMPLETION_SIZE(Form.from(1)),
+    COMPLETION_PREDICATE(Form.SQL),
+    COMPLETION_TIMEOUT(Form.DURATION),
+    MAX_AGE(Form.DURATION),
+    COMPLETION_MANUAL(Form.FLAG),
+    MESSAGE_ID(Form.SQL),
+    ID_RETENTION(Form.DURATION),
+    STORE(Form.choice("durable", "memory")),
+    MAX_WAITING(Form.from(1)),
+    DELIVERY_TIMEOUT(Form.DURATION),
+
     BATCH(Form.FLAG),
     FORMAT(Form.choice("csv", "tsv", "json", "jsonl", "lines")),
     CHARSET(Form.TEXT),
@@ -87,8 +98,18 @@ public enum Option {
                 .filter(option -> option.fits(operation))
                 .map(Option::toString)
                 .toList();
-        throw new AggkitException(
-                operation + " has no option " + Values.quote(key) + "." + Names.suggestion(key, keys));
+        String advice = key.matches("\\w*") ? Names.suggestion(key, keys) : " A value that holds & goes in RAW(...)";
+        throw new AggkitException(operation + " has no option " + Values.quote(key) + "." + advice);
+    }
+
+    /** Whether it is for live aggregation alone. */
+    public boolean isLive() {
+        return compareTo(COMPLETION_SIZE) >= 0 && compareTo(DELIVERY_TIMEOUT) <= 0;
+    }
+
+    /** Whether groups that were stored under another value of it mean something else. */
+    boolean shapesState() {
+        return compareTo(COMPLETION_PREDICATE) <= 0;
     }
 
     private boolean fits(Operation operation) {
@@ -118,6 +139,7 @@ public enum Option {
     private record Form(String description, Function<String, @Nullable String> standard) {
         static final Form SQL = new Form("an expression", value -> value.isBlank() ? null : value.strip());
         static final Form TEXT = new Form("a text", value -> value.isEmpty() ? null : value);
+        static final Form DURATION = new Form("a time such as 500ms, 30s, 1h30m or 7d", Durations::millis);
         static final Form FLAG = choice("true", "false");
 
         static Form choice(String... choices) {

@@ -3,6 +3,7 @@ package io.aggkit.operator;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Column;
 import io.aggkit.value.Origin;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param groups the keys and aggregates behind each row, for those options; null if the operation has none
  */
-record Output(Column rows, @Nullable Batch groups) {
+record Output(Column rows, List<Column> keys, @Nullable Batch groups) {
     static final Origin ORIGIN = new Origin() {
         @Override
         public long row(int index) {

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Groups rows twice, into result rows and into result columns, and keeps aggregates for each cell that has rows. */
@@ -73,7 +74,7 @@ final class PivotOperator implements Operator {
     @Override
     public Output takeClosed() {
         Grouper.Groups closed = rows.takeClosed();
-        Output output = finish(closed);
+        Output output = finish(closed, Totals.Effort.ALL);
         for (int row : closed.numbers()) {
             for (int column = 0; column < columns.capacity(); column++) {
                 int cell = cells.remove(place(row, column));
@@ -88,17 +89,54 @@ final class PivotOperator implements Operator {
 
     @Override
     public Output takeAll() {
-        return finish(rows.takeAll());
+        return finish(rows.takeAll(), Totals.Effort.ALL);
     }
 
-    private Output finish(Grouper.Groups groups) {
+    @Override
+    public Output peek(Totals.Effort effort) {
+        return finish(rows.peek(), effort);
+    }
+
+    @Override
+    public boolean hasOpen() {
+        return rows.hasOpen();
+    }
+
+    @Override
+    public boolean hasClosed() {
+        return rows.hasClosed();
+    }
+
+    @Override
+    public boolean canRefuse() {
+        return totals.canRefuse();
+    }
+
+    @Override
+    public List<Object> contents() {
+        Grouper.Groups open = rows.peek();
+        Grouper.Groups headings = columns.peek();
+        List<Object> contents = new ArrayList<>();
+        for (int i = 0; i < open.numbers().length; i++) {
+            for (int column : headings.numbers()) {
+                int row = i;
+                Stream<@Nullable Object> keys = Stream.concat(
+                        open.keys().stream().map(part -> part.get(row)),
+                        headings.keys().stream().map(part -> part.get(column)));
+                contents.add(totals.contents(cells.get(place(open.numbers()[row], column)), keys));
+            }
+        }
+        return contents;
+    }
+
+    private Output finish(Grouper.Groups groups, Totals.Effort effort) {
         List<String> names = new ArrayList<>(layout.keyNames);
         List<Column> result = new ArrayList<>(groups.keys());
         Grouper.Groups headings = columns.takeAll();
         for (int column : headings.numbers()) {
             int[] cellOfRow = new int[groups.numbers().length];
             Arrays.setAll(cellOfRow, i -> cells.get(place(groups.numbers()[i], column)));
-            Batch finished = totals.finish(cellOfRow, List.of(), conventions);
+            Batch finished = totals.finish(cellOfRow, List.of(), conventions, effort);
             String heading = headings.keys().stream()
                     .map(part -> heading(part.get(column)))
                     .collect(Collectors.joining("_"));
@@ -108,7 +146,9 @@ final class PivotOperator implements Operator {
             }
         }
         return new Output(
-                new RowColumn(Layouts.schema(names), result, names.isEmpty() ? 0 : groups.numbers().length), null);
+                new RowColumn(Layouts.schema(names), result, names.isEmpty() ? 0 : groups.numbers().length),
+                groups.keys(),
+                null);
     }
 
     private static String heading(@Nullable Object value) {

@@ -30,6 +30,12 @@ public final class Plan {
     final Blueprint blueprint;
     final Ending ending;
     final boolean holdsInput;
+    final @Nullable Expr completionPredicate;
+    final @Nullable Expr messageId;
+    /** The slots of the columns that {@code by} reads. */
+    final List<Integer> keySlots;
+
+    final boolean computesResults;
     private final boolean preparesAhead;
 
     /** What happens to finished rows. */
@@ -52,9 +58,9 @@ public final class Plan {
     /** A batch of inputs, with whatever work could be done on it before its turn. */
     public record Ahead(Batch input, @Nullable Batch prepared) {}
 
-    private Plan(Definition definition) {
+    Plan(Definition definition, boolean live) {
         this.definition = definition;
-        Compiler compiler = new Compiler(definition);
+        Compiler compiler = new Compiler(definition, live);
         partitionBy = compiler.keys(Option.PARTITION_BY, compiler.earlyRows(null));
         where = compiler.condition(Option.WHERE, compiler.earlyRows(filterPositions));
         sortInput = compiler.order(Option.SORT_INPUT, compiler.earlyRows(null));
@@ -63,6 +69,13 @@ public final class Plan {
         ResultScope results = new ResultScope(definition, resultInputs, blueprint);
         Expr having = compiler.condition(Option.HAVING, results);
         List<Item> orderBy = compiler.order(Option.ORDER_BY, results);
+        completionPredicate = compiler.condition(Option.COMPLETION_PREDICATE, results);
+        messageId = compiler.condition(Option.MESSAGE_ID, compiler.earlyRows(null));
+        if (live && definition.flag(Option.BATCH, false)) {
+            compiler.rows().input("message", Input.Whole.ENVELOPE);
+        }
+        keySlots = compiler.keySlots();
+        computesResults = compiler.computesResults();
         ending = new Ending(
                 new Projection(resultInputs.toList(), compiler.conventions()),
                 results.ofGroups(),
@@ -85,7 +98,13 @@ public final class Plan {
 
     /** @throws AggkitException if an expression is wrong, or options do not combine */
     public static Plan of(Definition definition) {
-        return new Plan(definition);
+        for (Option option : definition.options().keySet()) {
+            if (option.isLive()) {
+                throw new AggkitException("Option " + option + " is for live aggregation, which needs a name: aggkit:"
+                        + definition.operation() + ":<name>");
+            }
+        }
+        return new Plan(definition, false);
     }
 
     public Definition definition() {

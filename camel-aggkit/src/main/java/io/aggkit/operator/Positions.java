@@ -17,7 +17,11 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The state of {@code row_number}, {@code lag} and {@code ntile}: it fills their slots, batch after batch. */
@@ -28,6 +32,9 @@ final class Positions {
     private final KeyTable table;
     private final List<Partition> partitions = new ArrayList<>();
 
+    /** While a change can be undone: the partitions that it touched, as they were before. */
+    private @Nullable Map<Integer, Partition> before;
+
     record Call(Scope.PositionCall function, int slot) {}
 
     private static final class Partition {
@@ -35,6 +42,13 @@ final class Positions {
         long rowsInAll;
         /** By call: the last values that a {@code lag} may still need. */
         final List<List<@Nullable Object>> recent = new ArrayList<>();
+
+        Partition copy() {
+            Partition copy = new Partition();
+            copy.rowsSeen = rowsSeen;
+            recent.forEach(values -> copy.recent.add(new ArrayList<>(values)));
+            return copy;
+        }
     }
 
     Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions) {
@@ -55,6 +69,12 @@ final class Positions {
 
     Batch fill(Batch input) {
         Int2ObjectMap<IntArrayList> members = rowsByPartition(input);
+        Map<Integer, Partition> undo = before;
+        if (undo != null) {
+            members.keySet()
+                    .forEach((int number) -> undo.computeIfAbsent(
+                            number, same -> partitions.get(same).copy()));
+        }
         Batch batch = input;
         for (int place = 0; place < calls.size(); place++) {
             Call call = calls.get(place);
@@ -136,9 +156,25 @@ final class Positions {
         return new ShiftedColumn(values, sourceRows, ObjectColumn.of(earlier));
     }
 
+    void beginChange() {
+        before = new LinkedHashMap<>();
+    }
+
+    void undoChange() {
+        Objects.requireNonNull(before).forEach(partitions::set);
+    }
+
+    void writeChange(Encoder out) {
+        write(Objects.requireNonNull(before).keySet(), out);
+    }
+
     void write(Encoder out) {
-        out.writeLong(partitions.size());
-        for (int number = 0; number < partitions.size(); number++) {
+        write(IntArrayList.wrap(Sorter.inOrder(partitions.size())), out);
+    }
+
+    private void write(Collection<Integer> numbers, Encoder out) {
+        out.writeLong(numbers.size());
+        for (int number : numbers) {
             out.writeValues(table.tuple(number));
             out.writeLong(partitions.get(number).rowsSeen);
             partitions.get(number).recent.forEach(recent -> out.writeValues(recent));
@@ -150,7 +186,7 @@ final class Positions {
             Partition partition =
                     partitions.get(partition(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 0));
             partition.rowsSeen = in.readLong();
-            partition.recent.forEach(recent -> recent.addAll(in.readValues()));
+            partition.recent.replaceAll(earlier -> in.readValues());
         });
     }
 }

@@ -27,7 +27,7 @@ final class RowOperator implements Operator {
 
     @Override
     public Output takeClosed() {
-        Output output = new Output(JoinedColumn.of(finished), null);
+        Output output = new Output(JoinedColumn.of(finished), List.of(), null);
         finished = new ArrayList<>();
         return output;
     }
@@ -35,6 +35,31 @@ final class RowOperator implements Operator {
     @Override
     public Output takeAll() {
         return takeClosed();
+    }
+
+    @Override
+    public Output peek(Totals.Effort effort) {
+        return new Output(ObjectColumn.repeat(null, 0), List.of(), null);
+    }
+
+    @Override
+    public List<Object> contents() {
+        return List.of();
+    }
+
+    @Override
+    public boolean hasOpen() {
+        return false;
+    }
+
+    @Override
+    public boolean hasClosed() {
+        return !finished.isEmpty();
+    }
+
+    @Override
+    public boolean canRefuse() {
+        return false;
     }
 
     @Override

@@ -162,7 +162,8 @@ final class RunGrouper implements Grouper {
             began.set(group, groupsBegun++);
             return group;
         }
-        if (began.size() == conventions.limits().maxGroups()) {
+        // A run that has just closed still has its number when the next begins.
+        if (began.size() == Math.max(2, conventions.limits().maxGroups())) {
             throw Limits.exceeded("The number of groups", "maxGroups", began.size());
         }
         began.add(groupsBegun++);
@@ -190,6 +191,28 @@ final class RunGrouper implements Grouper {
         int[] groups = closed.toIntArray();
         free.addAll(closed);
         closed.clear();
+        return withKeys(groups);
+    }
+
+    @Override
+    public Groups peek() {
+        return withKeys(openOfPartition.stream()
+                .mapToInt(open -> open.group)
+                .filter(group -> group != UNUSED)
+                .toArray());
+    }
+
+    @Override
+    public boolean hasOpen() {
+        return began.size() > closed.size() + free.size();
+    }
+
+    @Override
+    public boolean hasClosed() {
+        return !closed.isEmpty();
+    }
+
+    private Groups withKeys(int[] groups) {
         List<Column> keys = new ArrayList<>();
         for (int part = 0; part < rule.width(); part++) {
             int place = part;

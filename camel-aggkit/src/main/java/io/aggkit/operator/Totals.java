@@ -8,8 +8,12 @@ import io.aggkit.value.Conventions;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import io.aggkit.value.Evidence;
+import io.aggkit.value.LazyColumn;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The aggregates of one {@code select}, for many groups. */
 final class Totals {
@@ -19,6 +23,14 @@ final class Totals {
 
     /** An aggregate whose arguments are prepared from {@code firstSlot} on, followed by its filter if it has one. */
     record Part(Aggregate aggregate, int firstSlot, boolean filtered) {}
+
+    /** Which aggregates are worked out. Looking at an open group must not cost as much as the group is large. */
+    enum Effort {
+        ALL,
+        ON_DEMAND,
+        /** On demand, and those that grow with their rows are left missing. */
+        CHEAP_ONLY
+    }
 
     Totals(List<Part> parts) {
         this.parts = parts;
@@ -54,12 +66,31 @@ final class Totals {
     }
 
     /** The batch that a {@link GroupScope} describes: the keys, then the aggregates. */
-    Batch finish(int[] groups, List<Column> keys, Conventions conventions) {
+    Batch finish(int[] groups, List<Column> keys, Conventions conventions, Effort effort) {
         Column[] columns = keys.toArray(new Column[keys.size() + accumulators.length]);
         for (int place = 0; place < accumulators.length; place++) {
-            columns[keys.size() + place] = accumulators[place].finish(groups);
+            Accumulator accumulator = accumulators[place];
+            if (effort == Effort.ALL) {
+                columns[keys.size() + place] = accumulator.finish(groups);
+            } else if (effort == Effort.ON_DEMAND || !accumulator.growsWithRows()) {
+                columns[keys.size() + place] = new LazyColumn(groups.length, () -> accumulator.finish(groups));
+            }
         }
         return new Batch(groups.length, columns, Output.ORIGIN, conventions, new Evidence(0));
+    }
+
+    /** The keys, then each aggregate's value. */
+    List<@Nullable Object> contents(int group, Stream<@Nullable Object> keys) {
+        List<@Nullable Object> contents = new ArrayList<>();
+        keys.forEach(contents::add);
+        for (Accumulator accumulator : accumulators) {
+            contents.add(accumulator.finish(new int[] {group}).get(0));
+        }
+        return contents;
+    }
+
+    boolean canRefuse() {
+        return Stream.of(accumulators).anyMatch(Accumulator::canRefuse);
     }
 
     void write(int group, Encoder out) {

@@ -34,7 +34,7 @@ final class Unpivot implements Function<Batch, Column> {
 
     Unpivot(Compiler compiler) {
         Definition definition = compiler.definition();
-        List<Item> kept = compiler.keys(Option.BY, compiler.rows());
+        List<Item> kept = compiler.by();
         List<String> names = new ArrayList<>(kept.stream().map(Item::name).toList());
         names.add(definition.text(Option.NAME_COLUMN, "name"));
         names.add(definition.text(Option.VALUE_COLUMN, "value"));

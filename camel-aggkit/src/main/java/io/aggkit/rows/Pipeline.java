@@ -50,4 +50,9 @@ public final class Pipeline {
     public Object result(Run run) {
         return results.of(run, null);
     }
+
+    /** One result row as a body, by {@code outputClass} and {@code outputFormat}. */
+    public @Nullable Object bodyOf(@Nullable Object row) {
+        return results.one(row);
+    }
 }

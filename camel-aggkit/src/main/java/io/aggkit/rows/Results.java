@@ -8,6 +8,7 @@ import io.aggkit.value.AggkitException;
 import io.aggkit.value.Column;
 import io.aggkit.value.ColumnList;
 import io.aggkit.value.JoinedColumn;
+import io.aggkit.value.ObjectColumn;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -52,18 +53,29 @@ final class Results {
         return whole(mapping.apply(JoinedColumn.of(all)));
     }
 
-    private Object whole(Column rows) {
-        if (format == null) {
-            return new ColumnList(rows);
+    /** One result row, as the body of its own message. */
+    @Nullable
+    Object one(@Nullable Object row) {
+        if (format != null && row instanceof List<?> members) {
+            return whole(mapping.apply(ObjectColumn.of(members.toArray())));
         }
-        Collection<String> columns = format == Format.CSV && knownColumns.isEmpty()
+        Column mapped = mapping.apply(ObjectColumn.repeat(row, 1));
+        return format == null ? mapped.get(0) : text(mapped, format == Format.JSON ? Format.JSONL : format);
+    }
+
+    private Object whole(Column rows) {
+        return format == null ? new ColumnList(rows) : text(rows, format);
+    }
+
+    private String text(Column rows, Format written) {
+        Collection<String> columns = written == Format.CSV && knownColumns.isEmpty()
                 ? CsvOutput.columnsOf(() -> IntStream.range(0, rows.size())
                         .<@Nullable Object>mapToObj(rows::get)
                         .iterator())
                 : knownColumns;
         StringWriter text = new StringWriter();
         try {
-            TextOutput output = output(text, columns);
+            TextOutput output = output(written, text, columns);
             for (int row = 0; row < rows.size(); row++) {
                 output.write(rows.get(row));
             }
@@ -82,16 +94,16 @@ final class Results {
         }
         StringWriter text = new StringWriter();
         try {
-            return new LazyText(rows, text, output(text, knownColumns));
+            return new LazyText(rows, text, output(format, text, knownColumns));
         } catch (IOException e) {
             throw unwritable(e);
         }
     }
 
-    private TextOutput output(Writer text, Collection<String> columns) throws IOException {
-        return format == Format.CSV
+    private TextOutput output(Format written, Writer text, Collection<String> columns) throws IOException {
+        return written == Format.CSV
                 ? new CsvOutput(text, delimiter, formulaGuard, columns)
-                : new JsonOutput(text, format == Format.JSONL);
+                : new JsonOutput(text, written == Format.JSONL);
     }
 
     private static AggkitException unwritable(IOException e) {

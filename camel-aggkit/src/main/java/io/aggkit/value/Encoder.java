@@ -37,6 +37,11 @@ public final class Encoder {
         return Arrays.copyOf(bytes, size);
     }
 
+    /** Reads back what was written from this size on. */
+    public Decoder decoderFrom(int start) {
+        return new Decoder(Arrays.copyOfRange(bytes, start, size), references == null ? List.of() : references);
+    }
+
     public void writeBoolean(boolean value) {
         writeLong(value ? 1 : 0);
     }

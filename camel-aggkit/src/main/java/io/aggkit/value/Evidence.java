@@ -52,6 +52,10 @@ public final class Evidence {
         }
     }
 
+    public Set<String> names() {
+        return names;
+    }
+
     /** Whether some column in use is in no row of the batch. */
     public boolean lacksColumn() {
         return lacksColumn;

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One key, for use in a map. {@code 7} and {@code "7"} give equal keys. */
 public final class Key {
+    /** The key of no columns. */
+    public static final Key EMPTY = new Key(new long[0], Keys.hash(new long[0], 0, 0));
+
     private final long[] words;
     private final int hash;
 
@@ -17,6 +20,19 @@ public final class Key {
 
     public static Key of(@Nullable Object value, Conventions conventions) {
         return new Keys(1, conventions, ObjectColumn.repeat(value, 1)).get(0);
+    }
+
+    public static Key read(Decoder in) {
+        long[] words = new long[in.readCount()];
+        Arrays.setAll(words, place -> in.readLong());
+        return new Key(words, Keys.hash(words, 0, words.length));
+    }
+
+    public void write(Encoder out) {
+        out.writeLong(words.length);
+        for (long word : words) {
+            out.writeLong(word);
+        }
     }
 
     /** Bytes that are the same for equal keys, in every process. */

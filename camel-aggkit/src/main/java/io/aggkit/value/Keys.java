@@ -70,7 +70,7 @@ public final class Keys extends Column {
                 values.stream().map(value -> ObjectColumn.repeat(value, 1)).toArray(Column[]::new));
     }
 
-    private static int hash(long[] words, int from, int to) {
+    static int hash(long[] words, int from, int to) {
         // Most keys have one or two words, for which a loop costs more than its work.
         long hash = from < to ? mix(SEED ^ words[from]) : SEED;
         if (from + 1 < to) {

@@ -49,6 +49,12 @@ public final class Survey {
         marks.clear();
     }
 
+    public void forgetMarks() {
+        if (!markOfColumn.isEmpty()) {
+            markOfColumn.clear();
+        }
+    }
+
     public boolean hasAllColumns() {
         return absentColumn() == null;
     }

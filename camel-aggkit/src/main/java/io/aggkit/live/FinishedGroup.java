@@ -1,0 +1,37 @@
+package io.aggkit.live;
+
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A result row, with what its message tells about it.
+ *
+ * @param size how many rows the group had
+ * @param fault why the row could not be worked out; it then holds the group's keys and aggregates
+ */
+public record FinishedGroup(
+        List<@Nullable Object> key,
+        long size,
+        ClosedBy closedBy,
+        @Nullable Object row,
+        @Nullable String fault) {
+
+    public void write(Encoder out) {
+        out.writeValues(key);
+        out.writeLong(size);
+        out.writeLong(closedBy.ordinal());
+        out.writeValue(row);
+        out.writeValue(fault);
+    }
+
+    public static FinishedGroup read(Decoder in) {
+        return new FinishedGroup(
+                in.readValues(),
+                in.readLong(),
+                ClosedBy.read(in),
+                in.readValue(),
+                in.readValue() instanceof String fault ? fault : null);
+    }
+}

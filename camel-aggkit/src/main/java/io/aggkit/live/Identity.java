@@ -1,0 +1,46 @@
+package io.aggkit.live;
+
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/**
+ * A row's identity: 128 bits of a hash, and a place from 0 to 63. Rows that differ only in the last of their numbers,
+ * as neighbours in a file or a log do, share the hash, so that 64 of them take the room of one.
+ */
+public record Identity(long high, long low, int place) {
+    private static final int PLACE_BITS = 6;
+    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(() -> {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java has SHA-256", e);
+        }
+    });
+
+    /** @param numbers at least one */
+    public static Identity of(byte[] name, long... numbers) {
+        long last = numbers[numbers.length - 1];
+        ByteBuffer input = ByteBuffer.allocate(Integer.BYTES + name.length + numbers.length * Long.BYTES)
+                .putInt(name.length)
+                .put(name);
+        for (int i = 0; i < numbers.length - 1; i++) {
+            input.putLong(numbers[i]);
+        }
+        ByteBuffer hash = ByteBuffer.wrap(
+                SHA_256.get().digest(input.putLong(last >> PLACE_BITS).array()));
+        return new Identity(hash.getLong(), hash.getLong(), (int) last & (Long.SIZE - 1));
+    }
+
+    public void write(Encoder out) {
+        out.writeLong(high);
+        out.writeLong(low);
+        out.writeLong(place);
+    }
+
+    public static Identity read(Decoder in) {
+        return new Identity(in.readLong(), in.readLong(), in.readBelow(Long.SIZE));
+    }
+}

@@ -1,0 +1,153 @@
+package io.aggkit.live;
+
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Key;
+import io.aggkit.value.Limits;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The open groups of one name, by key and by deadline. The rows of a message count wholly or not at all. */
+final class OpenGroups {
+    private static final int STALE_ALARMS_TOLERATED = 1024;
+
+    private final ClosingRules rules;
+    private final int maxGroups;
+    private final Map<Key, UndoableGroup> groups = new HashMap<>();
+    /** An alarm is not moved when a row puts its deadline off; it is set again when it rings. */
+    private final PriorityQueue<Alarm> alarms =
+            new PriorityQueue<>(Comparator.comparingLong(Alarm::time).thenComparingLong(Alarm::serial));
+    /** What each key that the current message touched had before it; empty if it had no group. */
+    private final Map<Key, Optional<UndoableGroup>> before = new LinkedHashMap<>();
+
+    private long nextSerial;
+
+    private record Alarm(long time, long serial, UndoableGroup owner) {}
+
+    OpenGroups(ClosingRules rules) {
+        this.rules = rules;
+        this.maxGroups = rules.plan().maxGroups();
+    }
+
+    int size() {
+        return groups.size();
+    }
+
+    /** @param undoable whether {@link #undoMessage} may be called for this row's message */
+    void add(Batch row, long now, boolean undoable, Consumer<FinishedGroup> finished) {
+        if (rules.plan().standsAlone(row, 0)) {
+            OpenGroup.passAlone(rules, row, finished);
+            return;
+        }
+        Key key = rules.plan().keyOf(row, 0);
+        UndoableGroup known = groups.get(key);
+        if (undoable && before.putIfAbsent(key, Optional.ofNullable(known)) == null && known != null) {
+            known.mark();
+        }
+        UndoableGroup target = known != null ? known : new UndoableGroup(key, new OpenGroup(rules), rules);
+        target.add(row, now, undoable, finished);
+        if (!target.group.isOpen()) {
+            groups.remove(key);
+        } else if (known == null) {
+            open(target);
+        } else if (target.group.size() == 1) {
+            target.serial = nextSerial++;
+        }
+    }
+
+    /** @throws AggkitException if the message has opened more groups than are allowed */
+    void requireRoom(int openBefore) {
+        if (groups.size() > maxGroups && groups.size() > openBefore) {
+            throw Limits.exceeded("The number of open groups", "maxGroups", maxGroups);
+        }
+    }
+
+    boolean isFull() {
+        return groups.size() >= maxGroups;
+    }
+
+    private void open(UndoableGroup group) {
+        group.serial = nextSerial++;
+        groups.put(group.key, group);
+        setAlarm(group);
+    }
+
+    private void setAlarm(UndoableGroup group) {
+        if (group.group.deadline() != ClosingRules.NEVER) {
+            alarms.add(new Alarm(group.group.deadline(), group.serial, group));
+        }
+    }
+
+    void endMessage() {
+        if (!before.isEmpty()) {
+            before.clear();
+        }
+        if (alarms.size() > 2 * groups.size() + STALE_ALARMS_TOLERATED) {
+            alarms.clear();
+            groups.values().forEach(this::setAlarm);
+        }
+    }
+
+    void undoMessage() {
+        before.forEach((key, earlier) -> {
+            groups.remove(key);
+            earlier.ifPresent(group -> {
+                group.undo();
+                groups.put(key, group);
+            });
+        });
+        endMessage();
+    }
+
+    /** The key of the group whose deadline passed first, or null. */
+    @Nullable
+    Key nextDue(long now) {
+        for (Alarm alarm = alarms.peek(); alarm != null && alarm.time <= now; alarm = alarms.peek()) {
+            UndoableGroup owner = alarms.remove().owner;
+            if (groups.get(owner.key) == owner) {
+                if (owner.group.deadline() <= alarm.time) {
+                    return owner.key;
+                }
+                setAlarm(owner);
+            }
+        }
+        return null;
+    }
+
+    OpenGroup get(Key key) {
+        UndoableGroup known = groups.get(key);
+        if (known == null) {
+            throw new AggkitException("The journal closes a group that is not open");
+        }
+        return known.group;
+    }
+
+    void close(Key key, ClosedBy reason, Consumer<FinishedGroup> finished) {
+        get(key).close(reason, finished);
+        groups.remove(key);
+    }
+
+    /** In the order in which the groups began. */
+    List<Key> keys() {
+        return groups.values().stream()
+                .sorted(Comparator.comparingLong(group -> group.serial))
+                .map(group -> group.key)
+                .toList();
+    }
+
+    java.util.OptionalLong oldestBegan() {
+        return groups.values().stream().mapToLong(known -> known.group.began()).min();
+    }
+
+    /** Takes back a stored group. They come in the order in which they began. */
+    void restore(Key key, OpenGroup group) {
+        open(new UndoableGroup(key, group, rules));
+    }
+}

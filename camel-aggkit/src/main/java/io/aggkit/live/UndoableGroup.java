@@ -1,0 +1,75 @@
+package io.aggkit.live;
+
+import io.aggkit.value.Batch;
+import io.aggkit.value.Batches;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import io.aggkit.value.Key;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open group that can go back to how it was before a message. Copying it for each message would cost as much as
+ * the group is large, so it keeps an older copy and the rows since, and takes a new copy when those outgrow the old.
+ */
+final class UndoableGroup {
+    private static final int SMALLEST_LOG_BYTES = 256;
+
+    final Key key;
+    /** Orders groups by when their first row came. */
+    long serial;
+
+    OpenGroup group;
+
+    private final ClosingRules rules;
+    private final List<Object> references = new ArrayList<>(0);
+    private @Nullable Encoder history;
+    private int copyBytes;
+    private int bytesBeforeMessage;
+    private long serialBeforeMessage;
+
+    UndoableGroup(Key key, OpenGroup group, ClosingRules rules) {
+        this.key = key;
+        this.group = group;
+        this.rules = rules;
+    }
+
+    /** Marks the state that {@link #undo} goes back to. */
+    void mark() {
+        if (history == null || history.size() - copyBytes > Math.max(SMALLEST_LOG_BYTES, copyBytes)) {
+            references.clear();
+            history = new Encoder(references);
+            group.write(history);
+            copyBytes = history.size();
+        }
+        bytesBeforeMessage = history.size();
+        serialBeforeMessage = serial;
+    }
+
+    /** @param undoable false if the row is sure to be taken, and is its message's only one */
+    void add(Batch row, long now, boolean undoable, Consumer<FinishedGroup> finished) {
+        if (undoable && history != null) {
+            history.writeLong(now);
+            Batches.write(row, history);
+        } else {
+            history = null;
+        }
+        group.add(row, now, finished);
+    }
+
+    void undo() {
+        Encoder log = Objects.requireNonNull(history);
+        Decoder in = new Decoder(Arrays.copyOf(log.toBytes(), bytesBeforeMessage), references);
+        group = OpenGroup.read(rules, in);
+        while (in.hasMore()) {
+            long time = in.readLong();
+            group.add(Batches.read(in, rules.plan().plan().projection().conventions()), time, delivered -> {});
+        }
+        serial = serialBeforeMessage;
+        history = null;
+    }
+}

@@ -1,0 +1,115 @@
+package io.aggkit.operator;
+
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Key;
+import io.aggkit.value.Keys;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A plan for rows that come over time, where the group of each key has state of its own and closes by itself. */
+public final class LivePlan {
+    private static final int USUAL_MAX_GROUPS = 1_000_000;
+
+    final Plan plan;
+    final boolean checksResults;
+    private final Blueprint.KeyColumns keys;
+    private final boolean passesFirstRow;
+    private final boolean canRefuse;
+
+    private LivePlan(Plan plan) {
+        this.plan = plan;
+        Definition definition = plan.definition;
+        boolean acrossKeys = definition.flag(Option.SORTED, false) || definition.has(Option.KEYS);
+        keys = acrossKeys ? Blueprint.KeyColumns.NONE : plan.blueprint.keys();
+        passesFirstRow = definition.operation() == Operation.DISTINCT
+                && !acrossKeys
+                && !definition.flag(Option.FILL, false)
+                && !definition.has(Option.SELECT)
+                && definition.text(Option.KEEP, "first").equals("first");
+        checksResults = plan.computesResults || plan.ending.having() != null;
+        canRefuse = checksResults
+                || acrossKeys
+                || plan.completionPredicate != null
+                || definition.has(Option.ON)
+                || plan.blueprint.operators().get().canRefuse();
+    }
+
+    /** @throws AggkitException if the definition is wrong, needs the whole input, or could leave a group open for ever */
+    public static LivePlan of(Definition definition) {
+        for (Option option : List.of(Option.SORT_INPUT, Option.ORDER_BY, Option.LIMIT)) {
+            if (definition.has(option)) {
+                throw needsWholeInput("Option " + option);
+            }
+        }
+        if (definition.text(Option.OUTPUT_TYPE, "List").equals("StreamList")) {
+            throw needsWholeInput("outputType=StreamList");
+        }
+        if (definition.folds().values().stream().anyMatch(fold -> fold.stateType() == null)) {
+            throw new AggkitException("A live fold has to name a state class that Jackson can write and read");
+        }
+        LivePlan live = new LivePlan(new Plan(definition, true));
+        if (live.plan.holdsInput) {
+            throw needsWholeInput("ntile");
+        }
+        boolean needsRule = !live.passesFirstRow && definition.operation() != Operation.UNPIVOT;
+        if (needsRule
+                && !definition.has(Option.COMPLETION_TIMEOUT)
+                && !definition.has(Option.MAX_AGE)
+                && !definition.flag(Option.COMPLETION_MANUAL, false)) {
+            throw new AggkitException("The last group could wait for ever. Set completionTimeout or maxAge, or set"
+                    + " completionManual=true and close groups with aggkit:flush:<name>");
+        }
+        return live;
+    }
+
+    private static AggkitException needsWholeInput(String what) {
+        return new AggkitException(
+                what
+                        + " needs the whole input, which a live aggregation never has. Use it on a whole body, or in a strategy");
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    public int maxGroups() {
+        return plan.definition.number(Option.MAX_GROUPS, USUAL_MAX_GROUPS);
+    }
+
+    /** True for plain {@code distinct}: a key's first row is its result, and the open group only remembers the key. */
+    public boolean passesFirstRow() {
+        return passesFirstRow;
+    }
+
+    /** Whether a row that was prepared without fault can still be refused by its group. */
+    public boolean canRefuse() {
+        return canRefuse;
+    }
+
+    /** The key of the open group that a prepared row goes to. */
+    public Key keyOf(Batch prepared, int row) {
+        return keys.width() == 0 ? Key.EMPTY : ((Keys) prepared.column(keys.slot())).get(row);
+    }
+
+    /** True for a row of {@code distinct} that has none of its {@code by} values, and so is a group by itself. */
+    public boolean standsAlone(Batch prepared, int row) {
+        return plan.definition.operation() == Operation.DISTINCT
+                && plan.definition.has(Option.BY)
+                && ((Keys) prepared.column(plan.blueprint.keys().slot())).isAllMissing(row);
+    }
+
+    /** The value of {@code messageId} for each row of an input batch, or null if the option is not set. */
+    public @Nullable Column messageIds(Batch input) {
+        return plan.messageId == null ? null : plan.messageId.eval(input);
+    }
+
+    public LiveIntake newIntake() {
+        return new LiveIntake(plan);
+    }
+
+    public LiveOperator newOperator() {
+        return new LiveOperator(this);
+    }
+}

@@ -1,0 +1,172 @@
+package io.aggkit.store;
+
+import io.aggkit.value.Values;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to the store, which its users take turns on. It is made when it is first needed, and again after a
+ * fault. Holding one, however many names there are, keeps an application's pool free.
+ */
+public final class Database implements AutoCloseable {
+    private static final int LOCK_ATTEMPTS = 20;
+    private static final int MILLIS_BETWEEN_ATTEMPTS = 100;
+
+    private final Dialect dialect;
+    private final java.util.concurrent.locks.Lock turn = new java.util.concurrent.locks.ReentrantLock(true);
+    private final Set<String> locked = new HashSet<>();
+    private final Set<String> inUse = ConcurrentHashMap.newKeySet();
+    private @Nullable Connection connection;
+
+    public interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private Database(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    public static Database sqlite(Path directory) {
+        return new Database(new Sqlite(directory));
+    }
+
+    public static Database postgres(DataSource dataSource) {
+        return new Database(new Postgres(dataSource));
+    }
+
+    /** Runs statements that each commit by themselves. */
+    public <T> T run(Work<T> work) {
+        turn.lock();
+        try {
+            if (connection == null) {
+                connection = dialect.connect();
+            }
+            return work.run(connection);
+        } catch (SQLException e) {
+            disconnect(e);
+            throw new StoreException("Cannot use " + this + ": " + e.getMessage(), e);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    public <T> T transaction(Work<T> work) {
+        return run(open -> inTransaction(open, work));
+    }
+
+    static <T> T inTransaction(Connection open, Work<T> work) throws SQLException {
+        open.setAutoCommit(false);
+        try {
+            T result = work.run(open);
+            // By JDBC's rules this commits.
+            open.setAutoCommit(true);
+            return result;
+        } catch (SQLException | RuntimeException | Error e) {
+            try {
+                open.rollback();
+                open.setAutoCommit(true);
+            } catch (SQLException rollback) {
+                e.addSuppressed(rollback);
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * Makes a table unless it is there, so that a role without the right to make tables can use existing ones.
+     *
+     * @param columns with {@code BYTES} for the database's type of bytes
+     */
+    public void createTable(String table, String columns) {
+        transaction(open -> {
+            dialect.lockSchema(open);
+            try (java.sql.ResultSet found = open.getMetaData().getTables(null, open.getSchema(), table, null)) {
+                if (found.next()) {
+                    return 0;
+                }
+            }
+            return Statements.update(
+                    open,
+                    "create table if not exists " + table + " (" + columns.replace("BYTES", dialect.bytesType()) + ")");
+        });
+    }
+
+    /** Reserves a name among the users of this object, who share its locks. */
+    void reserve(String name) {
+        if (!inUse.add(name)) {
+            throw new StoreException(Values.quote(name) + " is in use twice in " + this, null);
+        }
+    }
+
+    /** Whether the lock had to be taken anew, so that another process may have had it since. Call it inside work. */
+    boolean lock(Connection open, String name) throws SQLException {
+        if (locked.contains(name)) {
+            return false;
+        }
+        // A process that was just killed may hold its lock a moment longer.
+        for (int attempt = 1; !dialect.tryLock(open, name); attempt++) {
+            if (attempt == LOCK_ATTEMPTS) {
+                throw new StoreException(
+                        "Another process is using " + Values.quote(name) + " in " + this
+                                + ". Stop it, or use another name or store",
+                        null);
+            }
+            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_ATTEMPTS));
+        }
+        return locked.add(name);
+    }
+
+    void unlock(String name) {
+        turn.lock();
+        try {
+            if (locked.remove(name) && connection != null) {
+                dialect.unlock(connection, name);
+            }
+        } catch (SQLException e) {
+            disconnect(e);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    void release(String name) {
+        unlock(name);
+        inUse.remove(name);
+    }
+
+    private void disconnect(Exception cause) {
+        Connection open = connection;
+        connection = null;
+        locked.clear();
+        if (open != null) {
+            try (open) {
+                dialect.unlockAll(open);
+            } catch (SQLException e) {
+                // A connection that is broken has lost its locks anyway.
+                cause.addSuppressed(e);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        turn.lock();
+        try {
+            disconnect(new SQLException("closed"));
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return dialect.toString();
+    }
+}

@@ -1,0 +1,206 @@
+package io.aggkit.store;
+
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Values;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/**
+ * The stored blocks of one name, numbered without gaps: first those of its snapshot, then those written since. Only
+ * the process that holds the name writes them. One thread uses a journal at a time.
+ */
+public final class Journal implements AutoCloseable {
+    /** The version of the tables and of the records in them. */
+    public static final int FORMAT = 1;
+
+    private final Database database;
+    private final String name;
+    /** Shows, after a lost connection, whether another process had the name in between. */
+    private String claim = "";
+
+    private long nextBlock;
+    private long snapshotBytes;
+    private long bytesSinceSnapshot;
+
+    private record Head(int format, String claim, long firstBlock, long firstAfterSnapshot) {}
+
+    public Journal(Database database, String name) {
+        this.database = database;
+        this.name = name;
+        database.reserve(name);
+    }
+
+    private static void createTables(Database database) {
+        database.createTable(
+                "aggkit_names",
+                "name text primary key, format integer not null, claim text not null, first_block bigint not null, first_after_snapshot bigint not null");
+        database.createTable(
+                "aggkit_blocks",
+                "name text not null, block bigint not null, checksum bigint not null, data BYTES not null, primary key (name, block)");
+    }
+
+    /** The names that a store holds. */
+    public static List<String> names(Database database) {
+        createTables(database);
+        return database.run(
+                open -> Statements.query(open, "select name from aggkit_names order by name", row -> row.getString(1)));
+    }
+
+    /** Takes the name, and passes every stored record to the reader. */
+    void open(Consumer<Decoder> reader) {
+        createTables(database);
+        claim = UUID.randomUUID().toString();
+        database.run(open -> {
+            database.lock(open, name);
+            Statements.update(
+                    open,
+                    "insert into aggkit_names values (?, ?, ?, 0, 0) on conflict (name) do update set claim = excluded.claim",
+                    name,
+                    FORMAT,
+                    claim);
+            return Database.inTransaction(open, same -> replay(same, reader));
+        });
+    }
+
+    private Head head(Connection open) throws SQLException {
+        return Statements.query(
+                        open,
+                        "select format, claim, first_block, first_after_snapshot from aggkit_names where name = ?",
+                        row -> new Head(row.getInt(1), row.getString(2), row.getLong(3), row.getLong(4)),
+                        name)
+                .stream()
+                .findAny()
+                .orElse(new Head(FORMAT, "", 0, 0));
+    }
+
+    private Head replay(Connection open, Consumer<Decoder> reader) throws SQLException {
+        Head head = head(open);
+        if (head.format != FORMAT) {
+            throw new StoreException(
+                    this + " has format " + head.format
+                            + ", which this version does not know. Use the version that wrote it",
+                    null);
+        }
+        nextBlock = head.firstBlock;
+        snapshotBytes = 0;
+        bytesSinceSnapshot = 0;
+        Statements.visit(
+                open,
+                "select block, checksum, data from aggkit_blocks where name = ? order by block",
+                row -> {
+                    byte[] block = Objects.requireNonNullElse(row.getBytes(3), new byte[0]);
+                    if (row.getLong(1) != nextBlock || row.getLong(2) != Blocks.checksum(nextBlock, block)) {
+                        throw damaged(head);
+                    }
+                    Blocks.unpack(block, reader);
+                    if (nextBlock++ < head.firstAfterSnapshot) {
+                        snapshotBytes += block.length;
+                    } else {
+                        bytesSinceSnapshot += block.length;
+                    }
+                },
+                name);
+        if (nextBlock < head.firstAfterSnapshot) {
+            throw damaged(head);
+        }
+        return head;
+    }
+
+    private StoreException damaged(Head head) {
+        return new StoreException(
+                "The " + (nextBlock < head.firstAfterSnapshot ? "snapshot" : "journal") + " of " + this
+                        + " is damaged at block " + nextBlock
+                        + ", and was left as it is. Restore the store from a backup, or go on under another name",
+                null);
+    }
+
+    long snapshotBytes() {
+        return snapshotBytes;
+    }
+
+    long bytesSinceSnapshot() {
+        return bytesSinceSnapshot;
+    }
+
+    void append(Blocks records) {
+        List<byte[]> blocks = records.toList();
+        write(
+                blocks,
+                open -> blocks.size() == 1
+                        ? insert(open, blocks)
+                        : Database.inTransaction(open, same -> insert(same, blocks)));
+        bytesSinceSnapshot += records.bytes();
+    }
+
+    /** Puts a snapshot in place of all that is stored. */
+    void replace(Blocks snapshot) {
+        List<byte[]> blocks = snapshot.toList();
+        write(
+                blocks,
+                open -> Database.inTransaction(open, same -> {
+                    Statements.update(same, "delete from aggkit_blocks where name = ?", name);
+                    Statements.update(
+                            same,
+                            "update aggkit_names set first_block = ?, first_after_snapshot = ? where name = ?",
+                            nextBlock,
+                            nextBlock + blocks.size(),
+                            name);
+                    return insert(same, blocks);
+                }));
+        snapshotBytes = snapshot.bytes();
+        bytesSinceSnapshot = 0;
+    }
+
+    private int insert(Connection open, List<byte[]> blocks) throws SQLException {
+        long number = nextBlock;
+        for (byte[] block : blocks) {
+            Statements.update(
+                    open,
+                    "insert into aggkit_blocks values (?, ?, ?, ?)",
+                    name,
+                    number,
+                    Blocks.checksum(number, block),
+                    block);
+            number++;
+        }
+        return blocks.size();
+    }
+
+    /** A connection may have died while idle, or just after its commit: one more attempt, on a new one, settles both. */
+    private void write(List<byte[]> blocks, Database.Work<Integer> work) {
+        Database.Work<Integer> once = open -> database.lock(open, name) && isWrittenAlready(open) ? 0 : work.run(open);
+        try {
+            database.run(once);
+        } catch (StoreException e) {
+            if (!(e.getCause() instanceof SQLException)) {
+                throw e;
+            }
+            database.run(once);
+        }
+        nextBlock += blocks.size();
+    }
+
+    private boolean isWrittenAlready(Connection open) throws SQLException {
+        if (!head(open).claim.equals(claim)) {
+            database.unlock(name);
+            throw new StoreException("Another process used " + this + " while the connection was down", null);
+        }
+        return !Statements.query(
+                        open, "select 1 from aggkit_blocks where name = ? and block = ?", row -> true, name, nextBlock)
+                .isEmpty();
+    }
+
+    @Override
+    public void close() {
+        database.release(name);
+    }
+
+    @Override
+    public String toString() {
+        return Values.quote(name) + " in " + database;
+    }
+}

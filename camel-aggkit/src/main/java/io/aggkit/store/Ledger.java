@@ -1,0 +1,240 @@
+package io.aggkit.store;
+
+import io.aggkit.value.Decoder;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * State in memory, kept safe by a journal. A change is made in memory and recorded; whoever needs it to be safe waits
+ * for its {@link Commit}. One of the waiting threads writes for all, so senders share commits. If a commit fails,
+ * memory is ahead of the store: every change since fails too, and the state is loaded again when it is next used.
+ */
+public final class Ledger<S extends Ledger.State> implements AutoCloseable {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition written = lock.newCondition();
+    private final @Nullable Journal journal;
+    private final Supplier<S> empty;
+    private final SnapshotRule rule;
+    private @Nullable S state;
+    private Commit gathering = new Commit();
+    private Commit latest = new Commit();
+    private boolean writing;
+    private boolean closed;
+    private long recordsSinceSnapshot;
+    private volatile @Nullable RuntimeException fault;
+
+    public interface State {
+        /** Takes in a stored record: one of a snapshot, or a change. */
+        void apply(Decoder record);
+
+        /** Gives records from which {@link #apply} makes this state again. */
+        void snapshot(Consumer<byte[]> records);
+    }
+
+    /**
+     * A snapshot is due after this many records or bytes, but not before the journal has grown by a part of the last
+     * snapshot's size. That keeps the cost of a change flat, however large the state is.
+     */
+    public record SnapshotRule(long records, long bytes) {
+        public static final SnapshotRule USUAL = new SnapshotRule(10_000, 4 << 20);
+    }
+
+    /** Changes that become safe together. */
+    public final class Commit {
+        private @Nullable Blocks records;
+        private boolean withSnapshot;
+        private volatile boolean done;
+        private @Nullable RuntimeException failure;
+
+        /** Returns when the changes are in the store, writing them if nobody else does. Do not call it inside {@link #change}. */
+        public void await() {
+            if (!done) {
+                settle(this);
+            }
+            if (failure != null) {
+                throw new StoreException(
+                        failure.getMessage() + ". The change may not be stored: send it again", failure);
+            }
+        }
+
+        /** The size of the changes, while they wait. */
+        public long bytes() {
+            Blocks waiting = records;
+            return waiting == null ? 0 : waiting.bytes();
+        }
+    }
+
+    /** @param journal null to keep the state in memory alone */
+    public Ledger(@Nullable Journal journal, Supplier<S> empty, SnapshotRule rule) {
+        this.journal = journal;
+        this.empty = empty;
+        this.rule = rule;
+        latest.done = true;
+    }
+
+    public boolean isDurable() {
+        return journal != null;
+    }
+
+    /** Why the store could not be used when it was last tried. */
+    public Optional<RuntimeException> fault() {
+        return Optional.ofNullable(fault);
+    }
+
+    /** Reads or changes the state, alone. A change calls {@link #record} before it returns, and throws only if it changed nothing. */
+    public <T> T change(Function<S, T> change) {
+        lock.lock();
+        try {
+            if (closed) {
+                throw new StoreException("The store is stopped", null);
+            }
+            return change.apply(state == null ? load() : state);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private S load() {
+        S loading = empty.get();
+        recordsSinceSnapshot = 0;
+        try {
+            if (journal != null) {
+                journal.open(record -> {
+                    loading.apply(record);
+                    recordsSinceSnapshot++;
+                });
+            }
+            state = loading;
+        } catch (RuntimeException e) {
+            fault = e;
+            throw e;
+        }
+        fault = null;
+        return loading;
+    }
+
+    /** Notes a change that was just made, inside {@link #change}. */
+    public void record(byte[] record) {
+        if (journal != null) {
+            if (gathering.records == null) {
+                gathering.records = new Blocks();
+            }
+            gathering.records.add(record);
+            recordsSinceSnapshot++;
+            latest = gathering;
+        }
+    }
+
+    /** Has the next commit write a snapshot. Call it inside {@link #change}. */
+    public void requestSnapshot() {
+        if (journal != null) {
+            gathering.withSnapshot = true;
+            latest = gathering;
+        }
+    }
+
+    /** The commit after which all changes so far are safe. Call it inside {@link #change}. */
+    public Commit latest() {
+        return latest;
+    }
+
+    private void settle(Commit commit) {
+        lock.lock();
+        try {
+            while (writing && !commit.done) {
+                written.awaitUninterruptibly();
+            }
+            if (!commit.done) {
+                write(commit, Objects.requireNonNull(journal));
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Changes go on in memory while the database works. */
+    private void write(Commit commit, Journal target) {
+        gathering = new Commit();
+        writing = true;
+        RuntimeException failure = new StoreException("Writing " + target + " was broken off", null);
+        try {
+            Blocks snapshot = commit.withSnapshot || isSnapshotDue(commit, target) ? snapshot() : null;
+            lock.unlock();
+            try {
+                if (snapshot == null) {
+                    target.append(Objects.requireNonNull(commit.records));
+                } else {
+                    target.replace(snapshot);
+                }
+            } finally {
+                lock.lock();
+            }
+            failure = null;
+        } catch (RuntimeException e) {
+            failure = e;
+        } finally {
+            finish(commit, failure);
+        }
+    }
+
+    private boolean isSnapshotDue(Commit commit, Journal target) {
+        long journalBytes = target.bytesSinceSnapshot() + commit.bytes();
+        return (recordsSinceSnapshot >= rule.records || journalBytes >= rule.bytes)
+                && journalBytes >= target.snapshotBytes() / 2;
+    }
+
+    private Blocks snapshot() {
+        Blocks blocks = new Blocks();
+        Objects.requireNonNull(state).snapshot(blocks::add);
+        recordsSinceSnapshot = 0;
+        return blocks;
+    }
+
+    private void finish(Commit commit, @Nullable RuntimeException failure) {
+        for (Commit ended : failure == null ? List.of(commit) : List.of(commit, gathering)) {
+            ended.failure = failure;
+            ended.records = null;
+            ended.done = true;
+        }
+        if (failure != null) {
+            state = null;
+            latest = new Commit();
+            latest.done = true;
+            gathering = new Commit();
+        }
+        fault = failure;
+        writing = false;
+        written.signalAll();
+    }
+
+    /** Leaves a snapshot, so that the next start has no journal to go through, and gives up the name. */
+    @Override
+    public void close() {
+        Commit last;
+        lock.lock();
+        try {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            if (state != null && recordsSinceSnapshot > 0) {
+                requestSnapshot();
+            }
+            last = latest;
+        } finally {
+            lock.unlock();
+        }
+        try (Journal held = journal) {
+            if (held != null) {
+                last.await();
+            }
+        }
+    }
+}
