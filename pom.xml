@@ -12,6 +12,7 @@
   <description>Grouping, pivoting and merging of rows for Apache Camel</description>
 
   <modules>
+    <module>testing</module>
     <module>camel-aggkit</module>
     <module>routes/runner</module>
     <module>examples</module>
@@ -57,6 +58,11 @@
       <dependency>
         <groupId>io.aggkit</groupId>
         <artifactId>camel-aggkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.aggkit</groupId>
+        <artifactId>aggkit-testing</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

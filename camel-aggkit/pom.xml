@@ -115,6 +115,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
@@ -156,6 +161,16 @@
             </goals>
             <configuration>
               <compileSourceRoots>${camel.generated}</compileSourceRoots>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The test support comes as source, so that this pom names no unpublished module. -->
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/../testing/src/main/java</root>
+              </compileSourceRoots>
             </configuration>
           </execution>
         </executions>
