@@ -11,7 +11,7 @@
 
   <artifactId>aggkit-testing</artifactId>
   <name>Aggkit :: Testing</name>
-  <description>A private PostgreSQL server and child processes, for tests and benchmarks</description>
+  <description>A private PostgreSQL server, a Kafka broker and child processes, for tests and benchmarks</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -25,6 +25,12 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+    </dependency>
+    <!-- Provided, so that only the users of KafkaBroker carry Kafka. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>
