@@ -10,11 +10,13 @@ import io.aggkit.operator.Option;
 import io.aggkit.operator.RowFunction;
 import io.aggkit.rows.Source;
 import io.aggkit.value.Envelope;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Expression;
 import org.apache.camel.Predicate;
 import org.apache.camel.Processor;
@@ -36,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the input rows, as lambdas see them
  */
 public final class Aggkit<T> {
+    private static final String MESSAGE_ID_CODE = "messageId (Java)";
+
     private final Step step;
 
     private Aggkit(Step step) {
@@ -94,6 +98,15 @@ public final class Aggkit<T> {
     /** A strategy for {@code split}, {@code multicast}, {@code recipientList} and {@code aggregate}. */
     public AggkitStrategy strategy() {
         return step.strategy();
+    }
+
+    /**
+     * Defines a live aggregation in a context.
+     *
+     * @return its URI, {@code aggkit:<operation>:<name>}, for {@code to} and {@code from}
+     */
+    public String live(CamelContext context, String name) {
+        return step.live(context, name);
     }
 
     /**
@@ -332,7 +345,73 @@ public final class Aggkit<T> {
         return set(Option.DATE_FORMAT, pattern);
     }
 
-    /** In a strategy, reads the body of each message as many rows. */
+    /** Closes a live group when it has this many rows. */
+    public Aggkit<T> completionSize(int count) {
+        return set(Option.COMPLETION_SIZE, count);
+    }
+
+    /** Closes a live group when this SQL condition holds for its select columns. */
+    public Aggkit<T> completionPredicate(String condition) {
+        return and(Option.COMPLETION_PREDICATE, condition);
+    }
+
+    public Aggkit<T> completionPredicate(RowCondition<Map<String, @Nullable Object>> condition) {
+        return and(Option.COMPLETION_PREDICATE, function(row -> condition.holdsFor(unchecked(row))));
+    }
+
+    public Aggkit<T> completionPredicate(Predicate condition) {
+        return and(Option.COMPLETION_PREDICATE, name -> step.withPredicate(name, condition));
+    }
+
+    /** Closes a live group that has had no row for this long. */
+    public Aggkit<T> completionTimeout(Duration time) {
+        return set(Option.COMPLETION_TIMEOUT, time);
+    }
+
+    /** Closes a live group this long after its first row. */
+    public Aggkit<T> maxAge(Duration time) {
+        return set(Option.MAX_AGE, time);
+    }
+
+    /** Allows a live aggregation without completionTimeout or maxAge, whose last groups wait for a flush. */
+    public Aggkit<T> completionManual(boolean manual) {
+        return set(Option.COMPLETION_MANUAL, manual);
+    }
+
+    /** The SQL expression that identifies a row, in place of the natural identity of its message. */
+    public Aggkit<T> messageId(String expression) {
+        return set(Option.MESSAGE_ID, expression);
+    }
+
+    public Aggkit<T> messageId(RowValue<? super T> id) {
+        return new Aggkit<T>(value(id).apply(MESSAGE_ID_CODE)).messageId(quote(MESSAGE_ID_CODE));
+    }
+
+    public Aggkit<T> messageId(Expression id) {
+        return column(MESSAGE_ID_CODE, id).messageId(quote(MESSAGE_ID_CODE));
+    }
+
+    /** How long a live aggregation knows the identity of a row. */
+    public Aggkit<T> idRetention(Duration time) {
+        return set(Option.ID_RETENTION, time);
+    }
+
+    /** Where live groups are kept. With memory, a stop flushes them and a crash loses them. */
+    public Aggkit<T> store(String durableOrMemory) {
+        return set(Option.STORE, durableOrMemory);
+    }
+
+    /** How many finished groups may wait for delivery before senders have to wait. */
+    public Aggkit<T> maxWaiting(int count) {
+        return set(Option.MAX_WAITING, count);
+    }
+
+    /** How long a sender or a flush waits while no group is delivered, before it fails. */
+    public Aggkit<T> deliveryTimeout(Duration time) {
+        return set(Option.DELIVERY_TIMEOUT, time);
+    }
+
+    /** In a strategy and live, reads the body of each message as many rows. */
     public Aggkit<T> batch(boolean batch) {
         return set(Option.BATCH, batch);
     }

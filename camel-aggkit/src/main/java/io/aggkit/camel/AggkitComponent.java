@@ -1,19 +1,28 @@
 package io.aggkit.camel;
 
+import io.aggkit.live.LiveEngine;
+import io.aggkit.live.LocalEngine;
 import io.aggkit.operator.Definition;
+import io.aggkit.operator.LivePlan;
 import io.aggkit.operator.Operation;
 import io.aggkit.operator.Option;
 import io.aggkit.rows.Parallelism;
+import io.aggkit.rows.Pipeline;
+import io.aggkit.store.Database;
 import io.aggkit.value.AggkitException;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
+import javax.sql.DataSource;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
+import org.jspecify.annotations.Nullable;
 
-/** Makes the endpoints of {@code aggkit:operation?options}. */
+/** Makes the endpoints of {@code aggkit:operation:name?options}, and holds what they share. */
 @Component(AggkitComponent.SCHEME)
 public final class AggkitComponent extends DefaultComponent {
     static final String SCHEME = "aggkit";
@@ -21,6 +30,22 @@ public final class AggkitComponent extends DefaultComponent {
     /** How many threads scan one large CSV or JSON-lines file. 0 stands for all cores. */
     @Metadata(label = "advanced", defaultValue = "0")
     private int scanThreads;
+
+    /** The folder of the SQLite store. It is made when it is first needed. */
+    @Metadata(defaultValue = "aggkit-data")
+    private String dataDirectory = "aggkit-data";
+
+    /** A PostgreSQL database to use as the store, in place of SQLite. It is never autowired. */
+    @Metadata
+    private @Nullable DataSource dataSource;
+
+    /** The clock of completionTimeout, maxAge and idRetention. By default, the system's. */
+    @Metadata(label = "advanced")
+    private Clock clock = Clock.systemUTC();
+
+    private final LiveNames liveNames = new LiveNames(this);
+    private @Nullable Database database;
+    private volatile boolean closed;
 
     /** SQL is taken as typed: URL decoding would change {@code a + b} and {@code n%10}. */
     @Override
@@ -30,8 +55,16 @@ public final class AggkitComponent extends DefaultComponent {
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) {
-        Operation operation = Operation.named(remaining);
-        AggkitEndpoint endpoint = new AggkitEndpoint(uri, this, operation);
+        String[] path = remaining.split(":", 2);
+        String name = path.length > 1 ? path[1] : null;
+        if (path[0].equals(AggkitEndpoint.FLUSH)) {
+            if (name == null || !parameters.isEmpty()) {
+                throw new AggkitException("A flush takes the name of a live aggregation and no options: aggkit:flush:<name>");
+            }
+            return new AggkitEndpoint(uri, this, null, name);
+        }
+        Operation operation = Operation.named(path[0]);
+        AggkitEndpoint endpoint = new AggkitEndpoint(uri, this, operation, name);
         // Camel's own binding would take a value that starts with # for a bean.
         parameters.forEach((key, value) -> Objects.requireNonNull(getEndpointPropertyConfigurer())
                 .configure(getCamelContext(), endpoint, key, checked(operation, key, value), false));
@@ -45,6 +78,87 @@ public final class AggkitComponent extends DefaultComponent {
             throw new AggkitException("Option " + option + " is given twice");
         }
         return Definition.of(operation).with(option, value.toString()).text(option, "");
+    }
+
+    LiveNames liveNames() {
+        return liveNames;
+    }
+
+    LiveEngine newEngine(String name, LivePlan plan, Pipeline pipeline) {
+        requireRunning();
+        boolean inMemory = RunningAggregation.isInMemory(plan.plan().definition());
+        return new LocalEngine(name, plan, pipeline, inMemory ? null : database(), clock);
+    }
+
+    /** The store, which everything in this component shares. */
+    synchronized Database database() {
+        requireRunning();
+        if (database == null) {
+            database = dataSource != null ? Database.postgres(dataSource) : Database.sqlite(Path.of(dataDirectory));
+        }
+        return database;
+    }
+
+    private void requireRunning() {
+        if (closed) {
+            throw new AggkitException("The aggkit component is stopped");
+        }
+    }
+
+    /**
+     * Flushes one live aggregation that has a consumer and groups to give, the earliest of a chain first. Call it until
+     * it returns false to flush them all.
+     */
+    public boolean flushNext() {
+        return liveNames.flushNext();
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        closed = false;
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        closed = true;
+        try {
+            liveNames.close();
+        } finally {
+            closeDatabase();
+        }
+        super.doStop();
+    }
+
+    private synchronized void closeDatabase() {
+        if (database != null) {
+            database.close();
+            database = null;
+        }
+    }
+
+    public String getDataDirectory() {
+        return dataDirectory;
+    }
+
+    public void setDataDirectory(String dataDirectory) {
+        this.dataDirectory = dataDirectory;
+    }
+
+    public @Nullable DataSource getDataSource() {
+        return dataSource;
+    }
+
+    public void setDataSource(@Nullable DataSource dataSource) {
+        this.dataSource = dataSource;
+    }
+
+    public Clock getClock() {
+        return clock;
+    }
+
+    public void setClock(Clock clock) {
+        this.clock = clock;
     }
 
     Parallelism parallelism() {

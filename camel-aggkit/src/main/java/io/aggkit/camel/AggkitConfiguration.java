@@ -195,9 +195,49 @@ public final class AggkitConfiguration {
     @UriParam(label = "limits", defaultValue = "1000")
     private @Nullable Integer maxDigits;
 
-    /** The most groups that may be open at one time. */
+    /** The most groups that may be open at one time. Live, the default is 1000000. */
     @UriParam(label = "limits", defaultValue = "100000000")
     private @Nullable Integer maxGroups;
+
+    /** Closes a live group when it has this many rows. */
+    @UriParam(label = "live")
+    private @Nullable Integer completionSize;
+
+    /** Closes a live group when this SQL condition holds for its select columns. */
+    @UriParam(label = "live")
+    private @Nullable String completionPredicate;
+
+    /** Closes a live group that has had no row for this long, as in: 500ms, 30s, 1h30m or 7d. */
+    @UriParam(label = "live")
+    private @Nullable String completionTimeout;
+
+    /** Closes a live group this long after its first row. */
+    @UriParam(label = "live")
+    private @Nullable String maxAge;
+
+    /** Allows a live aggregation without completionTimeout or maxAge, whose last groups wait for a flush. */
+    @UriParam(label = "live", defaultValue = "false")
+    private @Nullable Boolean completionManual;
+
+    /** The SQL expression that identifies a row, in place of the natural identity of its message. */
+    @UriParam(label = "live")
+    private @Nullable String messageId;
+
+    /** How long a live aggregation knows the identity of a row. */
+    @UriParam(label = "live", defaultValue = "7d")
+    private @Nullable String idRetention;
+
+    /** Where live groups are kept. With memory, a stop flushes them and a crash loses them. */
+    @UriParam(label = "live", defaultValue = "durable", enums = "durable,memory")
+    private @Nullable String store;
+
+    /** How many finished groups may wait for delivery before senders have to wait. */
+    @UriParam(label = "live", defaultValue = "1000")
+    private @Nullable Integer maxWaiting;
+
+    /** How long a sender or a flush waits while no group is delivered, before it fails. */
+    @UriParam(label = "live", defaultValue = "60s")
+    private @Nullable String deliveryTimeout;
 
     private Definition definition;
 
@@ -476,6 +516,86 @@ public final class AggkitConfiguration {
 
     public void setFormulaGuard(Boolean formulaGuard) {
         this.formulaGuard = define(Option.FORMULA_GUARD, formulaGuard);
+    }
+
+    public @Nullable Integer getCompletionSize() {
+        return completionSize;
+    }
+
+    public void setCompletionSize(Integer completionSize) {
+        this.completionSize = define(Option.COMPLETION_SIZE, completionSize);
+    }
+
+    public @Nullable String getCompletionPredicate() {
+        return completionPredicate;
+    }
+
+    public void setCompletionPredicate(String completionPredicate) {
+        this.completionPredicate = define(Option.COMPLETION_PREDICATE, completionPredicate);
+    }
+
+    public @Nullable String getCompletionTimeout() {
+        return completionTimeout;
+    }
+
+    public void setCompletionTimeout(String completionTimeout) {
+        this.completionTimeout = define(Option.COMPLETION_TIMEOUT, completionTimeout);
+    }
+
+    public @Nullable String getMaxAge() {
+        return maxAge;
+    }
+
+    public void setMaxAge(String maxAge) {
+        this.maxAge = define(Option.MAX_AGE, maxAge);
+    }
+
+    public @Nullable Boolean getCompletionManual() {
+        return completionManual;
+    }
+
+    public void setCompletionManual(Boolean completionManual) {
+        this.completionManual = define(Option.COMPLETION_MANUAL, completionManual);
+    }
+
+    public @Nullable String getMessageId() {
+        return messageId;
+    }
+
+    public void setMessageId(String messageId) {
+        this.messageId = define(Option.MESSAGE_ID, messageId);
+    }
+
+    public @Nullable String getIdRetention() {
+        return idRetention;
+    }
+
+    public void setIdRetention(String idRetention) {
+        this.idRetention = define(Option.ID_RETENTION, idRetention);
+    }
+
+    public @Nullable String getStore() {
+        return store;
+    }
+
+    public void setStore(String store) {
+        this.store = define(Option.STORE, store);
+    }
+
+    public @Nullable Integer getMaxWaiting() {
+        return maxWaiting;
+    }
+
+    public void setMaxWaiting(Integer maxWaiting) {
+        this.maxWaiting = define(Option.MAX_WAITING, maxWaiting);
+    }
+
+    public @Nullable String getDeliveryTimeout() {
+        return deliveryTimeout;
+    }
+
+    public void setDeliveryTimeout(String deliveryTimeout) {
+        this.deliveryTimeout = define(Option.DELIVERY_TIMEOUT, deliveryTimeout);
     }
 
     public @Nullable Integer getMaxCellSize() {

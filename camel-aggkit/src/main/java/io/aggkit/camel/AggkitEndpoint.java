@@ -22,54 +22,112 @@ import org.jspecify.annotations.Nullable;
         firstVersion = "0.1.0",
         scheme = AggkitComponent.SCHEME,
         title = "Aggkit",
-        syntax = "aggkit:operation",
-        producerOnly = true,
+        syntax = "aggkit:operation:name",
+        headersClass = AggkitHeaders.class,
         remote = false,
         category = Category.TRANSFORMATION)
 public final class AggkitEndpoint extends DefaultEndpoint {
-    private static final Pattern URL_ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
+    static final String FLUSH = "flush";
 
-    /** What to do with the rows of the body. */
-    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs")
+    /** An escape, a plus, or a space where a plus could stand as well: in quotes, or in an option that is not SQL. */
+    private static final Pattern BLURRED_BY_DECODING = Pattern.compile("%\\p{XDigit}{2}|\\+"
+            + "|^(?:[^'\"]++|'[^' ]*+'|\"[^\" ]*+\")*+['\"]"
+            + "|[?&](?:keys|columns|others|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
+
+    /** What to do with the rows. A flush closes the open groups of a live aggregation. */
+    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush")
     @Metadata(required = true)
     private final String operation;
+
+    /** The name of a live aggregation. Without one, the operation works on the whole body of each message. */
+    @UriPath
+    private final @Nullable String name;
 
     @UriParam
     private final AggkitConfiguration configuration;
 
     private final AggkitComponent component;
     private final boolean shareable;
+    private final @Nullable LiveName live;
     private @Nullable Pipeline pipeline;
 
-    AggkitEndpoint(String uri, AggkitComponent component, Operation operation) {
+    /** @param operation null for a flush */
+    AggkitEndpoint(String uri, AggkitComponent component, @Nullable Operation operation, @Nullable String name) {
         super(uri, component);
         this.component = component;
-        this.shareable = !URL_ESCAPE.matcher(uri).find();
-        this.operation = operation.toString();
-        this.configuration = new AggkitConfiguration(Definition.of(operation));
+        this.shareable = !BLURRED_BY_DECODING.matcher(uri).find();
+        this.operation = operation == null ? FLUSH : operation.toString();
+        this.name = name;
+        this.live = name == null ? null : component.liveNames().get(name);
+        this.configuration = new AggkitConfiguration(Definition.of(operation == null ? Operation.LIST : operation));
     }
 
     @Override
     protected void doInit() throws Exception {
         super.doInit();
-        pipeline = Step.of(configuration.definition()).compile(getCamelContext(), component.parallelism());
+        if (live == null) {
+            pipeline = Step.of(configuration.definition()).compile(getCamelContext(), component.parallelism());
+        }
+        declare();
     }
 
-    /** Camel shares endpoints by their decoded URI, in which {@code like '%be'} and {@code like '%de'} are the same. */
+    private void declare() {
+        if (live != null && !operation.equals(FLUSH)) {
+            live.declare(Step.of(configuration.definition()), getEndpointUri());
+        }
+    }
+
+    @Override
+    protected void doShutdown() throws Exception {
+        if (live != null) {
+            live.withdraw(getEndpointUri());
+        }
+        super.doShutdown();
+    }
+
+    /** Camel shares endpoints by their decoded URI, in which {@code '%be'} is {@code '%de'}, and a plus is a space. */
     @Override
     public boolean isSingleton() {
         return shareable;
     }
 
     @Override
-    public Producer createProducer() {
-        init();
-        return new AggkitProducer(this, Objects.requireNonNull(pipeline));
+    public boolean isSingletonProducer() {
+        return true;
     }
 
     @Override
-    public Consumer createConsumer(Processor processor) {
-        throw new AggkitException("aggkit:" + operation + " works on the body of a message. Use it in to, not in from");
+    public Producer createProducer() {
+        init();
+        declare();
+        return live == null
+                ? new AggkitProducer(this, Objects.requireNonNull(pipeline))
+                : new LiveProducer(this, live, operation.equals(FLUSH));
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        if (operation.equals(FLUSH)) {
+            throw new AggkitException("aggkit:flush is for to, not for from");
+        }
+        if (live == null) {
+            throw new AggkitException("aggkit:" + operation + " works on the body of a message. Use it in to, not in"
+                    + " from, or name a live aggregation: aggkit:" + operation + ":<name>");
+        }
+        declare();
+        LiveConsumer consumer = new LiveConsumer(this, processor, live, component.liveNames());
+        configureConsumer(consumer);
+        return consumer;
+    }
+
+    /** The aggregation whose groups come from this endpoint. */
+    @Nullable
+    RunningAggregation running() {
+        return live == null ? null : live.consumed();
+    }
+
+    public @Nullable String getName() {
+        return name;
     }
 
     @Override

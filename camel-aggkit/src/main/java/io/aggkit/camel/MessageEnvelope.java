@@ -1,5 +1,6 @@
 package io.aggkit.camel;
 
+import io.aggkit.live.Provenance;
 import io.aggkit.operator.RowFunction;
 import io.aggkit.value.Envelope;
 import java.util.function.Function;
@@ -9,8 +10,21 @@ import org.apache.camel.Message;
 import org.apache.camel.support.DefaultExchange;
 import org.jspecify.annotations.Nullable;
 
-/** A Camel message, as the engine sees it. */
-record MessageEnvelope(Message message) implements Envelope {
+/**
+ * A Camel message, as the engine sees it.
+ *
+ * @param sent the provenance of a message that is sent; null for one that is found in a body
+ */
+record MessageEnvelope(Message message, @Nullable Provenance sent) implements Provenance.Known {
+
+    MessageEnvelope(Message message) {
+        this(message, null);
+    }
+
+    @Override
+    public Provenance provenance() {
+        return sent != null ? sent : Trail.ofBatchMember(message);
+    }
 
     /** An envelope in place of an exchange or a message; any other row as it is. */
     static @Nullable Object wrap(@Nullable Object row) {

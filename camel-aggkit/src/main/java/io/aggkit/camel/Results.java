@@ -8,6 +8,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.apache.camel.util.IOHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a result into a message. */
 final class Results {
@@ -25,7 +26,7 @@ final class Results {
         set(exchange, result, pipeline);
     }
 
-    static void set(Exchange exchange, Object result, Pipeline pipeline) {
+    static void set(Exchange exchange, @Nullable Object result, Pipeline pipeline) {
         Message message = exchange.getMessage();
         message.setBody(result);
         String format = pipeline.plan().definition().get(Option.OUTPUT_FORMAT);

@@ -1,6 +1,7 @@
 package io.aggkit.camel;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.aggkit.live.Provenance;
 import io.aggkit.operator.Option;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
@@ -34,10 +35,14 @@ final class Sources {
 
     /** A body that holds many rows. */
     static Source ofRows(Exchange exchange) {
+        return ofRows(exchange, Provenance.NONE);
+    }
+
+    private static Source ofRows(Exchange exchange, Provenance provenance) {
         Message message = exchange.getMessage();
         Object content = content(message);
         String contentType = message.getHeader(Exchange.CONTENT_TYPE, String.class);
-        Envelope envelope = new MessageEnvelope(message);
+        Envelope envelope = new MessageEnvelope(message, provenance);
         if (content instanceof File || content instanceof Path) {
             return new Source(content, envelope, null, contentType, charset(exchange, null));
         }
@@ -53,15 +58,19 @@ final class Sources {
 
     /** A message that reaches a strategy: one row, or with {@code batch=true} many. */
     static Source ofMessage(Exchange exchange, Pipeline pipeline) {
+        return ofMessage(exchange, pipeline, Provenance.NONE);
+    }
+
+    static Source ofMessage(Exchange exchange, Pipeline pipeline, Provenance provenance) {
         if (pipeline.plan().definition().flag(Option.BATCH, false)) {
-            return ofRows(exchange);
+            return ofRows(exchange, provenance);
         }
         Message outer = exchange.getMessage();
         Message message =
                 MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner ? inner.message() : outer;
         boolean parsed = pipeline.plan().definition().has(Option.FORMAT);
         return new Source(
-                content(message), new MessageEnvelope(message), null, null, parsed ? charset(exchange, null) : null);
+                content(message), new MessageEnvelope(message, provenance), null, null, parsed ? charset(exchange, null) : null);
     }
 
     private static @Nullable Object content(Message message) {
@@ -107,6 +116,10 @@ final class Sources {
         return body instanceof Iterable<?> rows && !(body instanceof JsonNode)
                 ? new EnvelopeIterator(rows.iterator(), rows)
                 : body;
+    }
+
+    static boolean holdsMessages(@Nullable Object body) {
+        return body instanceof Collection<?> rows && startsWithMessage(rows);
     }
 
     private static boolean startsWithMessage(Collection<?> rows) {

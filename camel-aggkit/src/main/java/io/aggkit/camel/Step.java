@@ -68,6 +68,15 @@ public record Step(
         return new AggkitStrategy(this);
     }
 
+    /** Defines a live aggregation, and gives the URI of its endpoint. */
+    public String live(CamelContext context, String name) {
+        context.getComponent(AggkitComponent.SCHEME, AggkitComponent.class)
+                .liveNames()
+                .get(name)
+                .declare(this, this);
+        return AggkitComponent.SCHEME + ":" + definition.operation() + ":" + name;
+    }
+
     public Pipeline compileWithoutCamel() {
         if (!camelFunctions.isEmpty()) {
             throw new AggkitException("A Camel expression needs a route. Use processor() or strategy(), or a lambda");
@@ -86,12 +95,20 @@ public record Step(
     }
 
     Pipeline compile(CamelContext context, Parallelism parallelism) {
+        return pipeline(Plan.of(complete(context)), context, parallelism);
+    }
+
+    Definition complete(CamelContext context) {
         Definition complete = definition;
         for (var function : camelFunctions.entrySet()) {
             complete =
                     complete.withFunction(function.getKey(), function.getValue().apply(context));
         }
-        return new Pipeline(Plan.of(complete), resolveOutputClass(context.getClassResolver()), parallelism);
+        return complete;
+    }
+
+    Pipeline pipeline(Plan plan, CamelContext context, Parallelism parallelism) {
+        return new Pipeline(plan, resolveOutputClass(context.getClassResolver()), parallelism);
     }
 
     private @Nullable Class<?> resolveOutputClass(ClassResolver classes) {

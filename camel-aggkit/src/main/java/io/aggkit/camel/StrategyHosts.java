@@ -122,7 +122,7 @@ final class StrategyHosts extends LifecycleStrategySupport {
         return last.equals(block) ? block : lastStep(last);
     }
 
-    private static List<Processor> steps(Processor block) {
+    static List<Processor> steps(Processor block) {
         return block instanceof Pipeline pipeline && pipeline.hasNext() ? pipeline.next() : List.of(block);
     }
 }

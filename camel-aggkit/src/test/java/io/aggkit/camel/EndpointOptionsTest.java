@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.aggkit.operator.Definition;
 import io.aggkit.operator.Operation;
 import io.aggkit.operator.Option;
 import io.aggkit.value.Limits;
@@ -88,6 +89,18 @@ final class EndpointOptionsTest {
         assertThat(routes.ask("direct:de", ROWS)).isEqualTo("[{'t':'ade','n':1}]");
     }
 
+    @Test
+    void urisThatDifferByAPlusAndASpaceStayApart() throws Exception {
+        routes.start(dsl -> {
+            dsl.from("direct:space").to("aggkit:group?select=string_agg(t,' ') as x");
+            dsl.from("direct:plus").to("aggkit:group?select=string_agg(t,'+') as x");
+        });
+        assertThat(routes.ask("direct:space", ROWS)).isEqualTo("[{'x':'abe ade'}]");
+        assertThat(routes.ask("direct:plus", ROWS)).isEqualTo("[{'x':'abe+ade'}]");
+        assertThat(routes.ask("aggkit:unpivot?columns=b&limit=1&nameColumn=n n", ROWS)).contains("'n n'");
+        assertThat(routes.ask("aggkit:unpivot?columns=b&limit=1&nameColumn=n+n", ROWS)).contains("'n+n'");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
@@ -127,7 +140,7 @@ final class EndpointOptionsTest {
         JsonNode catalog = catalog();
         assertThat(catalog.fieldNames())
                 .toIterable()
-                .filteredOn(name -> !Set.of("operation", "lazyStartProducer").contains(name))
+                .filteredOn(name -> !Set.of("operation", "name", "lazyStartProducer", "bridgeErrorHandler", "exceptionHandler", "exchangePattern").contains(name))
                 .containsExactlyInAnyOrderElementsOf(
                         Stream.of(Option.values()).map(Option::toString).toList());
         routes.start();
@@ -140,9 +153,10 @@ final class EndpointOptionsTest {
                     .asText(values.isEmpty() ? option == Option.DECIMAL_MARK ? "," : "1" : values.get(0)));
             for (String value : values) {
                 String uri = "aggkit:" + operationWith(option) + "?" + option + "=" + value;
+                Definition expected = Definition.of(operationWith(option)).with(option, value);
                 var endpoint =
                         (AggkitEndpoint) routes.context().getComponent("aggkit").createEndpoint(uri);
-                assertThat(endpoint.getConfiguration().definition().options()).isEqualTo(Map.of(option, value));
+                assertThat(endpoint.getConfiguration().definition()).isEqualTo(expected);
             }
         }
     }

@@ -1,0 +1,153 @@
+package io.aggkit.camel;
+
+import io.aggkit.live.LiveEngine;
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.LivePlan;
+import io.aggkit.operator.Operation;
+import io.aggkit.rows.Pipeline;
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Values;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What all endpoints of one name share: its definition, and its engine, which outlives any one route. */
+final class LiveName {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveName.class);
+
+    private final String name;
+    private final AggkitComponent component;
+    private final Set<Object> definers = new HashSet<>();
+    private @Nullable Operation operation;
+    private @Nullable Defined defined;
+    private volatile @Nullable LiveConsumer consumer;
+    private volatile @Nullable RunningAggregation running;
+
+    private record Defined(Step step, LivePlan plan, Pipeline pipeline) {}
+
+    LiveName(String name, AggkitComponent component) {
+        this.name = name;
+        this.component = component;
+    }
+
+    /** A step without options only refers to the name. A definition can be replaced once its routes are removed. */
+    synchronized void declare(Step step, Object definer) {
+        Definition definition = step.definition();
+        boolean refers = definition.options().isEmpty();
+        if (!refers && defined != null && definers.isEmpty() && !defined.step.equals(step)) {
+            close();
+            defined = null;
+            operation = null;
+        }
+        if (operation != null && operation != definition.operation()) {
+            throw twoDefinitions(operation, definition.operation());
+        }
+        operation = definition.operation();
+        if (!refers) {
+            define(step, definer);
+        }
+    }
+
+    private Defined define(Step step, Object definer) {
+        if (defined == null) {
+            LivePlan plan = LivePlan.of(step.complete(component.getCamelContext()));
+            defined = new Defined(
+                    step, plan, step.pipeline(plan.plan(), component.getCamelContext(), component.parallelism()));
+        } else if (!defined.step.equals(step)) {
+            throw twoDefinitions(defined.step.definition(), step.definition());
+        }
+        definers.add(definer);
+        return defined;
+    }
+
+    synchronized void withdraw(Object definer) {
+        definers.remove(definer);
+    }
+
+    private AggkitException twoDefinitions(Object one, Object other) {
+        return new AggkitException(Values.quote(name) + " has two definitions: " + one + " and " + other
+                + ". Write the options once, and only the operation and the name elsewhere");
+    }
+
+    /** Routes that are added to a running context start one by one, so there the definition may be yet to come. */
+    synchronized void start() {
+        if (defined != null || !component.getCamelContext().isStarted()) {
+            open();
+        } else {
+            LOG.info("{} waits for its definition", name);
+        }
+    }
+
+    RunningAggregation open() {
+        RunningAggregation open = running;
+        return open != null ? open : openEngine();
+    }
+
+    private synchronized RunningAggregation openEngine() {
+        RunningAggregation open = running;
+        if (open == null) {
+            Defined known = defined != null ? defined : defineWithoutOptions();
+            LiveEngine engine = component.newEngine(name, known.plan, known.pipeline);
+            open = new RunningAggregation(name, known.plan, known.pipeline, engine);
+            running = open;
+            LiveConsumer waiting = consumer;
+            if (waiting != null) {
+                open.attach(waiting);
+            }
+        }
+        return open;
+    }
+
+    private Defined defineWithoutOptions() {
+        if (operation != Operation.DISTINCT && operation != Operation.UNPIVOT) {
+            throw new AggkitException("No live aggregation named " + Values.quote(name) + " is defined. Write its"
+                    + " options on one of its endpoints, as in aggkit:" + (operation == null ? "group" : operation)
+                    + ":" + name + "?completionTimeout=1m");
+        }
+        return define(Step.of(Definition.of(operation)), this);
+    }
+
+    synchronized void attach(LiveConsumer starting) {
+        if (consumer != null) {
+            throw new AggkitException(
+                    Values.quote(name) + " has a consumer already. To send groups to several routes, use multicast");
+        }
+        start();
+        consumer = starting;
+        RunningAggregation open = running;
+        if (open != null) {
+            open.attach(starting);
+        }
+    }
+
+    /** It takes no lock while it waits, since the delivery under way may send to this name. */
+    void detach(LiveConsumer stopping) {
+        if (!stopping.equals(consumer)) {
+            return;
+        }
+        RunningAggregation open = running;
+        try {
+            if (open != null) {
+                open.detach(component.getCamelContext().isStopping());
+            }
+        } finally {
+            consumer = null;
+        }
+    }
+
+    /** Null unless the engine runs and a route takes its groups. */
+    @Nullable
+    RunningAggregation consumed() {
+        return consumer == null ? null : running;
+    }
+
+    synchronized void close() {
+        RunningAggregation open = running;
+        running = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

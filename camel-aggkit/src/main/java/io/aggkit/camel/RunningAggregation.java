@@ -1,0 +1,179 @@
+package io.aggkit.camel;
+
+import io.aggkit.live.LiveEngine;
+import io.aggkit.live.LiveStatus;
+import io.aggkit.live.Provenance;
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.LivePlan;
+import io.aggkit.operator.Option;
+import io.aggkit.rows.Pipeline;
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Values;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An engine as routes use it: exchanges go in, and a stop leaves no accepted row behind in memory. */
+final class RunningAggregation {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningAggregation.class);
+    private static final int LONGEST_CHAIN = 100;
+    private static final long USUAL_DELIVERY_TIMEOUT = 60_000;
+
+    private final String name;
+    private final Pipeline pipeline;
+    private final LiveEngine engine;
+    private final boolean inMemory;
+    private final boolean named;
+    private final boolean onlyRemembersKeys;
+    private final long patienceMillis;
+    private final AtomicInteger senders = new AtomicInteger();
+    private volatile Admits admits = Admits.ALL;
+    private volatile boolean attached;
+    private volatile boolean gaveUp;
+    /** How many aggregations are known to come before this one. */
+    private volatile int depth;
+
+    private enum Admits {
+        ALL,
+        FINISHED_GROUPS,
+        NONE
+    }
+
+    RunningAggregation(String name, LivePlan plan, Pipeline pipeline, LiveEngine engine) {
+        Definition definition = plan.plan().definition();
+        this.name = name;
+        this.pipeline = pipeline;
+        this.engine = engine;
+        this.inMemory = isInMemory(definition);
+        this.named = definition.has(Option.MESSAGE_ID);
+        this.onlyRemembersKeys = plan.passesFirstRow();
+        this.patienceMillis = definition.millis(Option.DELIVERY_TIMEOUT, USUAL_DELIVERY_TIMEOUT);
+    }
+
+    static boolean isInMemory(Definition definition) {
+        return "memory".equals(definition.get(Option.STORE));
+    }
+
+    /** Returns when the row is safe, or when its split has taken on the wait. */
+    void add(Exchange exchange, Object site) {
+        Trail trail = Trail.on(exchange);
+        Trail.Send send = Trail.send(exchange, name, site, named);
+        senders.incrementAndGet();
+        try {
+            admit(trail);
+            LiveEngine.Receipt receipt = engine.add(
+                    Sources.ofMessage(exchange, pipeline, send == null ? Provenance.NONE : send.provenance()));
+            SharedCommits shared = trail == null || inMemory ? null : trail.commitsFor(exchange);
+            if (trail != null && shared != null) {
+                shared.add(receipt, trail.isLastRow());
+            } else {
+                receipt.await();
+            }
+        } catch (RuntimeException e) {
+            if (send != null) {
+                send.failed();
+            }
+            throw e;
+        } finally {
+            senders.decrementAndGet();
+        }
+    }
+
+    private void admit(@Nullable Trail trail) {
+        RunningAggregation before = trail != null && trail.from() instanceof AggkitEndpoint from ? from.running() : null;
+        if (before != null && !before.equals(this) && depth <= before.depth) {
+            depth = Math.min(before.depth + 1, LONGEST_CHAIN);
+        }
+        if (admits != Admits.ALL && (before == null || admits == Admits.NONE)) {
+            throw new AggkitException(Values.quote(name) + " is stopping, and takes no more rows");
+        }
+    }
+
+    void flush() {
+        engine.flush();
+    }
+
+    void attach(LiveConsumer consumer) {
+        engine.attach((messageId, group) -> consumer.deliver(messageId, group, pipeline));
+        attached = true;
+    }
+
+    void detach(boolean forGood) {
+        if (forGood && inMemory) {
+            flushForStop(Admits.NONE);
+        }
+        attached = false;
+        engine.detach();
+    }
+
+    int depth() {
+        return depth;
+    }
+
+    boolean hasWork() {
+        LiveStatus status = engine.status();
+        return status.waitingGroups() > 0 || (status.openGroups() > 0 && !onlyRemembersKeys);
+    }
+
+    /** Delivers all that there is. Plain {@code distinct} has nothing to close, and goes on knowing its keys. */
+    void finishWork() {
+        if (!onlyRemembersKeys) {
+            engine.flush();
+            return;
+        }
+        long waiting = engine.status().waitingGroups();
+        for (long waited = 0; waiting > 0 && engine.status().waitingGroups() == waiting; waited++) {
+            if (waited > patienceMillis || Thread.currentThread().isInterrupted()) {
+                throw new AggkitException("No row of " + Values.quote(name) + " was delivered within deliveryTimeout");
+            }
+            pause();
+        }
+    }
+
+    boolean needsFlushForStop() {
+        return inMemory && !gaveUp && hasWork();
+    }
+
+    /** From here on, only the aggregations before this one can add to it. */
+    void flushForStop() {
+        flushForStop(Admits.FINISHED_GROUPS);
+    }
+
+    private void flushForStop(Admits remaining) {
+        admits = remaining;
+        while (senders.get() > 0 && !Thread.currentThread().isInterrupted()) {
+            pause();
+        }
+        try {
+            if (attached && !gaveUp) {
+                engine.flush();
+            }
+        } catch (AggkitException e) {
+            gaveUp = true;
+            LOG.warn("{} could not be flushed: {}", name, e.getMessage());
+        }
+    }
+
+    private static void pause() {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+    }
+
+    void close() {
+        admits = Admits.NONE;
+        if (inMemory) {
+            flushForStop(Admits.NONE);
+            if (hasWork()) {
+                LiveStatus left = engine.status();
+                LOG.error(
+                        "{} has store=memory, and loses {} groups that no route took",
+                        name,
+                        left.openGroups() + left.waitingGroups());
+            }
+        }
+        engine.close();
+    }
+}
