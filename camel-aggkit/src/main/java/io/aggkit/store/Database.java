@@ -3,11 +3,15 @@ package io.aggkit.store;
 import io.aggkit.value.Values;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +24,7 @@ public final class Database implements AutoCloseable {
     private static final int MILLIS_BETWEEN_ATTEMPTS = 100;
 
     private final Dialect dialect;
-    private final java.util.concurrent.locks.Lock turn = new java.util.concurrent.locks.ReentrantLock(true);
+    private final Lock turn = new ReentrantLock(true);
     private final Set<String> locked = new HashSet<>();
     private final Set<String> inUse = ConcurrentHashMap.newKeySet();
     private @Nullable Connection connection;
@@ -73,7 +77,10 @@ public final class Database implements AutoCloseable {
                 open.rollback();
                 open.setAutoCommit(true);
             } catch (SQLException rollback) {
-                e.addSuppressed(rollback);
+                // Only an SQLException ends the connection, on which later statements would never commit.
+                SQLException broken = new SQLException(e.getMessage(), e);
+                broken.addSuppressed(rollback);
+                throw broken;
             }
             throw e;
         }
@@ -87,7 +94,7 @@ public final class Database implements AutoCloseable {
     public void createTable(String table, String columns) {
         transaction(open -> {
             dialect.lockSchema(open);
-            try (java.sql.ResultSet found = open.getMetaData().getTables(null, open.getSchema(), table, null)) {
+            try (ResultSet found = open.getMetaData().getTables(null, open.getSchema(), table, null)) {
                 if (found.next()) {
                     return 0;
                 }
@@ -118,7 +125,7 @@ public final class Database implements AutoCloseable {
                                 + ". Stop it, or use another name or store",
                         null);
             }
-            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_ATTEMPTS));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_ATTEMPTS));
         }
         return locked.add(name);
     }

@@ -26,7 +26,7 @@ public final class Journal implements AutoCloseable {
     private long snapshotBytes;
     private long bytesSinceSnapshot;
 
-    private record Head(int format, String claim, long firstBlock, long firstAfterSnapshot) {}
+    private record Head(String claim, long firstBlock, long firstAfterSnapshot) {}
 
     public Journal(Database database, String name) {
         this.database = database;
@@ -56,6 +56,7 @@ public final class Journal implements AutoCloseable {
         claim = UUID.randomUUID().toString();
         database.run(open -> {
             database.lock(open, name);
+            requireKnownFormat(open);
             Statements.update(
                     open,
                     "insert into aggkit_names values (?, ?, ?, 0, 0) on conflict (name) do update set claim = excluded.claim",
@@ -66,25 +67,32 @@ public final class Journal implements AutoCloseable {
         });
     }
 
+    /** It reads nothing else and comes before any write, since another format may have other columns. */
+    private void requireKnownFormat(Connection open) throws SQLException {
+        for (int format :
+                Statements.query(open, "select format from aggkit_names where name = ?", row -> row.getInt(1), name)) {
+            if (format != FORMAT) {
+                throw new StoreException(
+                        this + " has format " + format
+                                + ", which this version does not know. Use the version that wrote it",
+                        null);
+            }
+        }
+    }
+
     private Head head(Connection open) throws SQLException {
         return Statements.query(
                         open,
-                        "select format, claim, first_block, first_after_snapshot from aggkit_names where name = ?",
-                        row -> new Head(row.getInt(1), row.getString(2), row.getLong(3), row.getLong(4)),
+                        "select claim, first_block, first_after_snapshot from aggkit_names where name = ?",
+                        row -> new Head(row.getString(1), row.getLong(2), row.getLong(3)),
                         name)
                 .stream()
                 .findAny()
-                .orElse(new Head(FORMAT, "", 0, 0));
+                .orElse(new Head("", 0, 0));
     }
 
     private Head replay(Connection open, Consumer<Decoder> reader) throws SQLException {
         Head head = head(open);
-        if (head.format != FORMAT) {
-            throw new StoreException(
-                    this + " has format " + head.format
-                            + ", which this version does not know. Use the version that wrote it",
-                    null);
-        }
         nextBlock = head.firstBlock;
         snapshotBytes = 0;
         bytesSinceSnapshot = 0;
