@@ -87,7 +87,8 @@ public final class ChildJvm implements AutoCloseable {
                 return;
             }
             if (!mayCome) {
-                throw new IllegalStateException("The line did not come. The child wrote:\n" + String.join("\n", lines()));
+                throw new IllegalStateException(
+                        "The line did not come. The child wrote:\n" + String.join("\n", lines()));
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }

@@ -105,7 +105,9 @@ public final class KafkaBroker {
     /** Makes a topic that nobody else uses, and returns its name. */
     public String newTopic(int partitions) throws ExecutionException, InterruptedException {
         String name = "topic-" + UUID.randomUUID();
-        admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1))).all().get();
+        admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+                .all()
+                .get();
         return name;
     }
 

@@ -22,7 +22,8 @@ public record PostgresDatabase(int port, String name, String user, String passwo
 
     /** The JDBC URL, with user and password. */
     public String url() {
-        return "jdbc:postgresql://%s:%s/%s?user=%s&password=%s".formatted(PostgresServer.HOST, port, name, user, password);
+        return "jdbc:postgresql://%s:%s/%s?user=%s&password=%s"
+                .formatted(PostgresServer.HOST, port, name, user, password);
     }
 
     /** What points {@code psql} at this database. */

@@ -92,8 +92,9 @@ public final class PostgresServer implements AutoCloseable {
 
     private static Path findPrograms() throws IOException {
         File[] versions = Objects.requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
-        Stream<Path> debian =
-                Stream.of(versions).sorted(Comparator.reverseOrder()).map(version -> version.toPath().resolve("bin"));
+        Stream<Path> debian = Stream.of(versions)
+                .sorted(Comparator.reverseOrder())
+                .map(version -> version.toPath().resolve("bin"));
         Stream<Path> onPath = Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
                 .map(Path::of);
         return Stream.concat(debian, onPath)
@@ -156,8 +157,8 @@ public final class PostgresServer implements AutoCloseable {
             String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             if (process.onExit().join().exitValue() != 0) {
                 Path log = directory.resolve("server.log");
-                throw new IllegalStateException(
-                        String.join(" ", words) + " failed: " + output + (Files.exists(log) ? Files.readString(log) : ""));
+                throw new IllegalStateException(String.join(" ", words) + " failed: " + output
+                        + (Files.exists(log) ? Files.readString(log) : ""));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,0 +1,76 @@
+package io.aggkit.faults;
+
+import io.aggkit.live.FinishedGroup;
+import io.aggkit.live.LocalEngine;
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.LivePlan;
+import io.aggkit.rows.Parallelism;
+import io.aggkit.rows.Pipeline;
+import io.aggkit.rows.Source;
+import io.aggkit.store.Database;
+import io.aggkit.store.Ledger.SnapshotRule;
+import io.aggkit.store.TestStore;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A live engine on a connection of its own. */
+final class Aggregation implements AutoCloseable {
+    static final SnapshotRule OFTEN = new SnapshotRule(3, 1 << 20);
+
+    final LocalEngine engine;
+    private final Database database;
+
+    record Delivery(String id, FinishedGroup group) {}
+
+    Aggregation(TestStore store, String definition) {
+        this(store, "totals", definition, new SetClock(), SnapshotRule.USUAL);
+    }
+
+    /** @param store null for memory */
+    Aggregation(TestStore store, String name, String definition, Clock clock, SnapshotRule snapshots) {
+        LivePlan plan = LivePlan.of(Definition.parse(definition));
+        Pipeline pipeline = new Pipeline(plan.plan(), null, Parallelism.of(1));
+        database = store == null ? null : store.connect();
+        try {
+            engine = new LocalEngine(name, plan, pipeline, database, clock, snapshots);
+        } catch (RuntimeException e) {
+            disconnect();
+            throw e;
+        }
+    }
+
+    /** Returns when the row is acknowledged. */
+    void send(Map<String, ?> row) {
+        engine.add(Source.of(row)).await();
+    }
+
+    /** Closes all groups, and gives them with those that were waiting. */
+    List<Delivery> drain() {
+        List<Delivery> deliveries = new ArrayList<>();
+        engine.attach((id, group) -> deliveries.add(new Delivery(id, group)));
+        engine.flush();
+        engine.detach();
+        return deliveries;
+    }
+
+    List<Object> drainRows() {
+        return drain().stream().map(delivery -> delivery.group().row()).toList();
+    }
+
+    private void disconnect() {
+        if (database != null) {
+            database.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            engine.close();
+        } finally {
+            disconnect();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.aggkit.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.aggkit.faults.Aggregation.Delivery;
+import io.aggkit.live.FinishedGroup;
+import io.aggkit.store.OnBothDatabases;
+import io.aggkit.store.TestStore;
+import io.aggkit.store.TestStore.Kind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Every version goes on from a store of format 1 as if it had never stopped. */
+final class FormatOneTest {
+    private static final int LAST_ROW = 30;
+
+    @TempDir
+    Path folder;
+
+    private TestStore fixture(Kind kind) throws IOException {
+        TestStore store = kind.create(folder);
+        try (InputStream script = getClass().getResourceAsStream("format-1.sql")) {
+            store.execute(new String(script.readAllBytes(), StandardCharsets.UTF_8));
+        }
+        return store;
+    }
+
+    /** Sends all the stored rows again, and some new ones. */
+    private static List<Delivery> continued(TestStore store, String name) {
+        SetClock clock = new SetClock();
+        clock.advance(FormatOneHistory.AGE);
+        try (Aggregation live = FormatOneHistory.open(store, name, clock)) {
+            FormatOneHistory.send(live, 0, LAST_ROW);
+            assertThat(live.engine.status().duplicates()).isEqualTo(FormatOneHistory.ROWS);
+            return live.drain();
+        }
+    }
+
+    private static List<FinishedGroup> uninterrupted(String name) {
+        SetClock clock = new SetClock();
+        try (Aggregation live = FormatOneHistory.open(null, name, clock)) {
+            FormatOneHistory.beforeTheSnapshot(live);
+            FormatOneHistory.afterTheSnapshot(live, clock);
+            FormatOneHistory.send(live, FormatOneHistory.ROWS, LAST_ROW);
+            return live.drain().stream().map(Delivery::group).toList();
+        }
+    }
+
+    @OnBothDatabases
+    void itGivesWhatAnUninterruptedRunGives(Kind kind) throws IOException {
+        TestStore store = fixture(kind);
+        for (String name : FormatOneHistory.DEFINITIONS.keySet()) {
+            assertThat(continued(store, name))
+                    .as(name)
+                    .extracting(Delivery::group)
+                    .isNotEmpty()
+                    .isEqualTo(uninterrupted(name));
+        }
+    }
+
+    @OnBothDatabases
+    void itKeepsItsMessageIdsAndTotals(Kind kind) throws IOException {
+        List<Delivery> deliveries = continued(fixture(kind), "aggregates");
+        assertThat(deliveries.get(0).id()).isEqualTo("aggregates-33cddb5e-d9d8-4fb2-918d-94a9273363de-1");
+        assertThat(deliveries)
+                .map(delivery -> (BigDecimal) ((Map<?, ?>) delivery.group().row()).get("total"))
+                .usingElementComparator(BigDecimal::compareTo)
+                .containsExactly(
+                        new BigDecimal("30.6"),
+                        new BigDecimal("30.6"),
+                        new BigDecimal("0.1"),
+                        new BigDecimal("28.6"),
+                        new BigDecimal("17.3"),
+                        new BigDecimal("15.2"));
+    }
+}

@@ -1,0 +1,78 @@
+package io.aggkit.faults;
+
+import io.aggkit.live.FinishedGroup;
+import io.aggkit.live.Provenance;
+import io.aggkit.rows.Source;
+import io.aggkit.store.TestStore;
+import io.aggkit.testing.ChildJvm;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * A process that sends, snapshots and delivers until it is killed. It prints {@code ack SENDER POSITION} for each
+ * acknowledged row, and {@code group ID ROWS DETAILS} for each delivery. A row is {@code SENDER/POSITION@ROUND}.
+ */
+final class Victim {
+    static final int SENDERS = 4;
+
+    private static final String DEFINITION =
+            "group?by=key&select=string_agg(tag, ',') as tags&completionSize=5&maxAge=20ms";
+
+    private Victim() {}
+
+    /** As in a log, so that identities take little room and snapshots stay frequent. */
+    private record Offset(Provenance provenance) implements Provenance.Known {
+        @Override
+        public Object body() {
+            return null;
+        }
+
+        @Override
+        public Object header(String name) {
+            return null;
+        }
+    }
+
+    /** @param scratch takes the copy of SQLite's library that a killed process leaves behind */
+    static ChildJvm start(TestStore store, Path scratch, int round, long... firstPositions) {
+        Stream<String> positions = LongStream.of(firstPositions).mapToObj(String::valueOf);
+        return ChildJvm.start(
+                List.of("-Dorg.sqlite.tmpdir=" + scratch),
+                Victim.class,
+                Stream.concat(Stream.of(store.location(), String.valueOf(round)), positions)
+                        .toArray(String[]::new));
+    }
+
+    static Aggregation open(TestStore store) {
+        return new Aggregation(store, "victim", DEFINITION, Clock.systemUTC(), Aggregation.OFTEN);
+    }
+
+    static String line(String id, FinishedGroup group) {
+        return "group " + id + " " + ((Map<?, ?>) group.row()).get("tags") + " " + group.key() + group.size()
+                + group.closedBy();
+    }
+
+    public static void main(String[] arguments) {
+        ChildJvm.endWithParent();
+        Aggregation aggregation = open(new TestStore(arguments[0]));
+        aggregation.engine.attach((id, group) -> System.out.println(line(id, group)));
+        for (int i = 2; i < arguments.length; i++) {
+            int sender = i - 2;
+            long first = Long.parseLong(arguments[i]);
+            new Thread(() -> send(aggregation, sender, first, arguments[1])).start();
+        }
+    }
+
+    private static void send(Aggregation aggregation, int sender, long first, String round) {
+        for (long position = first; ; position++) {
+            Map<String, ?> row = Map.of("key", position % 3, "tag", sender + "/" + position + "@" + round);
+            Offset offset = new Offset(new Provenance("sender" + sender, position, List.of()));
+            aggregation.engine.add(new Source(row, offset, null, null, null)).await();
+            System.out.println("ack " + sender + " " + position);
+        }
+    }
+}
