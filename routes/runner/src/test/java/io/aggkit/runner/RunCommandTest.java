@@ -189,6 +189,26 @@ final class RunCommandTest {
     }
 
     @Test
+    void onceFlushesAChainOfLiveAggregations() throws IOException {
+        write("in/sales.csv", "region,amount\nnorth,1\nsouth,2\nnorth,4\n");
+        runOnce("""
+                - from:
+                    uri: aggkit:group:all?store=memory&select=sum(total) as total&maxAge=1h&outputFormat=json
+                    steps:
+                      - to: file:{{dir}}/out?fileName=total&fileExist=Append
+                - from:
+                    uri: aggkit:group:regions
+                    steps:
+                      - to: aggkit:group:all
+                - from:
+                    uri: file:{{dir}}/in
+                    steps:
+                      - to: aggkit:group:regions?store=memory&batch=true&by=region&select=sum(amount) as total&maxAge=1h
+                """).succeeded();
+        assertThat(folder.resolve("out/total")).hasContent("{\"total\":7}");
+    }
+
+    @Test
     void onceRefusesAnInputWithoutAnEnd() throws IOException {
         runOnce("- from: {uri: 'kafka:orders', steps: [log: x]}").failedWith("--once", "kafka://orders");
     }
