@@ -64,6 +64,7 @@ public final class LocalEngine implements LiveEngine {
         this(name, plan, pipeline, database, clock, Ledger.SnapshotRule.USUAL);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The ticks end with the ticker.
     public LocalEngine(
             String name,
             LivePlan plan,
@@ -102,7 +103,7 @@ public final class LocalEngine implements LiveEngine {
             thread.setDaemon(true);
             return thread;
         });
-        var unused = ticker.scheduleWithFixedDelay(this::tickQuietly, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        ticker.scheduleWithFixedDelay(this::tickQuietly, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     @Override

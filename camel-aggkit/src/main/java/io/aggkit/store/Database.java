@@ -112,14 +112,18 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Whether the lock had to be taken anew, so that another process may have had it since. Call it inside work. */
-    boolean lock(Connection open, String name) throws SQLException {
+    /**
+     * Whether the lock had to be taken anew, so that another process may have had it since. Call it inside work.
+     *
+     * @param patient whether to wait a moment for it, which holds up every other user of this connection
+     */
+    boolean lock(Connection open, String name, boolean patient) throws SQLException {
         if (locked.contains(name)) {
             return false;
         }
         // A process that was just killed may hold its lock a moment longer.
         for (int attempt = 1; !dialect.tryLock(open, name); attempt++) {
-            if (attempt == LOCK_ATTEMPTS) {
+            if (!patient || attempt == LOCK_ATTEMPTS) {
                 throw new StoreException(
                         "Another process is using " + Values.quote(name) + " in " + this
                                 + ". Stop it, or use another name or store",

@@ -53,9 +53,11 @@ public final class Journal implements AutoCloseable {
     /** Takes the name, and passes every stored record to the reader. */
     void open(Consumer<Decoder> reader) {
         createTables(database);
+        // Later calls come again and again while another process has the name.
+        boolean isFirst = claim.isEmpty();
         claim = UUID.randomUUID().toString();
         database.run(open -> {
-            database.lock(open, name);
+            database.lock(open, name, isFirst);
             requireKnownFormat(open);
             Statements.update(
                     open,
@@ -180,7 +182,8 @@ public final class Journal implements AutoCloseable {
 
     /** A connection may have died while idle, or just after its commit: one more attempt, on a new one, settles both. */
     private void write(List<byte[]> blocks, Database.Work<Integer> work) {
-        Database.Work<Integer> once = open -> database.lock(open, name) && isWrittenAlready(open) ? 0 : work.run(open);
+        Database.Work<Integer> once =
+                open -> database.lock(open, name, true) && isWrittenAlready(open) ? 0 : work.run(open);
         try {
             database.run(once);
         } catch (StoreException e) {

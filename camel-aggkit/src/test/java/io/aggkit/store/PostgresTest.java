@@ -86,6 +86,25 @@ final class PostgresTest {
     }
 
     @Test
+    void aNameThatWasTakenOverLeavesItsNeighboursWorking() {
+        try (Database database = store.connect();
+                Words lost = new Words(database, "w");
+                Words neighbour = new Words(database, "n")) {
+            lost.add("a").await();
+            endConnections();
+            try (Database other = store.connect();
+                    Words successor = new Words(other, "w")) {
+                successor.add("b").await();
+                assertThatThrownBy(() -> lost.add("c").await()).hasMessageContaining("Another process is using");
+                assertThatThrownBy(lost::list).hasMessageContaining("Another process is using");
+                neighbour.add("d").await();
+            }
+            assertThat(lost.list()).containsExactly("a", "b");
+        }
+        assertThat(Words.storedIn(store, "n")).containsExactly("d");
+    }
+
+    @Test
     void aDatabaseThatTurnsReadOnlyFailsSendersUntilItIsWritable() {
         PostgresDatabase admin = PostgresServer.shared().database("postgres");
         try (Database database = store.connect();

@@ -51,7 +51,7 @@ public final class PostgresServer implements AutoCloseable {
                         program("pg_ctl"),
                         directory.toString())
                 .start();
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         Files.writeString(directory.resolve("password"), password);
