@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Expression;
 import org.apache.camel.Predicate;
@@ -557,9 +558,10 @@ public final class Aggkit<T> {
     /** The same on every start, since stored state is matched to its definition by the text. */
     private String nameForCode(String purpose) {
         Definition definition = step.definition();
-        int earlier = definition.functions().size()
-                + definition.folds().size()
-                + step.camelFunctions().size();
+        long earlier = Stream.of(definition.functions(), definition.folds(), step.camelFunctions())
+                .flatMap(code -> code.keySet().stream())
+                .filter(name -> !name.equals(MESSAGE_ID_CODE))
+                .count();
         return purpose + " (Java " + (earlier + 1) + ")";
     }
 

@@ -59,7 +59,8 @@ public final class AggkitComponent extends DefaultComponent {
         String name = path.length > 1 ? path[1] : null;
         if (path[0].equals(AggkitEndpoint.FLUSH)) {
             if (name == null || !parameters.isEmpty()) {
-                throw new AggkitException("A flush takes the name of a live aggregation and no options: aggkit:flush:<name>");
+                throw new AggkitException(
+                        "A flush takes the name of a live aggregation and no options: aggkit:flush:<name>");
             }
             return new AggkitEndpoint(uri, this, null, name);
         }

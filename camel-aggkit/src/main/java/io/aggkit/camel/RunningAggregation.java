@@ -84,7 +84,8 @@ final class RunningAggregation {
     }
 
     private void admit(@Nullable Trail trail) {
-        RunningAggregation before = trail != null && trail.from() instanceof AggkitEndpoint from ? from.running() : null;
+        RunningAggregation before =
+                trail != null && trail.from() instanceof AggkitEndpoint from ? from.running() : null;
         if (before != null && !before.equals(this) && depth <= before.depth) {
             depth = Math.min(before.depth + 1, LONGEST_CHAIN);
         }

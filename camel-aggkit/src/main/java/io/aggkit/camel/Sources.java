@@ -70,7 +70,11 @@ final class Sources {
                 MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner ? inner.message() : outer;
         boolean parsed = pipeline.plan().definition().has(Option.FORMAT);
         return new Source(
-                content(message), new MessageEnvelope(message, provenance), null, null, parsed ? charset(exchange, null) : null);
+                content(message),
+                new MessageEnvelope(message, provenance),
+                null,
+                null,
+                parsed ? charset(exchange, null) : null);
     }
 
     private static @Nullable Object content(Message message) {

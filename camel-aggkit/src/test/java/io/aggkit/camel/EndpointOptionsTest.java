@@ -97,8 +97,10 @@ final class EndpointOptionsTest {
         });
         assertThat(routes.ask("direct:space", ROWS)).isEqualTo("[{'x':'abe ade'}]");
         assertThat(routes.ask("direct:plus", ROWS)).isEqualTo("[{'x':'abe+ade'}]");
-        assertThat(routes.ask("aggkit:unpivot?columns=b&limit=1&nameColumn=n n", ROWS)).contains("'n n'");
-        assertThat(routes.ask("aggkit:unpivot?columns=b&limit=1&nameColumn=n+n", ROWS)).contains("'n+n'");
+        assertThat(routes.ask("aggkit:unpivot?columns=b&limit=1&nameColumn=n n", ROWS))
+                .contains("'n n'");
+        assertThat(routes.ask("aggkit:unpivot?columns=b&limit=1&nameColumn=n+n", ROWS))
+                .contains("'n+n'");
     }
 
     @ParameterizedTest
@@ -140,7 +142,14 @@ final class EndpointOptionsTest {
         JsonNode catalog = catalog();
         assertThat(catalog.fieldNames())
                 .toIterable()
-                .filteredOn(name -> !Set.of("operation", "name", "lazyStartProducer", "bridgeErrorHandler", "exceptionHandler", "exchangePattern").contains(name))
+                .filteredOn(name -> !Set.of(
+                                "operation",
+                                "name",
+                                "lazyStartProducer",
+                                "bridgeErrorHandler",
+                                "exceptionHandler",
+                                "exchangePattern")
+                        .contains(name))
                 .containsExactlyInAnyOrderElementsOf(
                         Stream.of(Option.values()).map(Option::toString).toList());
         routes.start();

@@ -120,8 +120,10 @@ final class LiveDeliveryTest extends LiveRoutes {
     @Test
     void aGroupThatCannotBeMappedGoesToTheErrorHandlerAndCountsAsDelivered() throws Exception {
         start(dsl -> {
-            dsl.errorHandler(dsl.deadLetterChannel("mock:out").maximumRedeliveries(2).redeliveryDelay(0));
-            dsl.from(SUM + "&completionSize=1&outputClass=" + Count.class.getName()).process(this::collect);
+            dsl.errorHandler(
+                    dsl.deadLetterChannel("mock:out").maximumRedeliveries(2).redeliveryDelay(0));
+            dsl.from(SUM + "&completionSize=1&outputClass=" + Count.class.getName())
+                    .process(this::collect);
         });
         routes.ask("aggkit:group:sum", "1e30");
         routes.ask("aggkit:group:sum", 2);

@@ -27,7 +27,8 @@ final class LiveEndpointsTest extends LiveRoutes {
         routes.ask(row("shop", "a", "n", 2));
         assertThat(routes.awaitOnlyResult()).isEqualTo("{'shop':'a','n':3}");
         assertThat(routes.awaitOut(1).getExchanges().get(0).getMessage().getHeaders())
-                .containsAllEntriesOf(Map.of("CamelAggkitKey", "a", "CamelAggkitSize", 2L, "CamelAggkitClosedBy", "size"))
+                .containsAllEntriesOf(
+                        Map.of("CamelAggkitKey", "a", "CamelAggkitSize", 2L, "CamelAggkitClosedBy", "size"))
                 .containsKey("AggkitMessageId");
     }
 
@@ -121,7 +122,10 @@ final class LiveEndpointsTest extends LiveRoutes {
 
     @Test
     void wholeBodiesAndMemoryTouchNoDisk() throws Exception {
-        start(dsl -> dsl.from("direct:in").to(SUM + "&store=memory").setBody(dsl.constant(List.of(1))).to("aggkit:list"));
+        start(dsl -> dsl.from("direct:in")
+                .to(SUM + "&store=memory")
+                .setBody(dsl.constant(List.of(1)))
+                .to("aggkit:list"));
         routes.ask(1);
         assertThat(folder).isEmptyDirectory();
     }

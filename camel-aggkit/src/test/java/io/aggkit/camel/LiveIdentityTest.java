@@ -38,18 +38,40 @@ final class LiveIdentityTest extends LiveRoutes {
         return Stream.of(
                 way("a split", 3, in -> in.split(body).to(ADD)),
                 way("nested splits", 5, in -> in.split(body).split(body).to(ADD)),
-                way("parallel splits", 5, in -> in.split(body).parallelProcessing().split(body).parallelProcessing().to(ADD)),
+                way(
+                        "parallel splits",
+                        5,
+                        in -> in.split(body)
+                                .parallelProcessing()
+                                .split(body)
+                                .parallelProcessing()
+                                .to(ADD)),
                 way("splits across seda", 5, in -> in.split(body).to("seda:split?pollTimeout=20")),
-                way("two splits in turn", 6, in -> in.split(body).to(ADD).end().split(body).to(ADD)),
-                way("a send after a split that keeps its last row", 8, in -> in.split(body)
-                        .split(body, AggregationStrategies.useLatest()).to(ADD).end().to(ADD)),
-                way("two sends", 2, in -> in.to(ADD).setBody(Builder.constant(2)).to(ADD)),
+                way(
+                        "two splits in turn",
+                        6,
+                        in -> in.split(body).to(ADD).end().split(body).to(ADD)),
+                way(
+                        "a send after a split that keeps its last row",
+                        8,
+                        in -> in.split(body)
+                                .split(body, AggregationStrategies.useLatest())
+                                .to(ADD)
+                                .end()
+                                .to(ADD)),
+                way(
+                        "two sends",
+                        2,
+                        in -> in.to(ADD).setBody(Builder.constant(2)).to(ADD)),
                 way("two copies to one queue", 3, in -> in.to(QUEUE).to(QUEUE).to(ADD)),
                 way("a wire tap", 2, in -> in.wireTap(ADD).to(ADD)),
                 way("a loop of copies", 3, in -> in.loop(3).copy().to(ADD)),
                 way("a multicast", 2, in -> in.multicast().parallelProcessing().to(ADD, ADD)),
                 way("a recipient list", 2, in -> in.recipientList(Builder.constant(ADD + "," + ADD))),
-                way("rows that keep only their header", 5, in -> in.split(body).split(body).to("direct:wire")));
+                way(
+                        "rows that keep only their header",
+                        5,
+                        in -> in.split(body).split(body).to("direct:wire")));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -61,7 +83,8 @@ final class LiveIdentityTest extends LiveRoutes {
             steps.accept(dsl.from("direct:in"));
             dsl.from(QUEUE).to(ADD);
             dsl.from("seda:split?pollTimeout=20").split(dsl.body()).to(QUEUE);
-            dsl.from("direct:wire").process(row -> routes.send(ADD, 1, row.getMessage().getHeaders()));
+            dsl.from("direct:wire")
+                    .process(row -> routes.send(ADD, 1, row.getMessage().getHeaders()));
         });
         for (String id : List.of("first", "first", "second")) {
             sendAs(id, NESTED);
@@ -76,7 +99,9 @@ final class LiveIdentityTest extends LiveRoutes {
         for (int round = 1; round <= 2; round++) {
             start(dsl -> {
                 counting(dsl);
-                dsl.from("file:" + in + "?noop=true&initialDelay=0").split(dsl.body().tokenize("\n")).to(QUEUE);
+                dsl.from("file:" + in + "?noop=true&initialDelay=0")
+                        .split(dsl.body().tokenize("\n"))
+                        .to(QUEUE);
                 dsl.from(QUEUE).to(ADD);
             });
             awaitSent(3 * round);
@@ -88,8 +113,16 @@ final class LiveIdentityTest extends LiveRoutes {
     void headersOfKafkaAndFilesAreNoIdentityOnOtherMessages() throws Exception {
         start(this::counting);
         Map<String, Object> headers = Map.of(
-                "CamelKafkaTopic", "t", "CamelKafkaPartition", 0, "CamelKafkaOffset", 7L,
-                "CamelFileAbsolutePath", "/a", "CamelFileLastModified", 1L);
+                "CamelKafkaTopic",
+                "t",
+                "CamelKafkaPartition",
+                0,
+                "CamelKafkaOffset",
+                7L,
+                "CamelFileAbsolutePath",
+                "/a",
+                "CamelFileLastModified",
+                1L);
         routes.send(ADD, 1, headers);
         routes.send(ADD, 1, headers);
         assertCounts(2, 2);
@@ -99,7 +132,10 @@ final class LiveIdentityTest extends LiveRoutes {
     void theOutputOfAnAggregateIsNotTheMessageWhoseHeadersItHas() throws Exception {
         start(dsl -> {
             counting(dsl);
-            dsl.from("direct:in").aggregate(dsl.constant(1), AggregationStrategies.useLatest()).completionSize(2).to(ADD);
+            dsl.from("direct:in")
+                    .aggregate(dsl.constant(1), AggregationStrategies.useLatest())
+                    .completionSize(2)
+                    .to(ADD);
         });
         for (String id : List.of("a", "same", "b", "same")) {
             sendAs(id, 1);
@@ -111,7 +147,9 @@ final class LiveIdentityTest extends LiveRoutes {
     void aPolledMessageIsNotTheMessageThatPolledIt() throws Exception {
         start(dsl -> {
             counting(dsl);
-            dsl.from("direct:in").pollEnrich("seda:polled", 5000, (input, polled) -> input).to(ADD);
+            dsl.from("direct:in")
+                    .pollEnrich("seda:polled", 5000, (input, polled) -> input)
+                    .to(ADD);
         });
         for (int polled = 0; polled < 2; polled++) {
             routes.ask("seda:polled", polled);
@@ -125,14 +163,19 @@ final class LiveIdentityTest extends LiveRoutes {
         start(dsl -> {
             counting(dsl);
             dsl.from("direct:in")
-                    .errorHandler(dsl.defaultErrorHandler().maximumRedeliveries(1).redeliveryDelay(0))
+                    .errorHandler(
+                            dsl.defaultErrorHandler().maximumRedeliveries(1).redeliveryDelay(0))
                     .to("direct:split");
-            dsl.from("direct:split").errorHandler(dsl.noErrorHandler())
-                    .split(dsl.body()).stopOnException().to(ADD).process(row -> {
-                if (sent.get() == 2) {
-                    throw new IllegalStateException("Not now");
-                }
-            });
+            dsl.from("direct:split")
+                    .errorHandler(dsl.noErrorHandler())
+                    .split(dsl.body())
+                    .stopOnException()
+                    .to(ADD)
+                    .process(row -> {
+                        if (sent.get() == 2) {
+                            throw new IllegalStateException("Not now");
+                        }
+                    });
         });
         sendAs("first", NESTED);
         assertCounts(5, 3);

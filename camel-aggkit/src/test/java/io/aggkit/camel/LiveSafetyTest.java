@@ -37,7 +37,10 @@ final class LiveSafetyTest extends LiveRoutes {
         AtomicInteger failures = new AtomicInteger();
         start(dsl -> {
             dsl.from("file:" + in + "?initialDelay=0&delay=20")
-                    .onCompletion().onFailureOnly().process(file -> failures.incrementAndGet()).end()
+                    .onCompletion()
+                    .onFailureOnly()
+                    .process(file -> failures.incrementAndGet())
+                    .end()
                     .split(dsl.body().tokenize("\n"))
                     // The last row does not come, so no row knows that it is the last.
                     .filter(dsl.body().isNotEqualTo("end"))

@@ -39,7 +39,10 @@ final class LiveTotalsTest {
             command.addAll(List.of("-p", property));
         }
         Path log = folder.resolve("runner.log");
-        Process runner = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process runner = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         try {
             await().atMost(Duration.ofSeconds(90))
                     .until(() -> !runner.isAlive() || (Files.notExists(first) && Files.notExists(second)));
@@ -58,6 +61,7 @@ final class LiveTotalsTest {
         assertThat(out.toFile().listFiles())
                 .extracting(file -> contentOf(file).strip())
                 .containsExactlyInAnyOrder(
-                        "{\"shop\":\"north\",\"orders\":2,\"total\":0.3}", "{\"shop\":\"south\",\"orders\":2,\"total\":12}");
+                        "{\"shop\":\"north\",\"orders\":2,\"total\":0.3}",
+                        "{\"shop\":\"south\",\"orders\":2,\"total\":12}");
     }
 }

@@ -75,7 +75,7 @@ final class RemainingWork {
     /** Flushes one step only, since its groups may belong in the open groups of a later step. */
     private static boolean flushOpenGroups(CamelContext context) {
         return services(context, AggregateProcessor.class)
-                .anyMatch(aggregate -> aggregate.forceCompletionOfAllGroups() > 0)
+                        .anyMatch(aggregate -> aggregate.forceCompletionOfAllGroups() > 0)
                 || context.getComponentNames().stream()
                         .map(context::hasComponent)
                         .anyMatch(component -> component instanceof AggkitComponent aggkit && aggkit.flushNext());
