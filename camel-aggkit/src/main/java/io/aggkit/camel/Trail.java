@@ -244,7 +244,7 @@ final class Trail {
     private synchronized long next(Object target, Object by, Exchange exchange) {
         Counter counter = counter(target);
         boolean again = by.equals(counter.failedSite)
-                && exchange.getMessage().getHeader(Exchange.REDELIVERED, false, Boolean.class);
+                && Boolean.TRUE.equals(exchange.getMessage().getHeader(Exchange.REDELIVERED));
         counter.failedSite = null;
         return again ? counter.failedNumber : counter.count++;
     }
