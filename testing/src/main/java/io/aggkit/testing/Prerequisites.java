@@ -7,6 +7,7 @@ public final class Prerequisites {
     private Prerequisites() {}
 
     /** Skips the test and says what to install. With {@code CI=true} it fails the test instead. */
+    @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns, so it can stand for any value.
     public static <T> T missing(String advice) {
         if (Boolean.parseBoolean(System.getenv("CI"))) {
             throw new IllegalStateException(advice + " (With CI=true no test is skipped.)");
