@@ -203,7 +203,7 @@ final class Trail {
         }
         // Batches are cut differently on redelivery, and each record can be acknowledged by itself.
         NaturalIdentity record = identityOfRecord(row.getMessage().getBody());
-        Trail trail = new Trail(fan, row, ROW, record == null ? index : 0);
+        Trail trail = record == null ? new Trail(fan, row, ROW, index) : new Trail(fan, row, START, 0);
         if (record == null) {
             trail.commits = fan.commits;
             trail.last = fan.last && Boolean.TRUE.equals(row.getProperty(ExchangePropertyKey.SPLIT_COMPLETE));

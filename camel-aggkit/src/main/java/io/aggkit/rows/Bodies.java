@@ -33,6 +33,9 @@ final class Bodies {
         if (source.isText()) {
             return texts.open(source, format == null ? Format.of(source) : format, rowsBefore, false);
         }
+        if (format != null && format != Format.LINES) {
+            return new MessageScan(items(body), source, this, rowsBefore);
+        }
         return new ObjectScan(items(body), body, projection, source.envelope(), rowsBefore);
     }
 
