@@ -63,6 +63,7 @@ public final class Benchmarks implements Callable<Integer> {
         }
         all.put("camel", new SplitAggregateBenchmark());
         all.put("heap", new SmallHeapBenchmark());
+        all.put("live", new LiveBenchmark());
         return all;
     }
 

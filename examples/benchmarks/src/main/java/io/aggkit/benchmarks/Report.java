@@ -30,6 +30,10 @@ final class Report {
         print("%-7s%s  %s", name, cells(aggkit), remark);
     }
 
+    void remark(String name, String text) {
+        print("%-7s%s", name, text);
+    }
+
     private static String cells(Timing timing) {
         return String.format(
                 Locale.ROOT, "%,12d%10.3f%,13.0f", timing.rows(), timing.seconds(), timing.rowsPerSecond());

@@ -8,14 +8,20 @@ record Timing(int rows, double seconds) {
 
     /** Times {@code work} several times. Before each, and off the clock, {@code reset} drops the last result. */
     static Timing bestOf(Settings settings, Step reset, Step work) throws Exception {
+        return bestOf(settings.repeats(), settings.rows(), reset, work, () -> {});
+    }
+
+    /** Only {@code work} is on the clock. */
+    static Timing bestOf(int repeats, int rows, Step reset, Step work, Step check) throws Exception {
         long best = Long.MAX_VALUE;
-        for (int i = 0; i < settings.repeats(); i++) {
+        for (int i = 0; i < repeats; i++) {
             reset.run();
             long start = System.nanoTime();
             work.run();
             best = Math.min(best, System.nanoTime() - start);
+            check.run();
         }
-        return new Timing(settings.rows(), best / 1e9);
+        return new Timing(rows, best / 1e9);
     }
 
     double rowsPerSecond() {

@@ -3,6 +3,7 @@ package io.aggkit.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.aggkit.testing.PostgresServer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -19,14 +21,32 @@ final class BenchmarksTest {
     Path folder;
 
     @Test
-    void everyBenchmarkRunsAndAgreesWithItsPeerOnATinyTable() {
+    void everyWholeBodyBenchmarkRunsAndAgreesWithItsPeerOnATinyTable() {
+        Stream<String> names = Stream.concat(Question.ALL.stream().map(Question::name), Stream.of("camel", "heap"));
+        assertThat(run(3000, names)).contains("q1 ", "q10 ", "pivot ", "runs ", "fill ", "camel ", "heap ");
+    }
+
+    @Test
+    void theLiveSuiteRunsAndItsTotalsAreRight() {
+        assumePostgres();
+        assertThat(run(120, Stream.of("live")))
+                .contains("memory ", "one ", "many ", "split ", "batch ", "larger ", "more ", "after a kill");
+    }
+
+    /** The command line would report a skip as a failure. */
+    private static void assumePostgres() {
+        PostgresServer.shared();
+    }
+
+    private String run(int rows, Stream<String> names) {
         var out = new StringWriter();
         int status = new CommandLine(new Benchmarks())
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(out))
-                .execute("--rows=3000", "--repeats=1", "--data=" + folder);
+                .execute(Stream.concat(Stream.of("--rows=" + rows, "--repeats=1", "--data=" + folder), names)
+                        .toArray(String[]::new));
         assertThat(status).as(out.toString()).isZero();
-        assertThat(out.toString()).contains("q1 ", "q10 ", "pivot ", "runs ", "fill ", "camel ", "heap ");
+        return out.toString();
     }
 
     @Test
