@@ -52,7 +52,8 @@ final class SalesTopic {
 
     /** How many records lie before the group's committed offsets. */
     long committed(String group) throws Exception {
-        return broker.admin()
+        return broker
+                .admin()
                 .listConsumerGroupOffsets(name + group)
                 .partitionsToOffsetAndMetadata()
                 .get()

@@ -49,7 +49,8 @@ final class Feeds {
                 List<Map<String, Object>> share =
                         rows.subList(rows.size() * sender / senders, rows.size() * (sender + 1) / senders);
                 shares.add(() -> {
-                    share.forEach(row -> template.sendBodyAndHeader(input, row, "shop", requireNonNull(row.get("shop"))));
+                    share.forEach(
+                            row -> template.sendBodyAndHeader(input, row, "shop", requireNonNull(row.get("shop"))));
                     return true;
                 });
             }

@@ -45,7 +45,8 @@ final class LiveBenchmark implements Benchmark {
         var feeds = new Feeds(settings.repeats());
         Sales sales = sales(settings, MEMORY_ROWS);
         Timing peer = feeds.messages(CamelAggregator.inMemory(HEADER_KEY), sales, 1);
-        Timing aggkit = feeds.messages(new AggkitAggregator("memory", SUM + "&store=memory", component -> {}), sales, 1);
+        Timing aggkit =
+                feeds.messages(new AggkitAggregator("memory", SUM + "&store=memory", component -> {}), sales, 1);
         report.compare("memory", aggkit, "aggregate keyed by simple", peer);
     }
 
