@@ -82,7 +82,7 @@ public final class KafkaBroker {
     }
 
     private static ServerSocket freePort() throws IOException {
-        return new ServerSocket(0, 1, InetAddress.getByName(HOST));
+        return new ServerSocket(0, 1, InetAddress.getAllByName(HOST)[0]);
     }
 
     private static void format(Properties settings, Path file) throws IOException {

@@ -18,7 +18,7 @@ record Sales(int rows, int shops) {
     }
 
     long amount(int row) {
-        return 1 + row % AMOUNTS;
+        return 1L + row % AMOUNTS;
     }
 
     List<Map<String, Object>> maps() {
