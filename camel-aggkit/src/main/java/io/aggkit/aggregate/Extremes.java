@@ -5,27 +5,32 @@ import io.aggkit.value.Column;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import io.aggkit.value.NumberColumn;
-import io.aggkit.value.Numbers;
+import io.aggkit.value.ObjectColumn;
 import io.aggkit.value.Rank;
 import io.aggkit.value.UnusableValue;
-import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The smallest or largest values, or what a second argument holds in their rows. Ties go to the earlier row. */
-final class Extremes extends PerGroup<List<Extremes.Entry>> {
+/**
+ * The smallest or largest values, or what a second argument holds in their rows. Ties go to the earlier row. A group
+ * is kept in {@link Podiums} until it meets a value that is no plain number, and as a list from then on.
+ */
+final class Extremes implements Accumulator {
     /** In place of a number of values: one value, not in a list. */
     static final int SINGLE = 0;
+
+    private static final int MOST_PODIUM_PLACES = 8;
 
     private final int sign;
     private final int top;
     private final String column;
-    /** The number that a row must beat in a full group, so that most rows are turned away without an object. */
-    private long[] bars = new long[0];
-
-    private byte[] barScales = new byte[0];
+    private final @Nullable Podiums podiums;
+    private final Map<Integer, List<Entry>> lists = new HashMap<>();
 
     record Entry(Rank rank, Object result) {}
 
@@ -33,101 +38,110 @@ final class Extremes extends PerGroup<List<Extremes.Entry>> {
         this.sign = largest ? 1 : -1;
         this.top = top;
         this.column = column;
+        this.podiums = top <= MOST_PODIUM_PLACES ? new Podiums(sign, Math.max(1, top)) : null;
     }
 
     @Override
     public void grow(int capacity) {
-        super.grow(capacity);
-        int before = bars.length;
-        bars = Arrays.copyOf(bars, capacity);
-        barScales = Arrays.copyOf(barScales, capacity);
-        Arrays.fill(barScales, before, capacity, NumberColumn.MISSING);
+        if (podiums != null) {
+            podiums.grow(capacity);
+        }
     }
 
     @Override
     public void add(int[] groups, Batch arguments) {
         Column ranks = arguments.column(0);
+        Column results = arguments.width() > 1 ? arguments.column(1) : null;
         NumberColumn numbers = ranks instanceof NumberColumn all ? all : null;
         for (int row = 0; row < groups.length; row++) {
             int group = groups[row];
-            if (numbers != null
-                    && numbers.scale(row) >= 0
-                    && barScales[group] >= 0
-                    && sign
-                                    * NumberColumn.compare(
-                                            numbers.unscaled(row), numbers.scale(row), bars[group], barScales[group])
-                            <= 0) {
-                continue;
-            }
-            Rank rank = Rank.at(ranks, row);
-            Object result = rank == null
-                    ? null
-                    : arguments.width() > 1 ? arguments.column(1).get(row) : rank.value();
-            if (rank != null && result != null) {
-                try {
-                    offer(group, new Entry(rank, result));
-                } catch (UnusableValue e) {
-                    throw arguments.badValue(row, column, rank.value(), e);
-                }
+            if (podiums == null || numbers == null || numbers.scale(row) < 0 || (!lists.isEmpty() && lists.containsKey(group))) {
+                addToList(group, arguments, row);
+            } else if (podiums.wouldTake(group, numbers.unscaled(row), numbers.scale(row)) && (results == null || !results.isMissing(row))) {
+                podiums.take(group, numbers.unscaled(row), numbers.scale(row), results == null ? null : results.get(row));
             }
         }
     }
 
+    private void addToList(int group, Batch arguments, int row) {
+        Rank rank = Rank.at(arguments.column(0), row);
+        Object result = rank == null ? null : arguments.width() > 1 ? arguments.column(1).get(row) : rank.value();
+        if (rank != null && result != null) {
+            try {
+                offer(group, new Entry(rank, result));
+            } catch (UnusableValue e) {
+                throw arguments.badValue(row, column, rank.value(), e);
+            }
+        }
+    }
+
+    private List<Entry> entries(int group) {
+        List<Entry> listed = lists.get(group);
+        return listed != null ? listed : podiums == null ? new ArrayList<>() : podiums.entries(group);
+    }
+
     private void offer(int group, Entry entry) {
+        List<Entry> best = entries(group);
+        lists.put(group, best);
         int kept = Math.max(1, top);
-        List<Entry> best = stateOrNew(group, () -> new ArrayList<>(Math.min(kept, 10)));
         int low = 0;
         int high = best.size();
-        while (low < high) {
-            int middle = (low + high) >>> 1;
+        // Most values lose to the last one, so the search starts there.
+        for (int middle = high - 1; low < high; middle = (low + high) >>> 1) {
             if (sign * entry.rank.compareWith(best.get(middle).rank) > 0) {
                 high = middle;
             } else {
                 low = middle + 1;
             }
         }
-        if (low == kept) {
-            return;
-        }
-        if (best.size() == kept) {
-            best.remove(kept - 1);
-        }
-        best.add(low, entry);
-        barScales[group] = NumberColumn.MISSING;
-        if (best.size() == kept
-                && best.get(kept - 1).rank.meaning() instanceof BigDecimal bar
-                && bar.scale() >= 0
-                && bar.scale() <= Numbers.MAX_SCALE
-                && bar.precision() <= Numbers.MAX_SCALE) {
-            bars[group] = bar.scaleByPowerOfTen(bar.scale()).longValue();
-            barScales[group] = (byte) bar.scale();
+        if (low < kept) {
+            if (best.size() == kept) {
+                best.remove(kept - 1);
+            }
+            best.add(low, entry);
         }
     }
 
     @Override
-    Object result(List<Entry> best) {
-        return top == SINGLE
-                ? best.get(0).result
-                : best.stream().map(Entry::result).collect(Collectors.toCollection(ArrayList::new));
+    public Column finish(int[] groups) {
+        Optional<Column> numbers = top == SINGLE && podiums != null && lists.isEmpty() ? podiums.best(groups) : Optional.empty();
+        return numbers.orElseGet(() -> ObjectColumn.of(groups.length, i -> result(entries(groups[i]))));
+    }
+
+    private @Nullable Object result(List<Entry> best) {
+        if (best.isEmpty()) {
+            return null;
+        }
+        return top == SINGLE ? best.get(0).result : best.stream().map(Entry::result).collect(Collectors.toCollection(ArrayList::new));
     }
 
     @Override
-    void writeState(List<Entry> best, Encoder out) {
-        out.writeAll(best, entry -> {
-            out.writeValue(entry.rank);
-            out.writeValue(entry.result);
-        });
+    public void write(int group, Encoder out) {
+        List<Entry> best = entries(group);
+        out.writeBoolean(!best.isEmpty());
+        if (!best.isEmpty()) {
+            out.writeAll(best, entry -> {
+                out.writeValue(entry.rank);
+                out.writeValue(entry.result);
+            });
+        }
     }
 
     @Override
-    void mergeState(int group, Decoder in) {
-        in.repeat(() -> offer(group, new Entry(in.read(Rank.class), in.read(Object.class))));
+    public void merge(int group, Decoder in) {
+        if (in.readBoolean()) {
+            in.repeat(() -> offer(group, new Entry(in.read(Rank.class), in.read(Object.class))));
+        }
     }
 
     @Override
     public void clear(int group) {
-        super.clear(group);
-        barScales[group] = NumberColumn.MISSING;
+        if (podiums != null) {
+            podiums.clear(group);
+        }
+        if (!lists.isEmpty()) {
+            lists.remove(group);
+        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /** A group for each key. */
 final class HashGrouper implements Grouper {
@@ -38,7 +39,7 @@ final class HashGrouper implements Grouper {
     }
 
     private int[] assign(Keys keys) {
-        if (!keylessRowsStandAlone) {
+        if (!keylessRowsStandAlone || IntStream.range(0, keys.size()).noneMatch(keys::isAllMissing)) {
             return table.addAll(keys);
         }
         int[] groups = new int[keys.size()];

@@ -2,94 +2,93 @@ package io.aggkit.operator;
 
 import io.aggkit.expr.Item;
 import io.aggkit.value.Batch;
-import io.aggkit.value.Column;
-import io.aggkit.value.NumberColumn;
-import io.aggkit.value.Rank;
-import io.aggkit.value.UnusableValue;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.ints.IntComparator;
-import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
+import it.unimi.dsi.fastutil.longs.LongComparators;
+import it.unimi.dsi.fastutil.longs.LongHeapPriorityQueue;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.IntStream;
 
-/** Stable order by meaning, with missing values last. */
+/** Stable order by meaning, with missing values last. Each key becomes a {@code long}, and those are sorted by radix. */
 final class Sorter {
-    private static final int HEAP_PAYS_BELOW_ONE_IN = 16;
+    private static final int RADIX_BITS = 11;
+    private static final int RADIX_PAYS_FROM_ROWS = 256;
+    private static final int CUT_PAYS_BELOW_ONE_IN = 16;
 
     private Sorter() {}
 
     static int[] inOrder(int size) {
         int[] rows = new int[size];
-        Arrays.setAll(rows, row -> row);
+        for (int row = 0; row < size; row++) {
+            rows[row] = row;
+        }
         return rows;
     }
 
     /** The first {@code limit} rows of the batch in this order. */
     static int[] sort(Batch batch, List<Item> order, int limit) {
-        IntComparator[] keys =
-                order.stream().map(item -> comparator(batch, item)).toArray(IntComparator[]::new);
-        IntComparator all = (a, b) -> {
-            for (IntComparator key : keys) {
-                int comparison = key.compare(a, b);
-                if (comparison != 0) {
-                    return comparison;
-                }
-            }
-            return a - b;
-        };
-        if (limit < batch.size() / HEAP_PAYS_BELOW_ONE_IN) {
-            return top(batch.size(), all, limit);
+        List<long[]> keys = order.stream().map(item -> SortKeys.of(batch, item)).toList();
+        int[] rows = limit > 0 && limit < batch.size() / CUT_PAYS_BELOW_ONE_IN ? contenders(keys.get(0), limit) : inOrder(batch.size());
+        for (int place = keys.size() - 1; place >= 0; place--) {
+            rows = sortBy(keys.get(place), rows);
         }
-        int[] rows = inOrder(batch.size());
-        IntArrays.mergeSort(rows, all);
         return limit < rows.length ? Arrays.copyOf(rows, limit) : rows;
     }
 
-    private static int[] top(int size, IntComparator order, int limit) {
-        IntHeapPriorityQueue best = new IntHeapPriorityQueue(order.reversed());
-        for (int row = 0; row < size && limit > 0; row++) {
-            if (best.size() == limit && order.compare(row, best.firstInt()) < 0) {
-                best.dequeueInt();
+    /** The rows that the first key does not rule out. */
+    private static int[] contenders(long[] key, int limit) {
+        LongHeapPriorityQueue best = new LongHeapPriorityQueue(LongComparators.OPPOSITE_COMPARATOR);
+        for (long value : key) {
+            if (best.size() == limit && value < best.firstLong()) {
+                best.dequeueLong();
             }
             if (best.size() < limit) {
-                best.enqueue(row);
+                best.enqueue(value);
             }
         }
-        int[] rows = new int[limit];
-        for (int place = limit - 1; place >= 0; place--) {
-            rows[place] = best.dequeueInt();
+        long last = best.firstLong();
+        return IntStream.range(0, key.length).filter(row -> key[row] <= last).toArray();
+    }
+
+    private static int[] sortBy(long[] key, int[] given) {
+        if (given.length < RADIX_PAYS_FROM_ROWS) {
+            IntArrays.mergeSort(given, (a, b) -> Long.compare(key[a], key[b]));
+            return given;
+        }
+        int[] rows = given;
+        long[] values = new long[rows.length];
+        long allBits = 0;
+        for (int i = 0; i < rows.length; i++) {
+            values[i] = key[rows[i]];
+            allBits |= values[i];
+        }
+        int[] movedRows = new int[rows.length];
+        long[] movedValues = new long[rows.length];
+        for (int shift = 0; shift < Long.SIZE - Long.numberOfLeadingZeros(allBits); shift += RADIX_BITS) {
+            distribute(values, rows, movedValues, movedRows, shift);
+            int[] spareRows = rows;
+            long[] spareValues = values;
+            rows = movedRows;
+            values = movedValues;
+            movedRows = spareRows;
+            movedValues = spareValues;
         }
         return rows;
     }
 
-    private static IntComparator comparator(Batch batch, Item item) {
-        Column ranks = item.expr().ranks(batch);
-        IntComparator ascending;
-        if (ranks instanceof NumberColumn numbers) {
-            ascending = (a, b) -> numbers.compare(a, numbers, b);
-        } else {
-            requireOneKind(batch, ranks, item.expr().text());
-            ascending = (a, b) -> rank(ranks, a).compareWith(rank(ranks, b));
+    private static void distribute(long[] values, int[] rows, long[] movedValues, int[] movedRows, int shift) {
+        int mask = (1 << RADIX_BITS) - 1;
+        int[] starts = new int[mask + 2];
+        for (long value : values) {
+            starts[((int) (value >>> shift) & mask) + 1]++;
         }
-        IntComparator present = item.descending() ? ascending.reversed() : ascending;
-        return (a, b) -> ranks.isMissing(a) || ranks.isMissing(b)
-                ? Boolean.compare(ranks.isMissing(a), ranks.isMissing(b))
-                : present.compare(a, b);
-    }
-
-    private static Rank rank(Column ranks, int row) {
-        return Objects.requireNonNull(Rank.at(ranks, row));
-    }
-
-    private static void requireOneKind(Batch batch, Column ranks, String name) {
-        int[] rows = ranks.presentRows();
-        for (int row : rows) {
-            try {
-                rank(ranks, row).compareWith(rank(ranks, rows[0]));
-            } catch (UnusableValue e) {
-                throw batch.badValue(row, name, rank(ranks, row).value(), e);
-            }
+        for (int digit = 1; digit < starts.length; digit++) {
+starts[digit] += starts[digit - 1];
+}
+        for (int i = 0; i < values.length; i++) {
+            int to = starts[(int) (values[i] >>> shift) & mask]++;
+            movedValues[to] = values[i];
+            movedRows[to] = rows[i];
         }
     }
 }

@@ -7,6 +7,7 @@ import io.aggkit.value.AggkitException;
 import io.aggkit.value.Origin;
 import io.aggkit.value.Projection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.BaseStream;
 import java.util.stream.IntStream;
@@ -14,11 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a body of any kind as rows. */
 final class Bodies {
+    private final Plan plan;
+    private final Parallelism parallelism;
     private final Projection projection;
     private final Texts texts;
     private final @Nullable Format format;
 
     Bodies(Plan plan, Parallelism parallelism) {
+        this.plan = plan;
+        this.parallelism = parallelism;
         this.projection = plan.projection();
         this.texts = new Texts(plan, parallelism);
         this.format = Format.named(plan.definition().get(Option.FORMAT));
@@ -35,6 +40,9 @@ final class Bodies {
         }
         if (format != null && format != Format.LINES) {
             return new MessageScan(items(body), source, this, rowsBefore);
+        }
+        if (parallelism.threads() > 1 && ListScan.suits(body, projection)) {
+            return new ListScan((List<?>) body, plan, source.envelope(), rowsBefore, parallelism);
         }
         return new ObjectScan(items(body), body, projection, source.envelope(), rowsBefore);
     }

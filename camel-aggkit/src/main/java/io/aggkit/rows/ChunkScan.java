@@ -1,35 +1,28 @@
 package io.aggkit.rows;
 
 import io.aggkit.operator.Plan;
-import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Queue;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses and prepares chunks on several threads, and hands them on in order. The caller works too, so a scan never
- * waits for a busy pool. A chunk is parsed as if a record began at its start; if the chunk before it turns out to
+ * Parses and prepares chunks on several threads, and hands them on in order.
+ * A chunk is parsed as if a record began at its start; if the chunk before it turns out to
  * end inside a record, the two are joined and parsed again.
  */
 final class ChunkScan implements Scan {
-    private static final int CHUNKS_AHEAD_PER_THREAD = 4;
-    private static final int MOST_CHUNKS_AHEAD = 48;
-
     private final InputStream in;
     private final Chunker chunker;
     private final ChunkParser parser;
     private final Plan plan;
     private final Parallelism parallelism;
     private final Deque<Job> jobs = new ArrayDeque<>();
-    private final Queue<Job> unclaimed = new java.util.concurrent.ConcurrentLinkedQueue<>();
-    private final java.util.concurrent.Semaphore idleHelpers;
+    private final Helpers helpers;
     private @Nullable RuntimeException unreadable;
     private @Nullable Batch previous;
     /** The slots that the operation read as numbers, which helpers then do for it. */
@@ -52,7 +45,7 @@ final class ChunkScan implements Scan {
         this.parser = parser;
         this.plan = plan;
         this.parallelism = parallelism;
-        this.idleHelpers = new java.util.concurrent.Semaphore(parallelism.threads() - 1);
+        this.helpers = new Helpers(parallelism);
         this.rows = rowsBefore;
         this.lines = linesBefore;
     }
@@ -77,7 +70,7 @@ final class ChunkScan implements Scan {
         if (job == null && unreadable != null) {
             throw unreadable;
         }
-        return job == null ? null : handOn(job.chunk, await(job.task));
+        return job == null ? null : handOn(job.chunk, helpers.await(job.task));
     }
 
     private Plan.Ahead nextJoined(Unfinished begun) {
@@ -118,39 +111,22 @@ final class ChunkScan implements Scan {
     }
 
     private void readAhead() {
-        int window = parallelism.threads() == 1
-                ? 1
-                : Math.min(MOST_CHUNKS_AHEAD, parallelism.threads() * CHUNKS_AHEAD_PER_THREAD);
+        int window = helpers.window();
         long bytesAhead = jobs.stream().mapToLong(job -> job.chunk.length()).sum();
         try {
-            while (jobs.size() < window && bytesAhead < 2L * window * parallelism.chunkBytes() && unreadable == null) {
+            while (jobs.size() < window && bytesAhead < (long) window * parallelism.chunkBytes() && unreadable == null) {
                 Chunk chunk = chunker.next();
                 if (chunk == null) {
                     return;
                 }
-                Job job = new Job(chunk, new FutureTask<>(() -> work(chunk)));
-                jobs.add(job);
-                unclaimed.add(job);
+                jobs.add(new Job(chunk, helpers.submit(() -> work(chunk), !chunker.hasEnded())));
                 bytesAhead += chunk.length();
-                if (!chunker.hasEnded() && idleHelpers.tryAcquire()) {
-                    parallelism.executor().execute(this::help);
-                }
             }
         } catch (IOException e) {
             unreadable = Utf8.unreadable(e);
         } catch (BadLine e) {
             // It is reported after the chunks before it, when its line is known.
             unreadable = e;
-        }
-    }
-
-    private void help() {
-        try {
-            for (Job job = unclaimed.poll(); job != null; job = unclaimed.poll()) {
-                job.task.run();
-            }
-        } finally {
-            idleHelpers.release();
         }
     }
 
@@ -166,30 +142,9 @@ final class ChunkScan implements Scan {
         return new Work(parsed, ahead);
     }
 
-    private Work await(FutureTask<Work> task) {
-        while (!task.isDone()) {
-            Job other = unclaimed.poll();
-            if (other == null) {
-                break;
-            }
-            other.task.run();
-        }
-        try {
-            return task.get();
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new AggkitException("Reading was interrupted", e);
-        }
-    }
-
     @Override
     public void close() {
-        unclaimed.clear();
+        helpers.dismiss();
         jobs.clear();
         Utf8.close(in);
     }

@@ -37,7 +37,8 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     private long beginningLine;
     private long recordLine;
     private long records;
-    private boolean lastWasEmptyLine;
+    private boolean lastWasBare;
+    private long lastQuotedLine;
     private boolean lastWasKept;
     private @Nullable BadLine faultOfLast;
     private boolean spaceBeforeQuote;
@@ -109,6 +110,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
             end--;
         }
         boolean blank = start == end;
+        lastQuotedLine = quoted ? beginningLine : lastQuotedLine;
         filled |= !blank;
         skippable = filled ? unused : 0;
         spaceBeforeQuote |= !quoted && !blank && buffer[start] == '"';
@@ -128,7 +130,10 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     }
 
     private long locate(char[] buffer, int start, int end, boolean quoted) {
-        boolean inPlace = buffer == chars.buffer && start < end;
+        if (start == end) {
+            return TextColumn.cell(0, 0);
+        }
+        boolean inPlace = buffer == chars.buffer;
         for (int at = start; quoted && inPlace && at < end; at++) {
             inPlace = buffer[at] != '"';
         }
@@ -154,7 +159,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         }
         records++;
         recordLine = beginningLine;
-        lastWasEmptyLine = cellsInRecord == 0;
+        lastWasBare = cellsInRecord == 1 && lastQuotedLine != recordLine;
         lastWasKept = filled;
         if (filled) {
             if (overfull) {
@@ -189,7 +194,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     protected void setEmpty() {}
 
     boolean endedInQuotes() {
-        return !lastWasEmptyLine;
+        return !lastWasBare;
     }
 
     boolean hasSpaceBeforeQuote() {
@@ -205,7 +210,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         return beginningLine;
     }
 
-    /** The lines before the last record, which is the empty line after the chunk, or is unfinished. */
+    /** The lines before the last record, which is the extra line after the chunk, or is unfinished. */
     long lines() {
         return recordLine - 1;
     }

@@ -11,7 +11,7 @@ import java.util.concurrent.ForkJoinPool;
  */
 public record Parallelism(Executor executor, int threads, int chunkBytes) {
     /** Small enough for a core's own cache, and for a young generation to take as an ordinary array. */
-    private static final int CHUNK_BYTES = 128 << 10;
+    private static final int CHUNK_BYTES = 256 << 10;
 
     public static Parallelism of(int threads) {
         return new Parallelism(ForkJoinPool.commonPool(), threads, CHUNK_BYTES);

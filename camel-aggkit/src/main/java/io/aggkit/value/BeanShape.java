@@ -6,9 +6,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -18,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +35,7 @@ final class BeanShape extends Shape {
     private final Class<?> type;
     private final Map<String, BeanPropertyDefinition> properties = new LinkedHashMap<>();
     private final Map<String, AnnotatedMember> accessors = new HashMap<>();
+    private final Map<String, Function<Object, @Nullable Object>> getters = new HashMap<>();
     private final List<String> names;
 
     private BeanShape(Class<?> type) {
@@ -48,6 +54,7 @@ final class BeanShape extends Shape {
                 accessor.fixAccess(true);
                 properties.put(property.getName(), property);
                 accessors.put(property.getName(), accessor);
+                getters.put(property.getName(), getter(accessor));
             }
         }
         names = List.copyOf(properties.keySet());
@@ -67,8 +74,32 @@ final class BeanShape extends Shape {
 
     @Override
     public @Nullable Object get(Object row, String name) {
-        AnnotatedMember accessor = accessors.get(name);
-        return accessor == null ? ABSENT : accessor.getValue(row);
+        return getter(name).apply(row);
+    }
+
+    @Override
+    Function<Object, @Nullable Object> getter(String name) {
+        return getters.getOrDefault(name, row -> ABSENT);
+    }
+
+    private static Function<Object, @Nullable Object> getter(AnnotatedMember accessor) {
+        try {
+            MethodHandle handle = (accessor.getMember() instanceof Method method
+                            ? MethodHandles.lookup().unreflect(method)
+                            : MethodHandles.lookup().unreflectGetter((Field) accessor.getMember()))
+                    .asType(MethodType.methodType(Object.class, Object.class));
+            return row -> {
+                try {
+                    return (Object) handle.invokeExact(row);
+                } catch (Error e) {
+                    throw e;
+                } catch (Throwable e) {
+                    throw new AggkitException(accessor.getFullName() + " failed: " + e, e);
+                }
+            };
+        } catch (IllegalAccessException e) {
+            throw new AggkitException(accessor.getFullName() + " cannot be read", e);
+        }
     }
 
     @Override

@@ -1,6 +1,8 @@
 package io.aggkit.value;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column, perhaps a nested one, from many rows, and notes whether any had it. */
@@ -77,7 +79,7 @@ final class FieldReader {
     private static final class Lookup {
         private final String name;
         private @Nullable Class<?> type;
-        private Shape shape = Shape.of(null);
+        private @Nullable Function<Object, @Nullable Object> getter;
         private @Nullable String spelling;
 
         Lookup(String name) {
@@ -86,14 +88,20 @@ final class FieldReader {
 
         @Nullable
         Object in(Object row) {
-            if (row.getClass() != type) {
+            Object value = row instanceof HashMap<?, ?> map ? map.get(name) : null;
+            if (value != null) {
+                return value;
+            }
+            if (getter == null || row.getClass() != type) {
                 type = row.getClass();
-                shape = Shape.of(row);
+                getter = Shape.of(row).getter(name);
             }
-            Object value = shape.get(row, name);
-            if (value == Shape.ABSENT && spelling != null) {
-                value = shape.get(row, spelling);
-            }
+            value = getter.apply(row);
+            return value == Shape.ABSENT ? loosely(row, Shape.of(row)) : value;
+        }
+
+        private @Nullable Object loosely(Object row, Shape shape) {
+            Object value = spelling == null ? Shape.ABSENT : shape.get(row, spelling);
             if (value == Shape.ABSENT) {
                 String found = shape.spelling(row, name);
                 if (found != null) {

@@ -6,8 +6,9 @@ import java.util.List;
 public sealed interface Input {
     /** A column, or a path into nested rows. A column that is named like the whole path wins. */
     record Field(String name, List<String> path) implements Input {
+        /** The name is interned, as the keys of users' maps and of Jackson's mostly are, which makes comparing them quick. */
         public static Field of(List<String> path) {
-            return new Field(String.join(".", path), List.copyOf(path));
+            return new Field(String.join(".", path).intern(), List.copyOf(path));
         }
     }
 

@@ -1,13 +1,17 @@
 package io.aggkit.value;
 
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Several columns, one after the other. */
 public final class JoinedColumn extends Column {
+    private static final int BLOCK_BITS = 8;
+    private static final int MOST_ROWS_COPIED = 1 << 16;
+
     private final List<Column> parts;
     private final int[] starts;
+    /** The part that holds the first row of each block of rows. */
+    private final int[] partOfBlock;
 
     private JoinedColumn(List<Column> parts) {
         this.parts = parts;
@@ -15,13 +19,16 @@ public final class JoinedColumn extends Column {
         for (int part = 0; part < parts.size(); part++) {
             starts[part + 1] = Math.addExact(starts[part], parts.get(part).size());
         }
+        partOfBlock = new int[(starts[parts.size()] >> BLOCK_BITS) + 1];
+        for (int part = 0, block = 0; part < parts.size(); part++) {
+            while (block < partOfBlock.length && block << BLOCK_BITS < starts[part + 1]) {
+                partOfBlock[block++] = part;
+            }
+        }
     }
 
     public static Column of(List<Column> parts) {
-        return parts.size() == 1
-                ? parts.get(0)
-                : new JoinedColumn(
-                        parts.stream().filter(part -> part.size() > 0).toList());
+        return parts.size() == 1 ? parts.get(0) : new JoinedColumn(parts.stream().filter(part -> part.size() > 0).toList());
     }
 
     @Override
@@ -33,6 +40,24 @@ public final class JoinedColumn extends Column {
     public @Nullable Object get(int row) {
         int part = partOf(row);
         return parts.get(part).get(row - starts[part]);
+    }
+
+    @Override
+    public Column select(int[] rows) {
+        if (rows.length > MOST_ROWS_COPIED) {
+            return super.select(rows);
+        }
+        TextColumn[] sources = new TextColumn[rows.length];
+        int[] sourceRows = new int[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            int part = partOf(rows[i]);
+            if (!(parts.get(part) instanceof TextColumn text)) {
+                return super.select(rows);
+            }
+            sources[i] = text;
+            sourceRows[i] = rows[i] - starts[part];
+        }
+        return TextColumn.gather(i -> sources[i], sourceRows);
     }
 
     @Override
@@ -48,7 +73,10 @@ public final class JoinedColumn extends Column {
     }
 
     private int partOf(int row) {
-        int found = Arrays.binarySearch(starts, row);
-        return found >= 0 ? found : -found - 2;
+        int part = partOfBlock[row >> BLOCK_BITS];
+        while (starts[part + 1] <= row) {
+            part++;
+        }
+        return part;
     }
 }

@@ -11,6 +11,7 @@ public final class KeyTable {
     private static final int PAGE_WORDS = 1 << PAGE_BITS;
 
     private static final int SPARSE_BELOW = 1 << 14;
+    private static final int HALF_FULL_FROM = 1 << 20;
     private static final int FEW_KEYS = 8;
     private static final int SPARSENESS = 16;
 
@@ -40,8 +41,16 @@ public final class KeyTable {
     /** The number of each row's key, new keys being added. */
     public int[] addAll(Keys keys) {
         int[] numbers = new int[keys.size()];
+        // No look-up of this pass waits for another, so the processor fetches many entries at once.
+        int shift = Integer.numberOfLeadingZeros(entries.length - 1);
         for (int row = 0; row < numbers.length; row++) {
-            numbers[row] = add(keys, row);
+            long entry = entries[keys.hashes[row] >>> shift];
+            numbers[row] = (int) (entry >>> Integer.SIZE) == keys.hashes[row] ? (int) entry - 1 : -1;
+        }
+        for (int row = 0; row < numbers.length; row++) {
+            if (numbers[row] < 0 || !matches(numbers[row], keys, row)) {
+                numbers[row] = add(keys, row);
+            }
         }
         return numbers;
     }
@@ -54,7 +63,7 @@ public final class KeyTable {
         int number = append(keys, row);
         entries[place] = (long) keys.hashes[row] << Integer.SIZE | (number + 1);
         // A small table is kept sparse, since a second probe is a branch that cannot be predicted.
-        if (size > entries.length / (entries.length < SPARSE_BELOW && size > FEW_KEYS ? SPARSENESS : 2)) {
+        if (size > entries.length / (entries.length < SPARSE_BELOW && size > FEW_KEYS ? SPARSENESS : entries.length < HALF_FULL_FROM && size > FEW_KEYS ? 4 : 2)) {
             grow();
         }
         return number;

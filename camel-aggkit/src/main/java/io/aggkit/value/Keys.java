@@ -113,14 +113,14 @@ public final class Keys extends Column {
     }
 
     public boolean same(int row, Keys other, int otherRow) {
-        return hashes[row] == other.hashes[otherRow]
-                && Arrays.equals(
-                        words,
-                        starts[row],
-                        starts[row + 1],
-                        other.words,
-                        other.starts[otherRow],
-                        other.starts[otherRow + 1]);
+        int start = starts[row];
+        int otherStart = other.starts[otherRow];
+        int length = starts[row + 1] - start;
+        boolean same = hashes[row] == other.hashes[otherRow] && length == other.starts[otherRow + 1] - otherStart;
+        for (int i = 0; same && i < length; i++) {
+            same = words[start + i] == other.words[otherStart + i];
+        }
+        return same;
     }
 
     @Override

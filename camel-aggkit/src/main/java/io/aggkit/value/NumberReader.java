@@ -38,16 +38,41 @@ final class NumberReader {
         } else if (value instanceof String text) {
             byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
             read(row, bytes, 0, bytes.length);
+        } else if (value instanceof BigDecimal decimal && decimal.scale() > 0 && decimal.scale() <= Numbers.MAX_SCALE && decimal.precision() <= Math.min(Numbers.MAX_SCALE, conventions.limits().maxDigits())) {
+            column.set(row, decimal);
         } else if (!(value instanceof Double real && readShortDouble(row, real))) {
             readAny(row, value);
         }
     }
 
     void read(int row, byte[] utf8, int start, int end) {
-        if (end - start == 1 && utf8[start] >= '0' && utf8[start] <= '9') {
-            column.set(row, utf8[start] - '0', 0);
-            return;
+        if (start + 2 * Long.BYTES > utf8.length || !readShort(row, utf8, start, end - start)) {
+            readLong(row, utf8, start, end);
         }
+    }
+
+    /** Up to eight digits, and perhaps a mark and up to eight more. */
+    private boolean readShort(int row, byte[] utf8, int start, int length) {
+        long whole = Digits.at(utf8, start);
+        int wholeDigits = Digits.count(whole);
+        if (wholeDigits >= length && length > 0) {
+            column.set(row, Digits.value(whole, length), 0);
+            return true;
+        }
+        int decimals = length - wholeDigits - 1;
+        if (wholeDigits == 0 || wholeDigits == Long.BYTES || !isDecimalMark(utf8[start + wholeDigits], decimals)) {
+            return false;
+        }
+        long fraction = Digits.at(utf8, start + wholeDigits + 1);
+        if (Digits.count(fraction) < decimals) {
+            return false;
+        }
+        column.set(row, Digits.value(whole, wholeDigits) * Numbers.powerOfTen(decimals) + Digits.value(fraction, decimals), decimals);
+        noteMark(row, utf8[start + wholeDigits] == ',');
+        return true;
+    }
+
+    private void readLong(int row, byte[] utf8, int start, int end) {
         boolean negative = start < end && utf8[start] == '-';
         int first = negative ? start + 1 : start;
         long digits = 0;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,11 @@ public abstract class Shape {
 
     /** The value of the column of exactly this name, or {@link #ABSENT}. */
     public abstract @Nullable Object get(Object row, String name);
+
+    /** What {@link #get} does for one name, with the name looked up once. */
+    Function<Object, @Nullable Object> getter(String name) {
+        return row -> get(row, name);
+    }
 
     public abstract List<String> names(Object row);
 

@@ -1,7 +1,7 @@
 package io.aggkit.value;
 
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Cells that still lie in the UTF-8 bytes that were read. No {@code String} is made until one is asked for. */
@@ -62,26 +62,34 @@ public final class TextColumn extends Column {
 
     @Override
     public TextColumn select(int[] rows) {
+        if (rows.length < size / SPARSE_BELOW_ONE_IN) {
+            // A few kept rows must not keep a whole file in memory.
+            return gather(i -> this, rows);
+        }
         long[] selected = new long[rows.length];
         for (int i = 0; i < rows.length; i++) {
             selected[i] = cellOf(rows[i]);
         }
-        return new TextColumn(
-                rows.length < size / SPARSE_BELOW_ONE_IN ? compacted(selected) : utf8, selected, 0, 1, rows.length);
+        return new TextColumn(utf8, selected, 0, 1, rows.length);
     }
 
-    /** Moves the cells to an array of their own, so that a few kept rows do not keep a whole file in memory. */
-    private byte[] compacted(long[] kept) {
-        byte[] own = new byte
-                [Arrays.stream(kept).mapToInt(cell -> Math.max(0, length(cell))).sum() + PADDING];
+    /** Copies cells, each from a column of its own, into one array. */
+    static TextColumn gather(IntFunction<TextColumn> sources, int[] rows) {
+        long[] kept = new long[rows.length];
+        int bytes = PADDING;
+        for (int i = 0; i < rows.length; i++) {
+            kept[i] = sources.apply(i).cellOf(rows[i]);
+            bytes = Math.addExact(bytes, Math.max(0, length(kept[i])));
+        }
+        byte[] own = new byte[bytes];
         for (int i = 0, used = 0; i < kept.length; i++) {
             if (kept[i] != MISSING) {
-                System.arraycopy(utf8, start(kept[i]), own, used, length(kept[i]));
+                System.arraycopy(sources.apply(i).utf8, start(kept[i]), own, used, length(kept[i]));
                 kept[i] = cell(used, length(kept[i]));
                 used += length(kept[i]);
             }
         }
-        return own;
+        return new TextColumn(own, kept, 0, 1, rows.length);
     }
 
     @Override
