@@ -55,17 +55,24 @@ final class Extremes implements Accumulator {
         NumberColumn numbers = ranks instanceof NumberColumn all ? all : null;
         for (int row = 0; row < groups.length; row++) {
             int group = groups[row];
-            if (podiums == null || numbers == null || numbers.scale(row) < 0 || (!lists.isEmpty() && lists.containsKey(group))) {
+            if (podiums == null
+                    || numbers == null
+                    || numbers.scale(row) < 0
+                    || (!lists.isEmpty() && lists.containsKey(group))) {
                 addToList(group, arguments, row);
-            } else if (podiums.wouldTake(group, numbers.unscaled(row), numbers.scale(row)) && (results == null || !results.isMissing(row))) {
-                podiums.take(group, numbers.unscaled(row), numbers.scale(row), results == null ? null : results.get(row));
+            } else if (podiums.wouldTake(group, numbers.unscaled(row), numbers.scale(row))
+                    && (results == null || !results.isMissing(row))) {
+                podiums.take(
+                        group, numbers.unscaled(row), numbers.scale(row), results == null ? null : results.get(row));
             }
         }
     }
 
     private void addToList(int group, Batch arguments, int row) {
         Rank rank = Rank.at(arguments.column(0), row);
-        Object result = rank == null ? null : arguments.width() > 1 ? arguments.column(1).get(row) : rank.value();
+        Object result = rank == null
+                ? null
+                : arguments.width() > 1 ? arguments.column(1).get(row) : rank.value();
         if (rank != null && result != null) {
             try {
                 offer(group, new Entry(rank, result));
@@ -104,7 +111,8 @@ final class Extremes implements Accumulator {
 
     @Override
     public Column finish(int[] groups) {
-        Optional<Column> numbers = top == SINGLE && podiums != null && lists.isEmpty() ? podiums.best(groups) : Optional.empty();
+        Optional<Column> numbers =
+                top == SINGLE && podiums != null && lists.isEmpty() ? podiums.best(groups) : Optional.empty();
         return numbers.orElseGet(() -> ObjectColumn.of(groups.length, i -> result(entries(groups[i]))));
     }
 
@@ -112,7 +120,9 @@ final class Extremes implements Accumulator {
         if (best.isEmpty()) {
             return null;
         }
-        return top == SINGLE ? best.get(0).result : best.stream().map(Entry::result).collect(Collectors.toCollection(ArrayList::new));
+        return top == SINGLE
+                ? best.get(0).result
+                : best.stream().map(Entry::result).collect(Collectors.toCollection(ArrayList::new));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.aggkit.camel;
 import io.aggkit.live.Provenance;
 import io.aggkit.operator.RowFunction;
 import io.aggkit.value.Envelope;
+import io.aggkit.value.Shape;
 import java.util.function.Function;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -28,6 +29,9 @@ record MessageEnvelope(Message message, @Nullable Provenance sent) implements Pr
 
     /** An envelope in place of an exchange or a message; any other row as it is. */
     static @Nullable Object wrap(@Nullable Object row) {
+        if (Shape.isUsualMap(row)) {
+            return row;
+        }
         if (row instanceof Exchange exchange) {
             return new MessageEnvelope(exchange.getMessage());
         }

@@ -21,8 +21,10 @@ final class Results {
 
     static void replaceBody(Exchange exchange, Pipeline pipeline) {
         // A lazy result reads its headers when later steps may have changed them, so it gets a copy.
-        Object result = pipeline.process(Sources.ofRows(exchange.copy()));
-        closeWhenDone(result, exchange);
+        Object result = pipeline.process(Sources.ofRows(pipeline.isLazy() ? exchange.copy() : exchange));
+        if (pipeline.isLazy()) {
+            closeWhenDone(result, exchange);
+        }
         set(exchange, result, pipeline);
     }
 

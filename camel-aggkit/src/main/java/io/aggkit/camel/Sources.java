@@ -6,11 +6,13 @@ import io.aggkit.operator.Option;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
 import io.aggkit.value.Envelope;
+import io.aggkit.value.Shape;
 import java.io.Closeable;
 import java.io.File;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Iterator;
@@ -41,8 +43,11 @@ final class Sources {
     private static Source ofRows(Exchange exchange, Provenance provenance) {
         Message message = exchange.getMessage();
         Object content = content(message);
-        String contentType = message.getHeader(Exchange.CONTENT_TYPE, String.class);
         Envelope envelope = new MessageEnvelope(message, provenance);
+        if (content instanceof ArrayList<?> rows && !rows.isEmpty() && Shape.isUsualMap(rows.get(0))) {
+            return new Source(rows, envelope, null, null, null);
+        }
+        String contentType = message.getHeader(Exchange.CONTENT_TYPE, String.class);
         if (content instanceof File || content instanceof Path) {
             return new Source(content, envelope, null, contentType, charset(exchange, null));
         }
@@ -62,13 +67,14 @@ final class Sources {
     }
 
     static Source ofMessage(Exchange exchange, Pipeline pipeline, Provenance provenance) {
-        if (pipeline.plan().definition().flag(Option.BATCH, false)) {
+        if (pipeline.takesBatches()) {
             return ofRows(exchange, provenance);
         }
         Message outer = exchange.getMessage();
         Message message =
                 MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner ? inner.message() : outer;
-        boolean parsed = pipeline.plan().definition().has(Option.FORMAT);
+        boolean parsed = !Shape.isUsualMap(message.getBody())
+                && pipeline.plan().definition().has(Option.FORMAT);
         return new Source(
                 content(message),
                 new MessageEnvelope(message, provenance),
@@ -79,6 +85,9 @@ final class Sources {
 
     private static @Nullable Object content(Message message) {
         Object body = message.getBody();
+        if (Shape.isUsualMap(body) || body instanceof ArrayList) {
+            return body;
+        }
         if (body instanceof WrappedFile<?> file) {
             return file.getBody() != null ? file.getBody() : stream(message);
         }

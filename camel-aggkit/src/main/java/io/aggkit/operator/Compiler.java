@@ -13,6 +13,7 @@ import io.aggkit.value.Keys;
 import io.aggkit.value.NumberColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ final class Compiler {
     private final Slots<Input> inputs = new Slots<>();
     private final List<Positions.Call> positions = new ArrayList<>();
     private final RowScope rows;
-    private final List<Function<Batch, List<Column>>> preparers = new ArrayList<>();
+    private final List<BiConsumer<Batch, Column[]>> preparers = new ArrayList<>();
     private int preparedWidth;
 
     private final boolean live;
@@ -134,8 +135,9 @@ final class Compiler {
 
     /** The slot of a prepared column. */
     int prepare(Function<Batch, Column> column) {
-        preparers.add(batch -> List.of(column.apply(batch)));
-        return preparedWidth++;
+        int slot = preparedWidth++;
+        preparers.add((batch, prepared) -> prepared[slot] = column.apply(batch));
+        return slot;
     }
 
     int prepareKeys(List<Item> items) {
@@ -154,13 +156,14 @@ final class Compiler {
             arguments.forEach(argument -> prepare(argument::eval));
             return first;
         }
-        preparers.add(batch -> {
+        preparers.add((batch, prepared) -> {
             int[] rows = filter.rowsWhere(batch);
             Batch passing = batch.select(rows);
-            List<Column> columns = new ArrayList<>();
-            arguments.forEach(argument -> columns.add(argument.eval(passing).spread(rows, batch.size())));
-            columns.add(new NumberColumn(rows.length).spread(rows, batch.size()));
-            return columns;
+            int slot = first;
+            for (Expr argument : arguments) {
+                prepared[slot++] = argument.eval(passing).spread(rows, batch.size());
+            }
+            prepared[slot] = new NumberColumn(rows.length).spread(rows, batch.size());
         });
         preparedWidth += arguments.size() + 1;
         return first;
@@ -171,11 +174,8 @@ final class Compiler {
         int width = preparedWidth;
         return batch -> {
             Column[] columns = new Column[width];
-            int slot = 0;
-            for (Function<Batch, List<Column>> preparer : preparers) {
-                for (Column column : preparer.apply(batch)) {
-                    columns[slot++] = column;
-                }
+            for (BiConsumer<Batch, Column[]> preparer : preparers) {
+                preparer.accept(batch, columns);
             }
             return batch.withColumns(columns);
         };

@@ -54,8 +54,7 @@ final class HashGrouper implements Grouper {
 
     @Override
     public Groups takeAll() {
-        int[] numbers = new int[table.size()];
-        Arrays.setAll(numbers, number -> number);
+        int[] numbers = Sorter.inOrder(table.size());
         List<Column> keys = new ArrayList<>(width);
         for (int part = 0; part < width; part++) {
             keys.add(table.column(part));

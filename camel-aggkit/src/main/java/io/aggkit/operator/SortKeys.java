@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class SortKeys {
     private static final long MISSING = Long.MIN_VALUE;
     private static final long BOUND = Long.MAX_VALUE / 4;
-    
 
     private SortKeys() {}
 
@@ -28,7 +27,9 @@ final class SortKeys {
         String name = item.expr().text();
         // A first word settles it, and saves trying every other as a number.
         boolean numeric = !values.isVerbatim()
-                && !values.select(Sorter.inOrder(Math.min(1, batch.size()))).readNumbers(batch.conventions()).hasWords()
+                && !values.select(Sorter.inOrder(Math.min(1, batch.size())))
+                        .readNumbers(batch.conventions())
+                        .hasWords()
                 && !values.readNumbers(batch.conventions()).hasWords();
         long[] keys = numeric ? scaled(batch.numbers(values, name)) : null;
         return fromZero(keys != null ? keys : ranked(batch, values, name), item.descending());
@@ -48,7 +49,10 @@ final class SortKeys {
             }
             long factor = numbers.scale(row) < 0 ? 0 : Numbers.powerOfTen(scale - numbers.scale(row));
             keys[row] = numbers.unscaled(row) * factor;
-            if (factor == 0 || !Numbers.productFits(numbers.unscaled(row), factor) || keys[row] > BOUND || keys[row] < -BOUND) {
+            if (factor == 0
+                    || !Numbers.productFits(numbers.unscaled(row), factor)
+                    || keys[row] > BOUND
+                    || keys[row] < -BOUND) {
                 return null;
             }
         }
@@ -61,10 +65,10 @@ final class SortKeys {
         IntArrayList firstRows = new IntArrayList();
         Map<@Nullable Object, Integer> numbers = new HashMap<>();
         for (int row = 0; row < keys.length; row++) {
-                keys[row] = numbers.computeIfAbsent(values.get(row), first -> numbers.size());
-                if (keys[row] == firstRows.size()) {
-                    firstRows.add(row);
-                }
+            keys[row] = numbers.computeIfAbsent(values.get(row), first -> numbers.size());
+            if (keys[row] == firstRows.size()) {
+                firstRows.add(row);
+            }
         }
         Batch firsts = batch.select(firstRows.toIntArray());
         long[] places = places(firsts, firsts.ranks(values.select(firstRows.toIntArray()), name), name);
@@ -101,7 +105,9 @@ final class SortKeys {
             most = Math.max(most, key);
         }
         for (int row = 0; row < keys.length; row++) {
-            keys[row] = keys[row] == MISSING ? Math.max(0, most - least + 1) : descending ? most - keys[row] : keys[row] - least;
+            keys[row] = keys[row] == MISSING
+                    ? Math.max(0, most - least + 1)
+                    : descending ? most - keys[row] : keys[row] - least;
         }
         return keys;
     }

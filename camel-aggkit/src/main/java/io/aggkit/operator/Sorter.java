@@ -28,7 +28,9 @@ final class Sorter {
     /** The first {@code limit} rows of the batch in this order. */
     static int[] sort(Batch batch, List<Item> order, int limit) {
         List<long[]> keys = order.stream().map(item -> SortKeys.of(batch, item)).toList();
-        int[] rows = limit > 0 && limit < batch.size() / CUT_PAYS_BELOW_ONE_IN ? contenders(keys.get(0), limit) : inOrder(batch.size());
+        int[] rows = limit > 0 && limit < batch.size() / CUT_PAYS_BELOW_ONE_IN
+                ? contenders(keys.get(0), limit)
+                : inOrder(batch.size());
         for (int place = keys.size() - 1; place >= 0; place--) {
             rows = sortBy(keys.get(place), rows);
         }
@@ -83,8 +85,8 @@ final class Sorter {
             starts[((int) (value >>> shift) & mask) + 1]++;
         }
         for (int digit = 1; digit < starts.length; digit++) {
-starts[digit] += starts[digit - 1];
-}
+            starts[digit] += starts[digit - 1];
+        }
         for (int i = 0; i < values.length; i++) {
             int to = starts[(int) (values[i] >>> shift) & mask]++;
             movedValues[to] = values[i];

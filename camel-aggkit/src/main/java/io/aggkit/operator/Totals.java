@@ -35,8 +35,9 @@ final class Totals {
     Totals(List<Part> parts) {
         this.parts = parts;
         this.accumulators = new Accumulator[parts.size()];
-        Arrays.setAll(
-                accumulators, place -> parts.get(place).aggregate.accumulators().get());
+        for (int place = 0; place < accumulators.length; place++) {
+            accumulators[place] = parts.get(place).aggregate.accumulators().get();
+        }
     }
 
     void reserve(int groups) {
@@ -52,7 +53,9 @@ final class Totals {
         for (int place = 0; place < accumulators.length; place++) {
             Part part = parts.get(place);
             Column[] columns = new Column[part.aggregate.arguments().size()];
-            Arrays.setAll(columns, argument -> prepared.column(part.firstSlot + argument));
+            for (int argument = 0; argument < columns.length; argument++) {
+                columns[argument] = prepared.column(part.firstSlot + argument);
+            }
             Batch arguments = prepared.withColumns(columns);
             if (part.filtered) {
                 int[] rows = prepared.column(part.firstSlot + columns.length).presentRows();

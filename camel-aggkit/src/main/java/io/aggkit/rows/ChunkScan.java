@@ -114,7 +114,9 @@ final class ChunkScan implements Scan {
         int window = helpers.window();
         long bytesAhead = jobs.stream().mapToLong(job -> job.chunk.length()).sum();
         try {
-            while (jobs.size() < window && bytesAhead < (long) window * parallelism.chunkBytes() && unreadable == null) {
+            while (jobs.size() < window
+                    && bytesAhead < (long) window * parallelism.chunkBytes()
+                    && unreadable == null) {
                 Chunk chunk = chunker.next();
                 if (chunk == null) {
                     return;

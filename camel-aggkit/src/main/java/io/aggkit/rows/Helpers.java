@@ -23,7 +23,9 @@ final class Helpers {
 
     /** How many tasks it takes to keep all threads busy. */
     int window() {
-        return parallelism.threads() == 1 ? 1 : Math.min(MOST_TASKS_AHEAD, parallelism.threads() * TASKS_AHEAD_PER_THREAD);
+        return parallelism.threads() == 1
+                ? 1
+                : Math.min(MOST_TASKS_AHEAD, parallelism.threads() * TASKS_AHEAD_PER_THREAD);
     }
 
     /** @param worthAThread false to leave a last or only task to whoever is working already */

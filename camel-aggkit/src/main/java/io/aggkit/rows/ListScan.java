@@ -26,7 +26,8 @@ final class ListScan implements Scan {
     private static final int FEWEST_ROWS = 20_000;
     private static final int BATCH_ROWS = 1024;
     private static final int BATCHES_PER_TASK = 4;
-    private static final Set<Class<?>> PLAIN_MAPS = Set.of(HashMap.class, LinkedHashMap.class, Row.class, Map.of().getClass());
+    private static final Set<Class<?>> PLAIN_MAPS =
+            Set.of(HashMap.class, LinkedHashMap.class, Row.class, Map.of().getClass());
 
     private final List<?> rows;
     private final Plan plan;
@@ -54,7 +55,10 @@ final class ListScan implements Scan {
         return (body instanceof ColumnList || body.getClass().getModule() == List.class.getModule())
                 && (first instanceof Record || (first != null && PLAIN_MAPS.contains(first.getClass())))
                 && !(first instanceof Envelope)
-                && projection.inputs().stream().allMatch(input -> input instanceof Input.Field field ? field.path().size() == 1 : !(input instanceof Input.Header));
+                && projection.inputs().stream()
+                        .allMatch(input -> input instanceof Input.Field field
+                                ? field.path().size() == 1
+                                : !(input instanceof Input.Header));
     }
 
     @Override
@@ -77,7 +81,9 @@ final class ListScan implements Scan {
     private List<Plan.Ahead> read(int from, int to) {
         List<Plan.Ahead> batches = new ArrayList<>(BATCHES_PER_TASK);
         for (int start = from; start < to; start += BATCH_ROWS) {
-            @Nullable Object[] batch = rows.subList(start, Math.min(to, start + BATCH_ROWS)).toArray();
+            @Nullable
+            Object[] batch =
+                    rows.subList(start, Math.min(to, start + BATCH_ROWS)).toArray();
             batches.add(plan.workAhead(plan.projection().project(batch, envelope, Origin.after(rowsBefore + start))));
         }
         return batches;

@@ -25,6 +25,16 @@ public final class Pipeline {
         return plan;
     }
 
+    /** Whether a message is read as a whole body is. */
+    public boolean takesBatches() {
+        return messagesAreBatches;
+    }
+
+    /** Whether a result reads its body as it is asked for rows. */
+    public boolean isLazy() {
+        return results.isLazy();
+    }
+
     /**
      * The result for a body that holds all rows: a {@code List} or, with {@code outputFormat}, a {@code String}. With
      * {@code outputType=StreamList} it is an {@code Iterator} or an {@code InputStream}, which the caller closes.

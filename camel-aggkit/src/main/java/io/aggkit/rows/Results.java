@@ -40,6 +40,10 @@ final class Results {
         this.knownColumns = outputClass == null ? plan.resultColumns().orElse(List.of()) : List.of();
     }
 
+    boolean isLazy() {
+        return lazy;
+    }
+
     /** @param scan null if the run has had all its rows */
     Object of(Run run, @Nullable Scan scan) {
         ResultParts parts = new ResultParts(run, scan, lazy);

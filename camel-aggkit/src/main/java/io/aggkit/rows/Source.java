@@ -1,6 +1,7 @@
 package io.aggkit.rows;
 
 import io.aggkit.value.Envelope;
+import io.aggkit.value.Shape;
 import java.io.File;
 import java.io.InputStream;
 import java.io.Reader;
@@ -28,10 +29,11 @@ public record Source(
     }
 
     boolean isText() {
-        return isFile()
-                || body instanceof CharSequence
-                || body instanceof byte[]
-                || body instanceof InputStream
-                || body instanceof Reader;
+        return !Shape.isUsualMap(body)
+                && (isFile()
+                        || body instanceof CharSequence
+                        || body instanceof byte[]
+                        || body instanceof InputStream
+                        || body instanceof Reader);
     }
 }

@@ -14,12 +14,12 @@ public final class ColumnList extends AbstractList<@Nullable Object> implements 
     @Serial
     private static final long serialVersionUID = 1L;
 
-    private final transient List<@Nullable Object> made;
+    private transient List<@Nullable Object> made;
     private transient @Nullable Column source;
 
     public ColumnList(Column source) {
         this.source = source;
-        this.made = new ArrayList<>(Arrays.asList(new Object[source.size()]));
+        this.made = Arrays.asList(new Object[source.size()]);
     }
 
     @Override
@@ -55,10 +55,10 @@ public final class ColumnList extends AbstractList<@Nullable Object> implements 
     }
 
     private synchronized List<@Nullable Object> detached() {
-        for (int index = 0; source != null && index < made.size(); index++) {
-            made.set(index, get(index));
+        if (source != null) {
+            made = new ArrayList<>(this);
+            source = null;
         }
-        source = null;
         return made;
     }
 

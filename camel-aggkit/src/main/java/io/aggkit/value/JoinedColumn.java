@@ -28,7 +28,10 @@ public final class JoinedColumn extends Column {
     }
 
     public static Column of(List<Column> parts) {
-        return parts.size() == 1 ? parts.get(0) : new JoinedColumn(parts.stream().filter(part -> part.size() > 0).toList());
+        return parts.size() == 1
+                ? parts.get(0)
+                : new JoinedColumn(
+                        parts.stream().filter(part -> part.size() > 0).toList());
     }
 
     @Override

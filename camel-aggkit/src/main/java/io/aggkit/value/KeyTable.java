@@ -63,7 +63,11 @@ public final class KeyTable {
         int number = append(keys, row);
         entries[place] = (long) keys.hashes[row] << Integer.SIZE | (number + 1);
         // A small table is kept sparse, since a second probe is a branch that cannot be predicted.
-        if (size > entries.length / (entries.length < SPARSE_BELOW && size > FEW_KEYS ? SPARSENESS : entries.length < HALF_FULL_FROM && size > FEW_KEYS ? 4 : 2)) {
+        if (size
+                > entries.length
+                        / (entries.length < SPARSE_BELOW && size > FEW_KEYS
+                                ? SPARSENESS
+                                : entries.length < HALF_FULL_FROM && size > FEW_KEYS ? 4 : 2)) {
             grow();
         }
         return number;

@@ -38,7 +38,11 @@ final class NumberReader {
         } else if (value instanceof String text) {
             byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
             read(row, bytes, 0, bytes.length);
-        } else if (value instanceof BigDecimal decimal && decimal.scale() > 0 && decimal.scale() <= Numbers.MAX_SCALE && decimal.precision() <= Math.min(Numbers.MAX_SCALE, conventions.limits().maxDigits())) {
+        } else if (value instanceof BigDecimal decimal
+                && decimal.scale() > 0
+                && decimal.scale() <= Numbers.MAX_SCALE
+                && decimal.precision()
+                        <= Math.min(Numbers.MAX_SCALE, conventions.limits().maxDigits())) {
             column.set(row, decimal);
         } else if (!(value instanceof Double real && readShortDouble(row, real))) {
             readAny(row, value);
@@ -67,7 +71,10 @@ final class NumberReader {
         if (Digits.count(fraction) < decimals) {
             return false;
         }
-        column.set(row, Digits.value(whole, wholeDigits) * Numbers.powerOfTen(decimals) + Digits.value(fraction, decimals), decimals);
+        column.set(
+                row,
+                Digits.value(whole, wholeDigits) * Numbers.powerOfTen(decimals) + Digits.value(fraction, decimals),
+                decimals);
         noteMark(row, utf8[start + wholeDigits] == ',');
         return true;
     }

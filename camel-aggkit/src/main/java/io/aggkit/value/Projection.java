@@ -23,10 +23,17 @@ public record Projection(List<Input> inputs, Conventions conventions) {
     /** Projects Java objects. Takes the array over. */
     public Batch project(@Nullable Object[] rows, Envelope envelope, Origin origin) {
         Column envelopes = null;
+        Class<?> plain = String.class;
         for (int row = 0; row < rows.length; row++) {
-            if (rows[row] instanceof Envelope own) {
+            Object item = rows[row];
+            if (item == null || item.getClass() == plain || Shape.isUsualMap(item)) {
+                continue;
+            }
+            if (item instanceof Envelope own) {
                 envelopes = envelopes == null ? ObjectColumn.of(rows.clone()) : envelopes;
                 rows[row] = own.body();
+            } else {
+                plain = item.getClass();
             }
         }
         return project(ObjectColumn.of(rows), envelopes, envelope, origin);

@@ -2,6 +2,7 @@ package io.aggkit.value;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +45,11 @@ public abstract class Shape {
 
     public static Shape of(@Nullable Object row) {
         return row == null || row instanceof String ? SINGLE : OF_CLASS.get(row.getClass());
+    }
+
+    /** Worth asking first: to find that a row does not have some interface takes the JVM longer than reading it. */
+    public static boolean isUsualMap(@Nullable Object row) {
+        return row instanceof AbstractMap;
     }
 
     /** The value of the column of exactly this name, or {@link #ABSENT}. */

@@ -25,7 +25,9 @@ public final class Survey {
         for (int slot = 0; slot < evidence.sightings.length; slot++) {
             seen.sight(slot, evidence.sightings[slot]);
         }
-        evidence.names.forEach(seen::name);
+        if (evidence.lacksColumn) {
+            evidence.names.forEach(seen::name);
+        }
     }
 
     /** Takes in the decimal marks of the numbers that were read from a batch so far, or none if they conflict. */

@@ -83,22 +83,27 @@ class DurableEngineTest extends LocalScenarios {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "group?by=k&select=count(*) as n, sum(v) as s, median(v) as m, max(v, 2) as top, count(distinct v) as d",
-        "group?by=row_number() % 3 as part&where=v > 1&select=list(v - lag(v)) as steps",
-        "group?by=k&keys=b,none,a&others=rest&select=sum(v) as v",
-        "group?by=row_number() div 5 as part&sorted=true",
-        "distinct?by=k&fill=true&keep=last&select=sum(v) as total&where=k is not null",
-        "distinct",
-        "pivot?by=k&on=v % 2&columns=0,1,null&select=sum(v) as s, count(*) as n",
-        "unpivot?by=k",
-        "list?size=4",
-        "runs?by=k&size=3&select=string_agg(v) as vs",
-        "runs?startWhen=v < lag(v)"
-    })
+    @ValueSource(
+            strings = {
+                "group?by=k&select=count(*) as n, sum(v) as s, median(v) as m, max(v, 2) as top, count(distinct v) as d",
+                "group?by=row_number() % 3 as part&where=v > 1&select=list(v - lag(v)) as steps",
+                "group?by=k&keys=b,none,a&others=rest&select=sum(v) as v",
+                "group?by=row_number() div 5 as part&sorted=true",
+                "distinct?by=k&fill=true&keep=last&select=sum(v) as total&where=k is not null",
+                "distinct",
+                "pivot?by=k&on=v % 2&columns=0,1,null&select=sum(v) as s, count(*) as n",
+                "unpivot?by=k",
+                "list?size=4",
+                "runs?by=k&size=3&select=string_agg(v) as vs",
+                "runs?startWhen=v < lag(v)"
+            })
     void restartsAtAnyPointLeaveTheWholeBodyResult(String step) {
         Random random = new Random(step.hashCode());
-        List<Map<String, Object>> rows = Stream.generate(() -> row(random.nextInt(9) == 0 ? null : "abc".substring(random.nextInt(3)).substring(0, 1), random.nextInt(6) == 0 ? null : random.nextInt(9)))
+        List<Map<String, Object>> rows = Stream.generate(() -> row(
+                        random.nextInt(9) == 0
+                                ? null
+                                : "abc".substring(random.nextInt(3)).substring(0, 1),
+                        random.nextInt(6) == 0 ? null : random.nextInt(9)))
                 .limit(40)
                 .toList();
         start(step + (step.contains("?") ? MANUAL : "?completionManual=true"));
@@ -111,6 +116,8 @@ class DurableEngineTest extends LocalScenarios {
         }
         rig.flush();
         rig.delivered().forEach(group -> live.add(group.row()));
-        assertThat(live).isEqualTo(new Pipeline(Plan.of(Definition.parse(step)), null, Parallelism.of(1)).process(Source.of(rows)));
+        assertThat(live)
+                .isEqualTo(new Pipeline(Plan.of(Definition.parse(step)), null, Parallelism.of(1))
+                        .process(Source.of(rows)));
     }
 }

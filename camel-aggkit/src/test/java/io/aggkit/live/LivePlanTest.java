@@ -28,17 +28,21 @@ class LivePlanTest {
             group?by=k&maxAge=1m30 | maxAge takes a time
             """)
     void aDefinitionThatCannotRunLiveIsRefused(String definition, String message) {
-        assertThatThrownBy(() -> LivePlan.of(Definition.parse(definition))).isInstanceOf(AggkitException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> LivePlan.of(Definition.parse(definition)))
+                .isInstanceOf(AggkitException.class)
+                .hasMessageContaining(message);
     }
 
     @ParameterizedTest
     @CsvSource({"250,250", "250ms,250", "5s,5000", "1h30m,5400000", "1m5ms,60005", "7d,604800000", "PT2M,120000"})
     void timesTakeUnits(String text, long millis) {
-        assertThat(Definition.parse("list?maxAge=" + text).millis(Option.MAX_AGE, 0)).isEqualTo(millis);
+        assertThat(Definition.parse("list?maxAge=" + text).millis(Option.MAX_AGE, 0))
+                .isEqualTo(millis);
     }
 
     @Test
     void aLiveOptionNeedsAName() {
-        assertThatThrownBy(() -> Plan.of(Definition.parse("group?completionSize=2"))).hasMessageContaining("aggkit:group:<name>");
+        assertThatThrownBy(() -> Plan.of(Definition.parse("group?completionSize=2")))
+                .hasMessageContaining("aggkit:group:<name>");
     }
 }

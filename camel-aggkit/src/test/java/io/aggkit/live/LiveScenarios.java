@@ -60,7 +60,9 @@ public abstract class LiveScenarios {
 
     /** Each group as its row, size and reason. */
     protected final List<String> delivered() {
-        return rig.delivered().stream().map(group -> group.row() + " " + group.size() + " " + group.closedBy()).toList();
+        return rig.delivered().stream()
+                .map(group -> group.row() + " " + group.size() + " " + group.closedBy())
+                .toList();
     }
 
     protected final List<String> flushed() {
@@ -103,8 +105,11 @@ public abstract class LiveScenarios {
         send("7", "0.2");
         send("007", 1);
         rig.flush();
-        assertThat(rig.delivered()).extracting(FinishedGroup::key, FinishedGroup::size)
-                .containsExactlyInAnyOrder(org.assertj.core.groups.Tuple.tuple(List.of(7), 2L), org.assertj.core.groups.Tuple.tuple(List.of("007"), 1L));
+        assertThat(rig.delivered())
+                .extracting(FinishedGroup::key, FinishedGroup::size)
+                .containsExactlyInAnyOrder(
+                        org.assertj.core.groups.Tuple.tuple(List.of(7), 2L),
+                        org.assertj.core.groups.Tuple.tuple(List.of("007"), 1L));
     }
 
     @Test
@@ -155,7 +160,8 @@ public abstract class LiveScenarios {
         send("a", 1, 2);
         send("b", 9);
         send("a", 1, 5, 0, 3);
-        assertThat(delivered()).containsExactly("{k=a, run=[1, 2]} 2 rule", "{k=a, run=[1, 5]} 2 rule", "{k=a, run=[0]} 1 rule");
+        assertThat(delivered())
+                .containsExactly("{k=a, run=[1, 2]} 2 rule", "{k=a, run=[1, 5]} 2 rule", "{k=a, run=[0]} 1 rule");
         rig.advance(ofSeconds(1));
         assertThat(delivered()).containsExactlyInAnyOrder("{k=b, run=[9]} 1 timeout", "{k=a, run=[3]} 1 timeout");
     }
@@ -167,14 +173,16 @@ public abstract class LiveScenarios {
         List<Object> mostlyGood = new ArrayList<>(Collections.nCopies(100, row("a", 1)));
         mostlyGood.add(row("b", 1));
         mostlyGood.add(row("a", "many"));
-        assertThatThrownBy(() -> rig.send(Source.of(mostlyGood))).hasMessageContainingAll("row 102", "column v", "'many'");
+        assertThatThrownBy(() -> rig.send(Source.of(mostlyGood)))
+                .hasMessageContainingAll("row 102", "column v", "'many'");
         assertThat(flushed()).containsExactly("{k=a, v=1} 1 flush");
     }
 
     @Test
     void aMessageWithoutTheKeyColumnFails() {
         start(SUM + MANUAL);
-        assertThatThrownBy(() -> rig.send(Source.of(Map.of("kk", "a", "v", 1)))).hasMessageContainingAll("no column 'k'", "'kk'");
+        assertThatThrownBy(() -> rig.send(Source.of(Map.of("kk", "a", "v", 1))))
+                .hasMessageContainingAll("no column 'k'", "'kk'");
         assertThat(flushed()).isEmpty();
     }
 
@@ -204,7 +212,10 @@ public abstract class LiveScenarios {
     void messagesInABatchCountOnceHoweverTheBatchesAreCut() {
         start(SUM + "&batch=true" + MANUAL);
         for (List<Integer> offsets : List.of(List.of(0, 1, 2), List.of(2, 3), List.of(1, 64))) {
-            rig.send(Source.of(offsets.stream().map(offset -> from(new Provenance("log", offset, List.of()), row("a", 1)).envelope()).toList()));
+            rig.send(Source.of(offsets.stream()
+                    .map(offset -> from(new Provenance("log", offset, List.of()), row("a", 1))
+                            .envelope())
+                    .toList()));
         }
         assertThat(flushed()).containsExactly("{k=a, v=5} 5 flush");
     }

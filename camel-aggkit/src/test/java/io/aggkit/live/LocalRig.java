@@ -34,7 +34,8 @@ final class LocalRig implements LiveRig {
 
     private LocalEngine start() {
         Pipeline pipeline = new Pipeline(plan.plan(), null, Parallelism.of(1));
-        LocalEngine started = new LocalEngine("test", plan, pipeline, database, clock, new Ledger.SnapshotRule(7, 1 << 20));
+        LocalEngine started =
+                new LocalEngine("test", plan, pipeline, database, clock, new Ledger.SnapshotRule(7, 1 << 20));
         started.attach((id, group) -> {
             ids.add(id);
             received.add(group);
@@ -65,7 +66,9 @@ final class LocalRig implements LiveRig {
 
     @Override
     public List<FinishedGroup> delivered() {
-        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> engine.status().waitingGroups() == 0);
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> engine.status().waitingGroups() == 0);
         List<FinishedGroup> groups = List.copyOf(received);
         received.clear();
         return groups;

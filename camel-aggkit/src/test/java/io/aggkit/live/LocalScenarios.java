@@ -36,7 +36,9 @@ abstract class LocalScenarios extends LiveScenarios {
             send("a", value);
             assertThatThrownBy(() -> send("a", "word")).hasMessageContaining("no order");
         }
-        assertThat(flushed()).containsExactly("{k=a, n=60, vs=" + IntStream.range(0, 60).boxed().toList() + ", most=59} 60 flush");
+        assertThat(flushed())
+                .containsExactly(
+                        "{k=a, n=60, vs=" + IntStream.range(0, 60).boxed().toList() + ", most=59} 60 flush");
     }
 
     @Test
@@ -127,11 +129,17 @@ abstract class LocalScenarios extends LiveScenarios {
     @Test
     void manySendersLoseNothing() {
         start(SUM + "&completionSize=7" + MANUAL);
-        List<Thread> senders = IntStream.range(0, 8).mapToObj(key -> new Thread(() -> send(key % 3, Collections.nCopies(50, 1).toArray()))).toList();
+        List<Thread> senders = IntStream.range(0, 8)
+                .mapToObj(key -> new Thread(
+                        () -> send(key % 3, Collections.nCopies(50, 1).toArray())))
+                .toList();
         senders.forEach(Thread::start);
         await().until(() -> senders.stream().noneMatch(Thread::isAlive));
         rig.flush();
-        assertThat(rig.delivered().stream().mapToLong(group -> (Long) ((Map<?, ?>) group.row()).get("v")).sum()).isEqualTo(400);
+        assertThat(rig.delivered().stream()
+                        .mapToLong(group -> (Long) ((Map<?, ?>) group.row()).get("v"))
+                        .sum())
+                .isEqualTo(400);
         assertThat(((LocalRig) rig).ids).doesNotHaveDuplicates();
     }
 }
