@@ -65,8 +65,16 @@ final class RunningAggregation {
         senders.incrementAndGet();
         try {
             admit(trail);
-            LiveEngine.Receipt receipt = engine.add(
-                    Sources.ofMessage(exchange, pipeline, send == null ? Provenance.NONE : send.provenance()));
+            Provenance provenance = send == null ? Provenance.NONE : send.provenance();
+            if (KafkaInputs.wouldLoseOnFailure(trail == null ? exchange.getFromEndpoint() : trail.from())) {
+                KafkaInputs.insist(
+                        exchange,
+                        () -> engine.add(Sources.ofMessage(exchange, pipeline, provenance))
+                                .await(),
+                        () -> admits != Admits.NONE);
+                return;
+            }
+            LiveEngine.Receipt receipt = engine.add(Sources.ofMessage(exchange, pipeline, provenance));
             SharedCommits shared = trail == null || inMemory ? null : trail.commitsFor(exchange);
             if (trail != null && shared != null) {
                 shared.add(receipt, trail.isLastRow());

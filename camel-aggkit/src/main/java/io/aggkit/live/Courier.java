@@ -3,6 +3,7 @@ package io.aggkit.live;
 import io.aggkit.store.Ledger;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Encoder;
+import io.aggkit.value.Unavailable;
 import io.aggkit.value.Values;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -213,7 +214,7 @@ final class Courier {
         String why = thread == null
                 ? "no route consumes them"
                 : failure == null ? "their route is still busy" : "their route fails with " + failure;
-        return new AggkitException(
+        return new Unavailable(
                 purpose + ", but no group of " + Values.quote(name) + " was delivered within deliveryTimeout: " + why
                         + ". They are kept",
                 failure);

@@ -133,19 +133,20 @@ final class KafkaInputTest {
         }
     }
 
-    /** Pins the manual's warning: it holds as long as camel-kafka behaves like this. */
+    /** With these settings camel-kafka would commit past a record that failed. */
     @ParameterizedTest
-    @CsvSource({"SINGLE, false", "BATCH, true"})
-    void automaticCommitsPassRecordsThatFailed(Reading reading, boolean breakOnFirstError) throws Exception {
+    @CsvSource({"SINGLE, false", "BATCH, true", "SPLIT_BATCH, false"})
+    void withAutomaticCommitsRecordsWaitForTheStore(Reading reading, boolean breakOnFirstError) throws Exception {
         try (CamelContext camel = start(reading, "a", "&breakOnFirstError=" + breakOnFirstError);
                 Connection store = store();
                 Statement sql = store.createStatement()) {
             sql.execute(REFUSE_WRITES);
             topic.add(6);
-            soon().until(() -> topic.committed("a") > 0);
-            camel.getRouteController().stopRoute("input");
+            soon().until(() -> attempts.get() > 0);
+            soon().during(Duration.ofMillis(500)).until(() -> topic.committed("a") <= 0);
             sql.execute("drop trigger refuse");
-            assertThat(flush(camel)).isEmpty();
+            awaitCommitted("a", 6);
+            assertThat(flush(camel)).isEqualTo(topic.totals());
         }
     }
 
