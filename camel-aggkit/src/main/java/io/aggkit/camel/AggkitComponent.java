@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
@@ -44,6 +45,7 @@ public final class AggkitComponent extends DefaultComponent {
     private Clock clock = Clock.systemUTC();
 
     private final LiveNames liveNames = new LiveNames(this);
+    private final Map<String, IdempotentKeys> idempotentKeys = new ConcurrentHashMap<>();
     private @Nullable Database database;
     private volatile boolean closed;
 
@@ -100,6 +102,11 @@ public final class AggkitComponent extends DefaultComponent {
         return database;
     }
 
+    IdempotentKeys idempotentKeys(IdempotentKeys.Settings settings) {
+        Database store = database();
+        return idempotentKeys.computeIfAbsent(settings.name(), name -> new IdempotentKeys(settings, store, clock));
+    }
+
     private void requireRunning() {
         if (closed) {
             throw new AggkitException("The aggkit component is stopped");
@@ -125,7 +132,9 @@ public final class AggkitComponent extends DefaultComponent {
         closed = true;
         try {
             liveNames.close();
+            idempotentKeys.values().forEach(IdempotentKeys::close);
         } finally {
+            idempotentKeys.clear();
             closeDatabase();
         }
         super.doStop();

@@ -29,11 +29,15 @@ final class LiveNames {
         this.component = component;
     }
 
-    LiveName get(String name) {
+    static void requireName(String owner, String name) {
         if (!NAME.matcher(name).matches()) {
-            throw new AggkitException("The name of a live aggregation is up to 100 letters, digits, dots, hyphens and"
+            throw new AggkitException("The name of " + owner + " is up to 100 letters, digits, dots, hyphens and"
                     + " underscores, not " + Values.quote(name));
         }
+    }
+
+    LiveName get(String name) {
+        requireName("a live aggregation", name);
         TrailMarkers.install(component.getCamelContext());
         return names.computeIfAbsent(name, key -> new LiveName(key, component));
     }

@@ -1,0 +1,199 @@
+package io.aggkit.camel;
+
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Values;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.apache.camel.CamelContextAware;
+import org.apache.camel.Exchange;
+import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.spi.IdempotentRepository;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An idempotent repository in the store of the {@code aggkit} component. A key is claimed in memory while its message
+ * is worked on, and stored when that has succeeded, so a crash leaves no key locked. Repositories of one name share
+ * their keys.
+ */
+public final class SnapshotIdempotentRepository implements IdempotentRepository, CamelContextAware {
+    private static final int USUAL_SNAPSHOT_INTERVAL = 1000;
+    private static final String NO_EXCHANGE = "";
+
+    private String name = "";
+    private int snapshotInterval = USUAL_SNAPSHOT_INTERVAL;
+    private @Nullable Duration retention;
+    private @Nullable CamelContext context;
+    private volatile @Nullable IdempotentKeys keys;
+
+    /** For a bean, whose {@code name} is set as a property. */
+    public SnapshotIdempotentRepository() {}
+
+    public SnapshotIdempotentRepository(String name) {
+        this.name = name;
+    }
+
+    /** Claims the key until {@link #confirm(Exchange, String)} or {@link #remove(Exchange, String)}. */
+    @Override
+    public boolean add(Exchange exchange, String key) {
+        if (keys().claim(key, exchange.getExchangeId())) {
+            exchange.removeProperty(duplicateMark(key));
+            return true;
+        }
+        exchange.setProperty(duplicateMark(key), true);
+        return false;
+    }
+
+    /** Stores the key, unless the exchange is a duplicate: its original may yet fail. */
+    @Override
+    public boolean confirm(Exchange exchange, String key) {
+        return !isDuplicate(exchange, key) && confirm(key);
+    }
+
+    /** Gives up the exchange's claim. A key that another exchange claimed or stored stays. */
+    @Override
+    public boolean remove(Exchange exchange, String key) {
+        return !isDuplicate(exchange, key) && keys().release(key);
+    }
+
+    /** Duplicates are known by a property, since the copy that ends an exchange after a queue has another id. */
+    private boolean isDuplicate(Exchange exchange, String key) {
+        return exchange.getProperty(duplicateMark(key)) != null && !keys().isClaimedBy(key, exchange.getExchangeId());
+    }
+
+    private String duplicateMark(String key) {
+        return "CamelAggkitDuplicate:" + name + ":" + key;
+    }
+
+    /** Stores the key at once. For an eager file consumer, which confirms it later, the key is only claimed. */
+    @Override
+    public boolean add(String key) {
+        boolean confirmedLater = servesEagerFileConsumer();
+        boolean isNew = keys().claim(key, NO_EXCHANGE);
+        if (isNew && !confirmedLater) {
+            keys().store(key);
+        }
+        return isNew;
+    }
+
+    /** File consumers make the same call before their work if eager, and after it if not. */
+    private boolean servesEagerFileConsumer() {
+        List<Boolean> eagerness = context().getEndpoints().stream()
+                .<Boolean>mapMulti((endpoint, found) -> {
+                    if (endpoint instanceof GenericFileEndpoint<?> files && equals(files.getIdempotentRepository())) {
+                        found.accept(files.isIdempotentEager());
+                    }
+                })
+                .distinct()
+                .toList();
+        if (eagerness.size() > 1) {
+            throw new AggkitException(
+                    "The file consumers that share the idempotent repository " + Values.quote(name)
+                            + " differ in idempotentEager. Give them the same value, or a repository each");
+        }
+        return eagerness.contains(true);
+    }
+
+    @Override
+    public boolean confirm(String key) {
+        keys().store(key);
+        return true;
+    }
+
+    @Override
+    public boolean contains(String key) {
+        return keys().contains(key);
+    }
+
+    /** Forgets the key, whether it is claimed or stored. */
+    @Override
+    public boolean remove(String key) {
+        return keys().remove(key);
+    }
+
+    @Override
+    public void clear() {
+        keys().clear();
+    }
+
+    @Override
+    public void start() {
+        open().load();
+    }
+
+    /** Camel stops a repository with any one route that uses it, so the keys stay open until the component stops. */
+    @Override
+    public void stop() {}
+
+    private IdempotentKeys keys() {
+        IdempotentKeys opened = keys;
+        return opened == null ? open() : opened;
+    }
+
+    private IdempotentKeys open() {
+        LiveNames.requireName("an idempotent repository", name);
+        IdempotentKeys.Settings settings = new IdempotentKeys.Settings(
+                name, snapshotInterval, retention == null ? Long.MAX_VALUE : retention.toMillis());
+        IdempotentKeys opened = Objects.requireNonNull(
+                        context().getComponent(AggkitComponent.SCHEME, AggkitComponent.class))
+                .idempotentKeys(settings);
+        if (!opened.settings().equals(settings)) {
+            throw new AggkitException("Two idempotent repositories named " + Values.quote(name)
+                    + " differ in snapshotInterval or retention");
+        }
+        keys = opened;
+        return opened;
+    }
+
+    private CamelContext context() {
+        if (context == null) {
+            throw new AggkitException("The idempotent repository " + Values.quote(name)
+                    + " has no CamelContext. Use it in a route, or pass it to CamelContext.addService");
+        }
+        return context;
+    }
+
+    @Override
+    public @Nullable CamelContext getCamelContext() {
+        return context;
+    }
+
+    @Override
+    public void setCamelContext(CamelContext context) {
+        this.context = context;
+    }
+
+    public String getName() {
+        return name;
+    }
+
+    /** The name under which the keys are stored. */
+    public void setName(String name) {
+        this.name = name;
+    }
+
+    public int getSnapshotInterval() {
+        return snapshotInterval;
+    }
+
+    /** The fewest changes between two snapshots. A large set of keys takes them less often. */
+    public void setSnapshotInterval(int snapshotInterval) {
+        if (snapshotInterval < 1) {
+            throw new AggkitException("Option snapshotInterval takes a whole number from 1, not " + snapshotInterval);
+        }
+        this.snapshotInterval = snapshotInterval;
+    }
+
+    public @Nullable Duration getRetention() {
+        return retention;
+    }
+
+    /** How long a key is kept after it was stored. By default, for ever. */
+    public void setRetention(@Nullable Duration retention) {
+        if (retention != null && retention.toMillis() < 1) {
+            throw new AggkitException("Option retention takes a span of a millisecond or more, not " + retention);
+        }
+        this.retention = retention;
+    }
+}
