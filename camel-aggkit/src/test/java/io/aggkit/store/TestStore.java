@@ -39,7 +39,7 @@ public record TestStore(String location) {
         }
     }
 
-    private boolean isPostgres() {
+    public boolean isPostgres() {
         return location.startsWith("jdbc:");
     }
 
