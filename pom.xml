@@ -14,6 +14,7 @@
   <modules>
     <module>testing</module>
     <module>camel-aggkit</module>
+    <module>routes/templates</module>
     <module>routes/runner</module>
     <module>examples</module>
     <module>examples/benchmarks</module>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>io.aggkit</groupId>
         <artifactId>camel-aggkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.aggkit</groupId>
+        <artifactId>aggkit-templates</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,6 +17,10 @@
   <dependencies>
     <dependency>
       <groupId>io.aggkit</groupId>
+      <artifactId>aggkit-templates</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.aggkit</groupId>
       <artifactId>camel-aggkit</artifactId>
     </dependency>
     <dependency>

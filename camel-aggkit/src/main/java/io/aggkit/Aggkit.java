@@ -81,6 +81,11 @@ public final class Aggkit<T> {
         return start(Operation.LIST);
     }
 
+    /** Copies several endpoints into one. The name is what its progress is stored under. */
+    public static MergeBuilder merge(String name) {
+        return new MergeBuilder(name);
+    }
+
     /** Reads the text form, such as {@code group?by=region&select=sum(amount) as total}. */
     public static <T> Aggkit<T> parse(String text) {
         return new Aggkit<>(Step.of(Definition.parse(text)));

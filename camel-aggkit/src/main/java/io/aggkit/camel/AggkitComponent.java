@@ -20,6 +20,7 @@ import javax.sql.DataSource;
 import org.apache.camel.Endpoint;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
+import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.DefaultComponent;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ public final class AggkitComponent extends DefaultComponent {
 
     private final LiveNames liveNames = new LiveNames(this);
     private final Map<String, IdempotentKeys> idempotentKeys = new ConcurrentHashMap<>();
+    private final EventStores eventStores = new EventStores(this);
     private @Nullable Database database;
     private volatile boolean closed;
 
@@ -66,6 +68,16 @@ public final class AggkitComponent extends DefaultComponent {
             }
             return new AggkitEndpoint(uri, this, null, name);
         }
+        if (path[0].equals(StreamEndpoint.OPERATION)) {
+            return new StreamEndpoint(uri, this, name, parameters);
+        }
+        if (path[0].equals(MergeEndpoint.OPERATION)) {
+            Object bean = parameters.remove("definition");
+            Merge merge = bean == null
+                    ? null
+                    : CamelContextHelper.mandatoryLookup(getCamelContext(), bean.toString(), Merge.class);
+            return new MergeEndpoint(uri, this, name, merge);
+        }
         Operation operation = Operation.named(path[0]);
         AggkitEndpoint endpoint = new AggkitEndpoint(uri, this, operation, name);
         // Camel's own binding would take a value that starts with # for a bean.
@@ -81,6 +93,10 @@ public final class AggkitComponent extends DefaultComponent {
             throw new AggkitException("Option " + option + " is given twice");
         }
         return Definition.of(operation).with(option, value.toString()).text(option, "");
+    }
+
+    EventStores eventStores() {
+        return eventStores;
     }
 
     LiveNames liveNames() {
@@ -135,6 +151,7 @@ public final class AggkitComponent extends DefaultComponent {
             idempotentKeys.values().forEach(IdempotentKeys::close);
         } finally {
             idempotentKeys.clear();
+            eventStores.close();
             closeDatabase();
         }
         super.doStop();

@@ -35,7 +35,7 @@ public final class AggkitEndpoint extends DefaultEndpoint {
             + "|[?&](?:keys|columns|others|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
 
     /** What to do with the rows. A flush closes the open groups of a live aggregation. */
-    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush")
+    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush,stream,merge")
     @Metadata(required = true)
     private final String operation;
 

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
-import org.apache.camel.RollbackExchangeException;
 import org.apache.camel.ShutdownRunningTask;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.support.DefaultConsumer;
@@ -40,13 +39,7 @@ final class LiveConsumer extends DefaultConsumer implements ShutdownAware {
         Exchange exchange = createExchange(false);
         try {
             fill(exchange, messageId, group, pipeline);
-            getProcessor().process(exchange);
-            if (exchange.getException() != null) {
-                throw exchange.getException();
-            }
-            if (exchange.isRollbackOnly() || exchange.isRollbackOnlyLast()) {
-                throw new RollbackExchangeException(exchange);
-            }
+            Deliveries.send(this, exchange);
         } finally {
             releaseExchange(exchange, false);
         }

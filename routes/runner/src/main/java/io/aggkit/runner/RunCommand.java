@@ -23,8 +23,8 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--once",
-            description = "End when the work is done. Folders are polled at once, until they hold nothing new or"
-                    + " an exchange has failed. Timers and other pollers fire repeatCount times, or once."
+            description = "End when the work is done. Folders and streams are polled at once, until they hold nothing"
+                    + " new or an exchange has failed. Timers and other pollers fire repeatCount times, or once."
                     + " Open groups are flushed.")
     boolean once;
 

@@ -1,0 +1,150 @@
+package io.aggkit.camel;
+
+import io.aggkit.live.Provenance;
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.Option;
+import io.aggkit.rows.Pipeline;
+import io.aggkit.stream.CopyIds;
+import io.aggkit.stream.NewEvent;
+import io.aggkit.value.AggkitException;
+import java.io.Closeable;
+import java.io.InputStream;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.ExchangePattern;
+import org.apache.camel.Processor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Copies the messages of a source that is no stream, one at a time, and returns when each is safe in the target. */
+final class MergeMessageSource implements Processor {
+    private static final Logger LOG = LoggerFactory.getLogger(MergeMessageSource.class);
+    private static final int ROWS_PER_COMMIT = 1000;
+
+    private final MergeEndpoint endpoint;
+    private final MergeConsumer consumer;
+    private final MergeCopier copier;
+    private final CopyIds ids;
+    private final @Nullable Pipeline rows;
+    private final Lock turn = new ReentrantLock(true);
+
+    MergeMessageSource(MergeEndpoint endpoint, MergeConsumer consumer, MergeCopier copier, Endpoint source) {
+        this.endpoint = endpoint;
+        this.consumer = consumer;
+        this.copier = copier;
+        this.ids = new CopyIds(endpoint.name(), TransformOrDrop.nameOf(source));
+        String format = endpoint.merge().format;
+        this.rows = format == null
+                ? null
+                : Step.of(Definition.parse("list?size=1&outputType=StreamList").with(Option.FORMAT, format))
+                        .compile(endpoint.getCamelContext());
+    }
+
+    @Override
+    public void process(Exchange input) throws Exception {
+        Trail.enterRoute(input, ids.source());
+        Trail.Send send = Trail.send(input, this, this, true);
+        Provenance provenance = send == null ? Provenance.NONE : send.provenance();
+        turn.lock();
+        try {
+            // Stream caching would otherwise begin only in the route, and a second attempt would find nothing.
+            if (input.getMessage().getBody() instanceof InputStream) {
+                input.getMessage().setBody(input.getMessage().getMandatoryBody(byte[].class));
+            } else if (input.getMessage().getBody() instanceof Reader) {
+                input.getMessage().setBody(input.getMessage().getMandatoryBody(String.class));
+            }
+            copyUntilDone(input, provenance);
+        } catch (Exception e) {
+            if (send != null) {
+                send.failed();
+            }
+            throw e;
+        } finally {
+            copier.heldUp.remove(ids.source());
+            turn.unlock();
+        }
+    }
+
+    /** Most sources would go on to their next message after a failure. Only a sender that waits can be told of it. */
+    private void copyUntilDone(Exchange input, Provenance provenance) throws Exception {
+        boolean senderWaits = ids.source().startsWith("direct:") || input.getPattern() == ExchangePattern.InOut;
+        while (true) {
+            try {
+                copy(input, provenance);
+                return;
+            } catch (Exception e) {
+                if (senderWaits || !endpoint.isRetrying()) {
+                    throw e;
+                }
+                copier.heldUp.add(ids.source());
+                LOG.warn("The merge {} tries a message from {} again: {}", ids.merge(), ids.source(), e.toString());
+                if (!consumer.awaitRetry()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void copy(Exchange input, Provenance provenance) throws Exception {
+        List<NewEvent> pending = new ArrayList<>();
+        if (rows == null) {
+            copier.copy(original(input, provenance, 0, input.getMessage().getBody(), null), pending);
+        } else {
+            copyRows(input, provenance, rows, pending);
+        }
+        copier.write(pending, null);
+    }
+
+    private void copyRows(Exchange input, Provenance provenance, Pipeline reader, List<NewEvent> pending)
+            throws Exception {
+        Iterator<?> lists = null;
+        try {
+            for (long place = 1; ; place++) {
+                Object row;
+                try {
+                    lists = lists != null ? lists : (Iterator<?>) reader.process(Sources.ofRows(input));
+                    if (!lists.hasNext()) {
+                        return;
+                    }
+                    row = ((List<?>) lists.next()).get(0);
+                } catch (AggkitException unreadable) {
+                    Object body = input.getMessage().getBody();
+                    copier.copy(original(input, provenance, place, body, unreadable), pending);
+                    return;
+                }
+                copier.copy(original(input, provenance, place, row, null), pending);
+                if (pending.size() == ROWS_PER_COMMIT) {
+                    copier.write(pending, null);
+                }
+            }
+        } finally {
+            if (lists instanceof Closeable open) {
+                open.close();
+            }
+        }
+    }
+
+    /** @param fault sends the message to the error handler in place of the target */
+    private MergeCopier.Original original(
+            Exchange input, Provenance provenance, long row, @Nullable Object body, @Nullable AggkitException fault) {
+        String place = provenance.places() + "/" + row;
+        UUID id = provenance.source() == null
+                ? null
+                : ids.of("message:" + provenance.position() + ":" + place + ":" + provenance.source());
+        return new MergeCopier.Original(ids, id, place, null, copy -> {
+            copy.getMessage().getHeaders().putAll(input.getMessage().getHeaders());
+            copy.getMessage().setBody(body);
+            if (fault != null) {
+                throw fault;
+            }
+        });
+    }
+}

@@ -1,0 +1,78 @@
+package io.aggkit.camel;
+
+import io.aggkit.stream.Bookmark;
+import io.aggkit.stream.CategoryReader;
+import io.aggkit.stream.CopyIds;
+import io.aggkit.stream.EarlierCopies;
+import io.aggkit.stream.Event;
+import io.aggkit.stream.EventStore;
+import io.aggkit.stream.NewEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Copies the events of one category. With a stream as the target, its bookmark is in the target's database and moves
+ * in the commit that writes the copies. Otherwise it is in the component's store.
+ */
+final class MergeStreamSource implements CategoryReader.Handler {
+    private final MergeEndpoint endpoint;
+    private final MergeCopier copier;
+    private final CopyIds ids;
+    private final List<NewEvent> pending = new ArrayList<>();
+    private EarlierCopies earlier = EarlierCopies.NONE;
+
+    MergeStreamSource(MergeEndpoint endpoint, MergeCopier copier, StreamEndpoint source) {
+        this.endpoint = endpoint;
+        this.copier = copier;
+        this.ids = new CopyIds(endpoint.name(), source.category());
+    }
+
+    @Override
+    public Bookmark open() {
+        pending.clear();
+        String reader = "merge+" + ids.merge() + "+" + ids.source();
+        StreamEndpoint target = copier.targetStream();
+        if (target == null) {
+            return ownStore().bookmark(ids.source(), reader);
+        }
+        Bookmark bookmark = target.store().bookmark(target.category(), reader);
+        if (bookmark.isStored() && bookmark.position() >= bookmark.copiedUpTo()) {
+            return bookmark;
+        }
+        earlier = EarlierCopies.in(target.store(), target.category(), ids);
+        return bookmark.withCopiedUpTo(earlier.upTo());
+    }
+
+    @Override
+    public void handle(Event event) throws Exception {
+        StreamEndpoint target = copier.targetStream();
+        if (target != null && target.category().equals(ids.source()) && EarlierCopies.isCopy(event, ids)) {
+            throw endpoint.refusal("reads its own copies: its source and its target are one database");
+        }
+        if (earlier.cover(event)) {
+            copier.duplicates.increment();
+            return;
+        }
+        UUID id = ids.ofEvent(event.stream(), event.position());
+        copier.copy(
+                new MergeCopier.Original(ids, id, "", event, copy -> EventMessages.fill(copy.getMessage(), event)),
+                pending);
+    }
+
+    @Override
+    public void commit(Bookmark moved) {
+        if (copier.targetStream() == null) {
+            ownStore().write(List.of(), moved);
+        } else {
+            copier.write(pending, moved);
+        }
+        if (moved.position() >= moved.copiedUpTo()) {
+            earlier = EarlierCopies.NONE;
+        }
+    }
+
+    private EventStore ownStore() {
+        return endpoint.component().eventStores().get(null);
+    }
+}

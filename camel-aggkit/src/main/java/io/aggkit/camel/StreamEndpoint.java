@@ -1,0 +1,173 @@
+package io.aggkit.camel;
+
+import io.aggkit.operator.RowExpression;
+import io.aggkit.stream.CategoryReader;
+import io.aggkit.stream.EventJson;
+import io.aggkit.stream.EventStore;
+import io.aggkit.stream.StreamNames;
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Envelope;
+import io.aggkit.value.Values;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.apache.camel.Consumer;
+import org.apache.camel.InvalidPayloadException;
+import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.support.CamelContextHelper;
+import org.apache.camel.support.ScheduledPollEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** {@code aggkit:stream:<category>}: the event streams of one category. */
+public final class StreamEndpoint extends ScheduledPollEndpoint {
+    static final String OPERATION = "stream";
+
+    private static final Pattern CATEGORY = Pattern.compile("[\\p{L}\\p{N}_.:+]{1,200}");
+    private static final int USUAL_BATCH_SIZE = 1000;
+    private static final int USUAL_DELAY_MILLIS = 100;
+    private static final int POLLS_LEFT_OUT_AFTER_A_FAILURE = 10;
+
+    private final EventStores stores;
+    private final String category;
+    private @Nullable DataSource messageDb;
+    private @Nullable RowExpression id;
+    private @Nullable RowExpression type;
+    private @Nullable String consumerId;
+    private int batchSize = USUAL_BATCH_SIZE;
+
+    StreamEndpoint(String uri, AggkitComponent component, @Nullable String category, Map<String, Object> options) {
+        super(uri, component);
+        if (category == null || !CATEGORY.matcher(category).matches()) {
+            throw new AggkitException("aggkit:stream takes a category of letters, digits and _ . : +, not "
+                    + Values.quote(category) + ". A hyphen would start a stream's id, which the option id gives");
+        }
+        this.stores = component.eventStores();
+        this.category = category;
+        setInitialDelay(0);
+        setDelay(USUAL_DELAY_MILLIS);
+        setBackoffErrorThreshold(1);
+        setBackoffMultiplier(POLLS_LEFT_OUT_AFTER_A_FAILURE);
+        options.forEach(this::set);
+        options.clear();
+    }
+
+    private void set(String option, Object given) {
+        if (given instanceof Collection) {
+            throw new AggkitException("Option " + option + " is given twice");
+        }
+        String value = given.toString();
+        switch (option) {
+            case "messageDb" ->
+                messageDb = CamelContextHelper.mandatoryLookup(
+                        getCamelContext(), value.replaceFirst("^#(bean:)?", ""), DataSource.class);
+            case "id" -> id = new RowExpression(option, value);
+            case "type" -> type = new RowExpression(option, value);
+            case "consumerId" -> consumerId = value;
+            case "batchSize" -> batchSize = positive(option, value);
+            case "delay" -> setDelay(positive(option, value));
+            default ->
+                throw new AggkitException("aggkit:stream has no option " + Values.quote(option)
+                        + ". It has messageDb, id, type, consumerId, batchSize and delay");
+        }
+    }
+
+    static int positive(String option, String value) {
+        if (!value.matches("[1-9]\\d{0,8}")) {
+            throw new AggkitException("Option " + option + " takes a whole number from 1, not " + Values.quote(value));
+        }
+        return Integer.parseInt(value);
+    }
+
+    @Override
+    public Producer createProducer() {
+        return new StreamProducer(this);
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) throws Exception {
+        return createConsumer(processor, null);
+    }
+
+    /** @param handler takes the events in place of the route */
+    StreamConsumer createConsumer(Processor processor, CategoryReader.@Nullable Handler handler) throws Exception {
+        StreamConsumer consumer = new StreamConsumer(this, processor, handler);
+        configureConsumer(consumer);
+        return consumer;
+    }
+
+    /** The stream of this category that a message belongs in. */
+    String streamOf(Message message) {
+        String source = message.getHeader(AggkitHeaders.STREAM_NAME, String.class);
+        boolean fromStreamWithoutId = id == null
+                && message.getHeader(AggkitHeaders.STREAM_ID) == null
+                && source != null
+                && StreamNames.id(source) == null;
+        return StreamNames.of(category, fromStreamWithoutId ? null : part(message, "id", id, AggkitHeaders.STREAM_ID));
+    }
+
+    String typeOf(Message message) {
+        return part(message, "type", type, AggkitHeaders.TYPE);
+    }
+
+    private String part(Message message, String option, @Nullable RowExpression expression, String header) {
+        String value = expression == null ? message.getHeader(header, String.class) : expression.text(rowOf(message));
+        if (value == null) {
+            throw new AggkitException("An event for " + category + " has no " + option + ". "
+                    + (expression == null
+                            ? "Set the header " + header + " or the option " + option
+                            : "The option " + option + " is an SQL expression, in which fixed text needs 'quotes'"));
+        }
+        return value;
+    }
+
+    /** Expressions see the fields of a body that is JSON text. */
+    private static Envelope rowOf(Message message) {
+        try {
+            Message row = message.copy();
+            row.setBody(EventJson.value(EventMessages.data(message)));
+            return new MessageEnvelope(row);
+        } catch (InvalidPayloadException e) {
+            throw new AggkitException("The body cannot be read as the data of an event", e);
+        }
+    }
+
+    boolean isSameCategoryAs(StreamEndpoint other) {
+        return category.equals(other.category) && Objects.equals(messageDb, other.messageDb);
+    }
+
+    EventStores stores() {
+        return stores;
+    }
+
+    EventStore store() {
+        return stores.get(messageDb);
+    }
+
+    String category() {
+        return category;
+    }
+
+    @Nullable
+    String consumerId() {
+        return consumerId;
+    }
+
+    int batchSize() {
+        return batchSize;
+    }
+
+    /** Camel shares endpoints by their decoded URI, which can blur two expressions into one. */
+    @Override
+    public boolean isSingleton() {
+        return id == null && type == null;
+    }
+
+    @Override
+    public boolean isSingletonProducer() {
+        return true;
+    }
+}

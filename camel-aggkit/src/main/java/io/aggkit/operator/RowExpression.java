@@ -1,0 +1,44 @@
+package io.aggkit.operator;
+
+import io.aggkit.expr.Expr;
+import io.aggkit.expr.Sql;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Envelope;
+import io.aggkit.value.Input;
+import io.aggkit.value.Origin;
+import io.aggkit.value.Projection;
+import io.aggkit.value.Values;
+import org.jspecify.annotations.Nullable;
+
+/** An SQL expression over one message at a time, outside any operation. Any number of threads can use one. */
+public final class RowExpression {
+    private final Expr expr;
+    private final Projection projection;
+
+    /** @throws AggkitException if the text is wrong, naming the option */
+    public RowExpression(String option, String text) {
+        Slots<Input> inputs = new Slots<>();
+        RowScope scope = new RowScope(Definition.of(Operation.LIST), inputs, null, 0);
+        this.expr = Sql.expression(option, text, scope, Conventions.DEFAULT.limits());
+        this.projection = new Projection(inputs.toList(), Conventions.DEFAULT);
+    }
+
+    public boolean readsColumns() {
+        return !projection.fields().isEmpty();
+    }
+
+    public boolean holds(Envelope message) {
+        return expr.rowsWhere(batchOf(message)).length > 0;
+    }
+
+    /** The value as text, or null if it is missing. */
+    public @Nullable String text(Envelope message) {
+        Object value = expr.eval(batchOf(message)).get(0);
+        return value == null ? null : Values.text(value);
+    }
+
+    private Batch batchOf(Envelope message) {
+        return projection.project(new @Nullable Object[] {message.body()}, message, Origin.after(0));
+    }
+}

@@ -1,0 +1,14 @@
+package io.aggkit.stream;
+
+import io.aggkit.value.AggkitException;
+import java.io.Serial;
+
+/** The id of an event is taken. Nothing was written. */
+final class DuplicateEventException extends AggkitException {
+    @Serial
+    private static final long serialVersionUID = 1L;
+
+    DuplicateEventException() {
+        super("An event with this id is stored already");
+    }
+}

@@ -1,0 +1,5 @@
+/** Event streams: in the store, and in Message DB. */
+@NullMarked
+package io.aggkit.stream;
+
+import org.jspecify.annotations.NullMarked;
