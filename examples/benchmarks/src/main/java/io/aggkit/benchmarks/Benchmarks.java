@@ -64,6 +64,7 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("camel", new SplitAggregateBenchmark());
         all.put("heap", new SmallHeapBenchmark());
         all.put("live", new LiveBenchmark());
+        all.put("merge", new MergeBenchmark());
         return all;
     }
 

@@ -54,7 +54,7 @@ final class LiveBenchmark implements Benchmark {
         return new Sales(Math.min(settings.rows(), mostRows), SHOPS);
     }
 
-    private static void requireFsync(DataSource pool) throws SQLException {
+    static void requireFsync(DataSource pool) throws SQLException {
         try (Connection connection = pool.getConnection();
                 Statement sql = connection.createStatement();
                 ResultSet row = sql.executeQuery(

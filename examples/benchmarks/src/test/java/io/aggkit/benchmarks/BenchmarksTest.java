@@ -3,6 +3,7 @@ package io.aggkit.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.aggkit.testing.MessageDb;
 import io.aggkit.testing.PostgresServer;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -31,6 +32,12 @@ final class BenchmarksTest {
         assumePostgres();
         assertThat(run(120, Stream.of("live")))
                 .contains("memory ", "one ", "many ", "split ", "batch ", "larger ", "more ", "after a kill");
+    }
+
+    @Test
+    void theMergeSuiteRunsAndItsCopiesAndKeysAreRight() {
+        MessageDb.install();
+        assertThat(run(30, Stream.of("merge"))).contains("merge ", "JdbcMessageIdRepository", "a tenth as many keys");
     }
 
     /** The command line would report a skip as a failure. */
