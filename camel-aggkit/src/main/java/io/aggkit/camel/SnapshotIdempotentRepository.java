@@ -88,9 +88,8 @@ public final class SnapshotIdempotentRepository implements IdempotentRepository,
                 .distinct()
                 .toList();
         if (eagerness.size() > 1) {
-            throw new AggkitException(
-                    "The file consumers that share the idempotent repository " + Values.quote(name)
-                            + " differ in idempotentEager. Give them the same value, or a repository each");
+            throw new AggkitException("The file consumers that share the idempotent repository " + Values.quote(name)
+                    + " differ in idempotentEager. Give them the same value, or a repository each");
         }
         return eagerness.contains(true);
     }

@@ -109,7 +109,8 @@ final class EventideTest {
         merge();
         merge();
         assertThat(types("product-1")).startsWith("Listed", "Priced", "Renamed");
-        assertThat(types("product-1")).containsExactlyInAnyOrder("Listed", "Priced", "Renamed", "Retired", "Discounted");
+        assertThat(types("product-1"))
+                .containsExactlyInAnyOrder("Listed", "Priced", "Renamed", "Retired", "Discounted");
         assertThat(types("product-2")).containsExactly("Lagging");
         assertThat(types("product-3")).containsExactly("Quoted");
     }
@@ -134,7 +135,10 @@ final class EventideTest {
                         select concat_ws(' ', stream_name, position, type, data, metadata)
                         from get_category_messages('product', correlation => 'order')"""))
                 .isEqualTo(query(
-                        target, "select concat_ws(' ', 'product-a-b+c 1 Renamed', ?::jsonb, ?::jsonb)", data, metadata));
+                        target,
+                        "select concat_ws(' ', 'product-a-b+c 1 Renamed', ?::jsonb, ?::jsonb)",
+                        data,
+                        metadata));
     }
 
     @Test

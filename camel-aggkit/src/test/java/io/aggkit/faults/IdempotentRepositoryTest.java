@@ -325,7 +325,8 @@ final class IdempotentRepositoryTest {
                 """);
         template = application.camel.createProducerTemplate();
         send("in", "a");
-        repository = (SnapshotIdempotentRepository) application.camel.getRegistry().lookupByName("seenOrders");
+        repository =
+                (SnapshotIdempotentRepository) application.camel.getRegistry().lookupByName("seenOrders");
         assertThat(repository.contains("a")).isTrue();
         assertThat(repository.getSnapshotInterval()).isEqualTo(50);
         assertThat(repository.getRetention()).hasDays(30);

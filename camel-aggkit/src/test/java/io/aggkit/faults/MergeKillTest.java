@@ -86,8 +86,9 @@ final class MergeKillTest {
 
         void writeRound(int round) {
             try (Database own = store.connect();
-                    MessageDbEvents messageDb =
-                            source.equals(OWN_STORE) ? null : new MessageDbEvents(PostgresDatabase.dataSource(source))) {
+                    MessageDbEvents messageDb = source.equals(OWN_STORE)
+                            ? null
+                            : new MessageDbEvents(PostgresDatabase.dataSource(source))) {
                 EventStore events = messageDb == null ? new StoredEvents(own, Clock.systemUTC()) : messageDb;
                 for (String category : SOURCES) {
                     events.write(

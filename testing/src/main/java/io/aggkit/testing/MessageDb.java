@@ -53,8 +53,8 @@ public final class MessageDb {
         try {
             run(new ProcessBuilder("npm", "pack", "--ignore-scripts", "@eventide/message-db@" + VERSION), download);
         } catch (IOException e) {
-            Prerequisites.missing("This needs npm, to fetch Message DB. Install it with `apt-get install npm`. "
-                    + e.getMessage());
+            Prerequisites.missing(
+                    "This needs npm, to fetch Message DB. Install it with `apt-get install npm`. " + e.getMessage());
         }
         run(new ProcessBuilder("tar", "xzf", "eventide-message-db-" + VERSION + ".tgz"), download);
         Files.move(download.resolve("package"), PACKAGE, StandardCopyOption.ATOMIC_MOVE);

@@ -53,9 +53,11 @@ record RepositoryBenchmark(DataSource pool) implements Benchmark {
         var passed = new AtomicInteger();
         try (CamelContext camel = new DefaultCamelContext()) {
             requireNonNull(camel.getComponent("aggkit", AggkitComponent.class)).setDataSource(pool);
-            RouteBuilder.addRoutes(camel, routes -> routes.from("direct:keys")
-                    .idempotentConsumer(routes.body(), repository)
-                    .process(exchange -> passed.incrementAndGet()));
+            RouteBuilder.addRoutes(
+                    camel,
+                    routes -> routes.from("direct:keys")
+                            .idempotentConsumer(routes.body(), repository)
+                            .process(exchange -> passed.incrementAndGet()));
             camel.start();
             ProducerTemplate template = camel.createProducerTemplate();
             Timing.Step work = () -> {
