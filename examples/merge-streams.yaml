@@ -15,9 +15,9 @@
       uri: aggkit:stream:productAggregate
       steps:
         - setBody:
-            simple: "${header.CamelAggkitStreamName} ${header.CamelAggkitType} ${body}\n"
-        - log: "${body.strip()}"
-        - to: file:{{out:target/examples}}?fileName=merge-streams.txt&fileExist=Append
+            simple: "${header.CamelAggkitStreamName} ${header.CamelAggkitType} ${body}"
+        - log: "${body}"
+        - to: file:{{out:target/examples}}?fileName=merge-streams.txt&fileExist=Append&appendChars=\n
 
 # Three more merges stand in for the services that write the categories.
 - templatedRoute:

@@ -33,14 +33,18 @@ final class EventMessages {
         if (body instanceof StreamCache cache) {
             cache.reset();
         }
-        boolean text = body instanceof byte[]
+        return json(isUnparsed(body) ? message.getMandatoryBody(String.class) : body);
+    }
+
+    static boolean isUnparsed(@Nullable Object body) {
+        return body instanceof CharSequence
+                || body instanceof byte[]
                 || body instanceof InputStream
                 || body instanceof Reader
                 || body instanceof StreamCache
                 || body instanceof WrappedFile<?>
                 || body instanceof File
                 || body instanceof Path;
-        return json(text ? message.getMandatoryBody(String.class) : body);
     }
 
     static @Nullable String metadata(Message message) {

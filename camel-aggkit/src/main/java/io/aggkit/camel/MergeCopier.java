@@ -129,7 +129,7 @@ final class MergeCopier extends ServiceSupport {
 
     private UUID idOf(Original original, Message message) {
         RowExpression expression = merge.messageId;
-        String named = expression == null ? null : expression.text(new MessageEnvelope(message));
+        String named = expression == null ? null : expression.text(rowFor(expression, message));
         if (expression != null && named != null) {
             // An id from headers alone is the same for all rows of a message.
             return original.ids.of("named:" + (expression.readsColumns() ? "" : original.place) + ":" + named);
@@ -141,8 +141,16 @@ final class MergeCopier extends ServiceSupport {
         return original.naturalId;
     }
 
+    /** In text every column would be missing, and a condition would drop every message. */
+    private static MessageEnvelope rowFor(RowExpression expression, Message message) {
+        if (EventMessages.isUnparsed(message.getBody()) && expression.needsParsedBody()) {
+            throw new AggkitException("where or messageId reads a column of a body that is text. Give the merge a format");
+        }
+        return new MessageEnvelope(message);
+    }
+
     private void pass(Exchange exchange, Original original, UUID id, List<NewEvent> made) throws Exception {
-        if (merge.where != null && !merge.where.holds(new MessageEnvelope(exchange.getMessage()))) {
+        if (merge.where != null && !merge.where.holds(rowFor(merge.where, exchange.getMessage()))) {
             exchange.setRouteStop(true);
         } else if (transform != null) {
             transform.process(exchange);

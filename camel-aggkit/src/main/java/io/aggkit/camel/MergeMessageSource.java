@@ -4,21 +4,26 @@ import io.aggkit.live.Provenance;
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.Option;
 import io.aggkit.rows.Pipeline;
+import io.aggkit.rows.Source;
 import io.aggkit.stream.CopyIds;
 import io.aggkit.stream.NewEvent;
 import io.aggkit.value.AggkitException;
 import java.io.Closeable;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePattern;
+import org.apache.camel.InvalidPayloadException;
+import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -110,7 +115,7 @@ final class MergeMessageSource implements Processor {
             for (long place = 1; ; place++) {
                 Object row;
                 try {
-                    lists = lists != null ? lists : (Iterator<?>) reader.process(Sources.ofRows(input));
+                    lists = lists != null ? lists : (Iterator<?>) reader.process(rowsOf(input));
                     if (!lists.hasNext()) {
                         return;
                     }
@@ -129,6 +134,27 @@ final class MergeMessageSource implements Processor {
             if (lists instanceof Closeable open) {
                 open.close();
             }
+        }
+    }
+
+    /** A whole body refuses to be a single row, but one message may well be. */
+    private Source rowsOf(Exchange input) throws IOException, InvalidPayloadException {
+        boolean single = isOneRow(input.getMessage());
+        Source all = Sources.ofRows(input);
+        Object body = all.body();
+        return single && body != null ? new Source(List.of(body), all.envelope(), null, null, all.charset()) : all;
+    }
+
+    private boolean isOneRow(Message message) throws IOException, InvalidPayloadException {
+        if (!"json".equalsIgnoreCase(endpoint.merge().format) || !EventMessages.isUnparsed(message.getBody())) {
+            return message.getBody() instanceof Map;
+        }
+        try (InputStream text = message.getMandatoryBody(InputStream.class)) {
+            int opening = text.read();
+            while (opening >= 0 && opening != '{' && opening != '[') {
+                opening = text.read();
+            }
+            return opening == '{';
         }
     }
 

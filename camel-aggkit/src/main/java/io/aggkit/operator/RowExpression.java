@@ -28,6 +28,11 @@ public final class RowExpression {
         return !projection.fields().isEmpty();
     }
 
+    /** Whether it reads a column that a row of one value does not have. */
+    public boolean needsParsedBody() {
+        return projection.fields().stream().anyMatch(field -> !field.name().equalsIgnoreCase("value"));
+    }
+
     public boolean holds(Envelope message) {
         return expr.rowsWhere(batchOf(message)).length > 0;
     }

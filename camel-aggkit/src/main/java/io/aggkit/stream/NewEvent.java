@@ -1,6 +1,9 @@
 package io.aggkit.stream;
 
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Values;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +18,18 @@ public record NewEvent(
         String type,
         @Nullable String data,
         @Nullable String metadata,
-        @Nullable Long expectedVersion) {}
+        @Nullable Long expectedVersion) {
+
+    private static final Pattern ESCAPED_NUL = Pattern.compile("(?<!\\\\)(?:\\\\\\\\)*+\\\\u0000");
+
+    /** What PostgreSQL cannot hold is refused for its own event, before it can fail a whole batch. */
+    public NewEvent {
+        if (stream.indexOf(0) >= 0 || type.indexOf(0) >= 0 || holdsNul(data) || holdsNul(metadata)) {
+            throw new AggkitException("An event for " + Values.quote(stream) + " holds the character U+0000");
+        }
+    }
+
+    private static boolean holdsNul(@Nullable String json) {
+        return json != null && json.contains("u0000") && ESCAPED_NUL.matcher(json).find();
+    }
+}

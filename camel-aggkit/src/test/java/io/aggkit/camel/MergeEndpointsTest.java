@@ -9,6 +9,7 @@ import io.aggkit.camel.StreamRig.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -59,6 +60,44 @@ final class MergeEndpointsTest {
         assertThat(rig.send("direct:a", "nameless", Map.of()).getException()).hasMessageContaining("messageId");
         assertThat(received).containsExactly("first", "second");
         assertThat(rig.status("m").duplicates()).isEqualTo(1);
+    }
+
+    @Test
+    void itsRouteCanBeStoppedAndStarted() throws Exception {
+        start(Aggkit.merge("m").from("seda:a", rig.uri("b")).transform("direct:screen"));
+        rig.write("b-1", "T", "1", null);
+        await().until(() -> received.size() == 1);
+        rig.restartRoute("merge-m");
+        rig.write("b-1", "T", "2", null);
+        send("seda:a", "3", "1");
+        await().untilAsserted(() -> assertThat(received).containsExactlyInAnyOrder("1!", "2!", "3!"));
+    }
+
+    @Test
+    void aConditionOnColumnsOfTextNeedsAFormat() throws Exception {
+        start(Aggkit.merge("m").from("direct:a").where("n > 1"));
+        assertThat(send("direct:a", "{\"n\":2}", "1").getException()).hasMessageContaining("format");
+        start(Aggkit.merge("m").from("direct:a").where("n > 1").format("json"));
+        assertThat(send("direct:a", "{\"n\":2}", "1").getException()).isNull();
+        assertThat(send("direct:a", "[{\"n\":1},{\"n\":3}]", "2").getException()).isNull();
+        assertThat(received).map(Object::toString).containsExactly("{n=2}", "{n=3}");
+    }
+
+    @Test
+    void kafkaLosesNothingToAStopDuringAFailure() throws Exception {
+        SalesTopic topic = new SalesTopic();
+        topic.add(9);
+        start(Aggkit.merge("m").from(topic.uri("a")).transform((message, source) -> {
+            if (received.size() == 4) {
+                throw new IllegalStateException("not yet");
+            }
+            return true;
+        }));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> received.size() == 4 && !rig.status("m").sourcesDown().isEmpty());
+        start(Aggkit.merge("m").from(topic.uri("a")));
+        await().atMost(Duration.ofMinutes(1)).until(() -> topic.committed("a") == 9);
+        assertThat(received).hasSize(9).doesNotHaveDuplicates();
     }
 
     @Test

@@ -109,6 +109,11 @@ final class StreamRig implements AutoCloseable {
         }
     }
 
+    void restartRoute(String id) throws Exception {
+        context.getRouteController().stopRoute(id);
+        context.getRouteController().startRoute(id);
+    }
+
     MergeStatus status(String merge) {
         return ((MergeConsumer) context.getRoute("merge-" + merge).getConsumer()).status();
     }

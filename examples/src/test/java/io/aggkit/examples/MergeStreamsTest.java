@@ -45,6 +45,14 @@ final class MergeStreamsTest {
     }
 
     @Test
+    void theTemplateTakesATransform() throws IOException {
+        Files.writeString(Files.createDirectory(folder.resolve("a")).resolve("a.csv"), "id\n1\n2\n");
+        Outcome outcome = runMerge("sources=file:" + folder + "/a", "transform=direct:screen", "snapshotInterval=1");
+        assertThat(outcome.status()).as(outcome.printed()).isZero();
+        assertThat(folder.resolve("out.txt")).content().isEqualTo("{id=2}");
+    }
+
+    @Test
     void aFailureEndsTheRunAndLeavesTheFile() throws IOException {
         Path file = Files.writeString(Files.createDirectory(folder.resolve("a")).resolve("a.csv"), "id,n\n1,2,3\n");
         Outcome outcome = runMerge("sources=file:" + folder + "/a");
@@ -55,6 +63,13 @@ final class MergeStreamsTest {
 
     private Outcome runMerge(String... parameters) throws IOException {
         Path routes = Files.writeString(folder.resolve("routes.yaml"), """
+                - from:
+                    uri: direct:screen
+                    steps:
+                      - filter:
+                          simple: "${body[id]} == 1"
+                          steps:
+                            - stop: {}
                 - from:
                     uri: direct:out
                     steps:
