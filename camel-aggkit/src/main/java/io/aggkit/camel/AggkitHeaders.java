@@ -34,16 +34,24 @@ public final class AggkitHeaders {
     @Metadata(javaType = "Long", description = "An event's place in its stream, from 0.")
     public static final String POSITION = "CamelAggkitPosition";
 
-    @Metadata(label = "consumer", javaType = "Long", description = "An event's place in its category. It ascends, with holes.")
+    @Metadata(
+            label = "consumer",
+            javaType = "Long",
+            description = "An event's place in its category. It ascends, with holes.")
     public static final String GLOBAL_POSITION = "CamelAggkitGlobalPosition";
 
     @Metadata(javaType = "java.util.Map", description = "The metadata of an event.")
     public static final String METADATA = "CamelAggkitMetadata";
 
-    @Metadata(label = "producer", javaType = "Long", description = "The position that the stream's last event must have, or -1 for a new stream.")
+    @Metadata(
+            label = "producer",
+            javaType = "Long",
+            description = "The position that the stream's last event must have, or -1 for a new stream.")
     public static final String EXPECTED_VERSION = "CamelAggkitExpectedVersion";
 
-    @Metadata(javaType = "String", description = "The source of a merged message: a stream's category, else the URI without its options.")
+    @Metadata(
+            javaType = "String",
+            description = "The source of a merged message: a stream's category, else the URI without its options.")
     public static final String SOURCE = "CamelAggkitSource";
 
     private AggkitHeaders() {}

@@ -5,7 +5,6 @@ import io.aggkit.stream.MessageDbEvents;
 import io.aggkit.stream.StoredEvents;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The event stores of a component, each with one connection. */
 final class EventStores {
     private final AggkitComponent component;
-    private final Map<DataSource, MessageDbEvents> messageDbs = new IdentityHashMap<>();
+    private final IdentityHashMap<DataSource, MessageDbEvents> messageDbs = new IdentityHashMap<>();
     private final Set<List<Object>> readers = ConcurrentHashMap.newKeySet();
     private @Nullable EventStore own;
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -108,7 +109,7 @@ public final class MergeConsumer extends DefaultConsumer implements ShutdownAwar
         CamelContext context = endpoint.getCamelContext();
         // A unit of work is what tells a source, such as a folder, that its message is done.
         Consumer consumer = source.createConsumer(PluginHelper.getInternalProcessorFactory(context)
-                .addUnitOfWorkProcessorAdvice(context, new MergeMessageSource(endpoint, this, started, source), null));
+                .addUnitOfWorkProcessorAdvice(context, new MergeMessageSource(endpoint, this, started, source), Objects.requireNonNull(getRoute())));
         if (consumer instanceof RouteIdAware aware) {
             aware.setRouteId(getRouteId());
         }
@@ -182,7 +183,9 @@ public final class MergeConsumer extends DefaultConsumer implements ShutdownAwar
 
     @Override
     public int getPendingExchangesSize() {
-        return queues().stream().mapToInt(ShutdownAware::getPendingExchangesSize).sum();
+        return queues().stream()
+                .mapToInt(ShutdownAware::getPendingExchangesSize)
+                .sum();
     }
 
     @Override

@@ -57,7 +57,12 @@ final class MergeCopier extends ServiceSupport {
      * @param place where it stands in a larger message
      * @param event the event that it is, if it comes from a stream
      */
-    record Original(CopyIds ids, @Nullable UUID naturalId, String place, @Nullable Event event, Processor fill) {}
+    record Original(
+            CopyIds ids,
+            @Nullable UUID naturalId,
+            String place,
+            @Nullable Event event,
+            Processor fill) {}
 
     MergeCopier(MergeEndpoint endpoint, Consumer route, Endpoint target) {
         CamelContext context = endpoint.getCamelContext();
@@ -103,7 +108,8 @@ final class MergeCopier extends ServiceSupport {
             try {
                 original.fill.process(exchange);
                 UUID id = idOf(original, exchange.getMessage());
-                if (isKeptInRepository(original) && Objects.requireNonNull(delivered).contains(id.toString())) {
+                if (isKeptInRepository(original)
+                        && Objects.requireNonNull(delivered).contains(id.toString())) {
                     duplicates.increment();
                     return;
                 }
@@ -144,7 +150,8 @@ final class MergeCopier extends ServiceSupport {
     /** In text every column would be missing, and a condition would drop every message. */
     private static MessageEnvelope rowFor(RowExpression expression, Message message) {
         if (EventMessages.isUnparsed(message.getBody()) && expression.needsParsedBody()) {
-            throw new AggkitException("where or messageId reads a column of a body that is text. Give the merge a format");
+            throw new AggkitException(
+                    "where or messageId reads a column of a body that is text. Give the merge a format");
         }
         return new MessageEnvelope(message);
     }

@@ -106,7 +106,7 @@ public final class MergeEndpoint extends DefaultEndpoint {
     }
 
     private static boolean isSame(Endpoint source, Endpoint target) {
-        return source instanceof StreamEndpoint from && target instanceof StreamEndpoint to
+        return (source instanceof StreamEndpoint from && target instanceof StreamEndpoint to)
                 ? from.isSameCategoryAs(to)
                 : TransformOrDrop.nameOf(source).equals(TransformOrDrop.nameOf(target));
     }

@@ -98,7 +98,7 @@ public final class TransformOrDrop extends ServiceSupport implements Processor, 
 
     private static Transform ofProcessor(Processor processor) {
         return (message, source) -> {
-            processor.process(message.getExchange());
+            processor.process(Objects.requireNonNull(message.getExchange()));
             return true;
         };
     }
@@ -106,12 +106,15 @@ public final class TransformOrDrop extends ServiceSupport implements Processor, 
     /** Camel's bean binding leaves a method's result as the body. */
     private static Transform ofMethod(Processor call, boolean givesResults) {
         return (message, source) -> {
-            Exchange exchange = message.getExchange();
+            Exchange exchange = Objects.requireNonNull(message.getExchange());
             Object body = message.getBody();
             call.process(exchange);
             Object result = exchange.getMessage().getBody();
             exchange.getMessage().setBody(body);
-            return result == null && !givesResults ? Boolean.TRUE : result;
+            if (result == null && !givesResults) {
+                return true;
+            }
+            return result;
         };
     }
 

@@ -100,7 +100,8 @@ public final class MessageDbEvents implements EventStore, AutoCloseable {
                     texts(open, events, NewEvent::metadata),
                     texts(open, events, NewEvent::expectedVersion));
         } catch (SQLException e) {
-            if (UNIQUE_VIOLATION.equals(e.getSQLState()) && String.valueOf(e.getMessage()).contains("messages_id")) {
+            if (UNIQUE_VIOLATION.equals(e.getSQLState())
+                    && String.valueOf(e.getMessage()).contains("messages_id")) {
                 throw new DuplicateEventException();
             }
             var conflict = WRONG_VERSION.matcher(String.valueOf(e.getMessage()));

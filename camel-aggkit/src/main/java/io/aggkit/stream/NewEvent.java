@@ -30,6 +30,8 @@ public record NewEvent(
     }
 
     private static boolean holdsNul(@Nullable String json) {
-        return json != null && json.contains("u0000") && ESCAPED_NUL.matcher(json).find();
+        return json != null
+                && json.contains("u0000")
+                && ESCAPED_NUL.matcher(json).find();
     }
 }

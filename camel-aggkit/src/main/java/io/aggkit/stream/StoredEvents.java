@@ -60,24 +60,26 @@ public final class StoredEvents implements EventStore {
 
     @Override
     public List<Event> read(String category, long afterGlobalPosition, int most) {
-        return database().run(open -> Statements.query(
-                open,
-                "select id, stream, type, position, global_position, data, metadata, epoch_millis from aggkit_events"
-                        + " where category = ? and global_position > ? order by global_position limit ?",
-                Event::of,
-                category,
-                afterGlobalPosition,
-                most));
+        return database()
+                .run(open -> Statements.query(
+                        open,
+                        "select id, stream, type, position, global_position, data, metadata, epoch_millis from aggkit_events"
+                                + " where category = ? and global_position > ? order by global_position limit ?",
+                        Event::of,
+                        category,
+                        afterGlobalPosition,
+                        most));
     }
 
     @Override
     public Bookmark bookmark(String category, String reader) {
-        List<Bookmark> stored = database().run(open -> Statements.query(
-                open,
-                "select position, copied_up_to, version from aggkit_bookmarks where category = ? and reader = ?",
-                row -> new Bookmark(category, reader, row.getLong(1), row.getLong(2), row.getLong(3)),
-                category,
-                reader));
+        List<Bookmark> stored = database()
+                .run(open -> Statements.query(
+                        open,
+                        "select position, copied_up_to, version from aggkit_bookmarks where category = ? and reader = ?",
+                        row -> new Bookmark(category, reader, row.getLong(1), row.getLong(2), row.getLong(3)),
+                        category,
+                        reader));
         return stored.isEmpty() ? Bookmark.start(category, reader) : stored.get(0);
     }
 
@@ -158,8 +160,8 @@ public final class StoredEvents implements EventStore {
     private static void requireVersion(Connection open, String stream, long expected) throws SQLException {
         long version = version(open, stream);
         if (version != expected) {
-            throw new WrongVersionException(
-                    "Wrong expected version: " + expected + " (Stream: " + stream + ", Stream Version: " + version + ")");
+            throw new WrongVersionException("Wrong expected version: " + expected + " (Stream: " + stream
+                    + ", Stream Version: " + version + ")");
         }
     }
 

@@ -39,8 +39,13 @@ final class MergeEndpointsTest {
 
     private void start(MergeBuilder merge) throws Exception {
         rig.start(routes -> {
-            routes.from("direct:out").process(exchange -> received.add(exchange.getMessage().getBody()));
-            routes.from("direct:screen").filter(routes.body().isEqualTo("no")).stop().end().transform(routes.simple("${body}!"));
+            routes.from("direct:out")
+                    .process(exchange -> received.add(exchange.getMessage().getBody()));
+            routes.from("direct:screen")
+                    .filter(routes.body().isEqualTo("no"))
+                    .stop()
+                    .end()
+                    .transform(routes.simple("${body}!"));
             merge.to("direct:out", routes);
         });
     }
@@ -79,7 +84,8 @@ final class MergeEndpointsTest {
         assertThat(send("direct:a", "{\"n\":2}", "1").getException()).hasMessageContaining("format");
         start(Aggkit.merge("m").from("direct:a").where("n > 1").format("json"));
         assertThat(send("direct:a", "{\"n\":2}", "1").getException()).isNull();
-        assertThat(send("direct:a", "[{\"n\":1},{\"n\":3}]", "2").getException()).isNull();
+        assertThat(send("direct:a", "[{\"n\":1},{\"n\":3}]", "2").getException())
+                .isNull();
         assertThat(received).map(Object::toString).containsExactly("{n=2}", "{n=3}");
     }
 
@@ -94,7 +100,8 @@ final class MergeEndpointsTest {
             return true;
         }));
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> received.size() == 4 && !rig.status("m").sourcesDown().isEmpty());
+                .until(() ->
+                        received.size() == 4 && !rig.status("m").sourcesDown().isEmpty());
         start(Aggkit.merge("m").from(topic.uri("a")));
         await().atMost(Duration.ofMinutes(1)).until(() -> topic.committed("a") == 9);
         assertThat(received).hasSize(9).doesNotHaveDuplicates();
@@ -168,7 +175,9 @@ final class MergeEndpointsTest {
             Aggkit.merge("m")
                     .from("direct:a", rig.uri("sale"))
                     .to("aggkit:group:totals?select=sum(n) as n&completionSize=3&completionManual=true", routes);
-            routes.from("aggkit:group:totals").process(exchange -> received.add(exchange.getMessage().getBody(Map.class).get("n").toString()));
+            routes.from("aggkit:group:totals")
+                    .process(exchange -> received.add(
+                            exchange.getMessage().getBody(Map.class).get("n").toString()));
         });
         send("direct:a", Map.of("n", 1), "1");
         send("direct:a", Map.of("n", 1), "1");

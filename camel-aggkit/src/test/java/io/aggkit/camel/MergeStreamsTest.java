@@ -57,11 +57,16 @@ final class MergeStreamsTest {
                     .containsExactly(EventJson.value(data), null, EventJson.value("\"text\""));
             assertThat(EventJson.value(copies.get(0).metadata()))
                     .isEqualTo(Map.of(
-                            "schemaVersion", "2",
-                            "x_Y", List.of(1),
-                            "causationMessageStreamName", "catalog-a+b-c",
-                            "causationMessagePosition", 0,
-                            "causationMessageGlobalPosition", 1));
+                            "schemaVersion",
+                            "2",
+                            "x_Y",
+                            List.of(1),
+                            "causationMessageStreamName",
+                            "catalog-a+b-c",
+                            "causationMessagePosition",
+                            0,
+                            "causationMessageGlobalPosition",
+                            1));
         }
     }
 

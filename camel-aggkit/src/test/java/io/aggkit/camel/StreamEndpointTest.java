@@ -68,15 +68,19 @@ final class StreamEndpointTest {
     void namesWhatIsWrong() throws Exception {
         try (StreamRig rig = new StreamRig(Kind.SQLITE, folder)) {
             rig.start(routes -> {});
-            assertThat(rig.send("aggkit:stream:a?id=1&type='T'", "{} x", Map.of()).getException())
+            assertThat(rig.send("aggkit:stream:a?id=1&type='T'", "{} x", Map.of())
+                            .getException())
                     .hasMessageContaining("JSON");
             assertThat(rig.send("aggkit:stream:a?id=1&type=T", "{}", Map.of()).getException())
                     .hasMessageContaining("'quotes'");
-            assertThat(rig.send("aggkit:stream:a?id=1&type='T'", List.of("\0"), Map.of()).getException())
+            assertThat(rig.send("aggkit:stream:a?id=1&type='T'", List.of("\0"), Map.of())
+                            .getException())
                     .hasMessageContaining("U+0000");
-            assertThat(rig.send("aggkit:stream:a?id=1&type='T'", List.of("\\" + "u0000"), Map.of()).getException())
+            assertThat(rig.send("aggkit:stream:a?id=1&type='T'", List.of("\\" + "u0000"), Map.of())
+                            .getException())
                     .isNull();
-            assertThatThrownBy(() -> rig.start(routes -> routes.from("aggkit:stream:a-1").log("a")))
+            assertThatThrownBy(() ->
+                            rig.start(routes -> routes.from("aggkit:stream:a-1").log("a")))
                     .hasStackTraceContaining("hyphen");
             assertThatThrownBy(() -> rig.start(routes -> {
                         routes.from("aggkit:stream:a").log("a");

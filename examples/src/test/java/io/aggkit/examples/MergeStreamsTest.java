@@ -76,7 +76,8 @@ final class MergeStreamsTest {
                       - convertBodyTo: {type: String}
                       - to: file:%s?fileName=out.txt&fileExist=Append
                 """.formatted(folder));
-        List<String> all = new ArrayList<>(List.of("template-id=aggkit-merge", "name=m", "target=direct:out", "format=csv"));
+        List<String> all =
+                new ArrayList<>(List.of("template-id=aggkit-merge", "name=m", "target=direct:out", "format=csv"));
         all.addAll(List.of(parameters));
         List<String> arguments = new ArrayList<>(List.of("run", "--once", "-p", store(), routes.toString()));
         all.forEach(parameter -> arguments.addAll(List.of("-p", "camel.route-template[0]." + parameter)));

@@ -78,7 +78,9 @@ final class RouteInput extends RoutePolicySupport {
     /** A merge knows some duplicates before they enter its route. */
     private long messages(Route route) {
         return exchanges.get()
-                + (route.getConsumer() instanceof MergeConsumer merge ? merge.status().duplicates() : 0);
+                + (route.getConsumer() instanceof MergeConsumer merge
+                        ? merge.status().duplicates()
+                        : 0);
     }
 
     /** Polls if the route has polls left, and returns whether that may have made new work. */
