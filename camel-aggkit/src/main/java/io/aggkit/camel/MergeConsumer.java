@@ -109,7 +109,10 @@ public final class MergeConsumer extends DefaultConsumer implements ShutdownAwar
         CamelContext context = endpoint.getCamelContext();
         // A unit of work is what tells a source, such as a folder, that its message is done.
         Consumer consumer = source.createConsumer(PluginHelper.getInternalProcessorFactory(context)
-                .addUnitOfWorkProcessorAdvice(context, new MergeMessageSource(endpoint, this, started, source), Objects.requireNonNull(getRoute())));
+                .addUnitOfWorkProcessorAdvice(
+                        context,
+                        new MergeMessageSource(endpoint, this, started, source),
+                        Objects.requireNonNull(getRoute())));
         if (consumer instanceof RouteIdAware aware) {
             aware.setRouteId(getRouteId());
         }
