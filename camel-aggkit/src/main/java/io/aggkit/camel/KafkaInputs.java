@@ -27,7 +27,9 @@ final class KafkaInputs {
     }
 
     private static boolean isSet(Endpoint kafka, String option) {
-        return kafka.getComponent().getEndpointPropertyConfigurer() instanceof PropertyConfigurerGetter options
+        var component = kafka.getComponent();
+        return component != null
+                && component.getEndpointPropertyConfigurer() instanceof PropertyConfigurerGetter options
                 && Boolean.TRUE.equals(options.getOptionValue(kafka, option, false));
     }
 
