@@ -35,7 +35,7 @@ record JsonLinesParser(JsonFactory factory, Projection projection, Envelope enve
                         ? parser.currentTokenLocation().getLineNr()
                         : line;
                 if (!e.getOriginalMessage().contains("end-of-input")) {
-                    throw JsonRows.fault(e, start, projection.conventions().limits());
+                    throw JsonValues.fault(e, start, projection.conventions().limits());
                 }
                 return new Parsed(rows.toBatch(envelope, origin), origin, start - 1, "is JSON that does not end");
             }

@@ -1,206 +1,162 @@
 package io.aggkit.rows;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.SerializedString;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Envelope;
+import io.aggkit.value.Input;
 import io.aggkit.value.Limits;
 import io.aggkit.value.Names;
-import io.aggkit.value.Numbers;
+import io.aggkit.value.ObjectColumn;
 import io.aggkit.value.Origin;
 import io.aggkit.value.Projection;
-import io.aggkit.value.Row;
+import io.aggkit.value.RowColumn;
 import io.aggkit.value.Schema;
-import io.aggkit.value.UnusableValue;
-import io.aggkit.value.Values;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers JSON values into one batch. Unless whole rows are needed, fields that are not in use are skipped. */
 final class JsonRows {
-    private static final int[] UNUSED = {};
-
     private final Projection projection;
     private final Limits limits;
     private final boolean wholeRows;
-    /** The names that the wanted paths start with, or are. */
-    private final List<String> wanted;
+    /** The loose names that the wanted paths start with, or are. */
+    private final Set<String> wanted = new HashSet<>();
 
-    private final Map<String, int[]> placesOfName = new LinkedHashMap<>();
-    private final List<@Nullable Object> rows = new ArrayList<>();
-    private final @Nullable Object[] values;
-    private final @Nullable String[] spellings;
-    private Schema schema = new Schema(List.of());
+    private final Map<String, Field> fields = new LinkedHashMap<>();
+    private final Field start = new Field("", -1);
+    private final List<String> keptNames = new ArrayList<>();
+    private final JsonCells cells;
+    private final IntArrayList fieldOfCell = new IntArrayList();
+    private final IntArrayList endOfRow = new IntArrayList();
+    /** The rows that are no objects. */
+    private final Map<Integer, @Nullable Object> others = new HashMap<>();
+
+    private static final class Field {
+        final SerializedString name;
+        /** Its place among the kept fields, or -1. */
+        final int place;
+        /** The field that followed it last, which the parser can then match without looking a name up. */
+        @Nullable Field next;
+
+        Field(String name, int place) {
+            this.name = new SerializedString(name);
+            this.place = place;
+        }
+    }
 
     JsonRows(Projection projection) {
         this.projection = projection;
         this.limits = projection.conventions().limits();
         this.wholeRows = projection.readsWholeRow();
-        this.wanted = projection.fields().stream()
-                .flatMap(field -> Stream.of(field.name(), field.path().get(0)))
-                .distinct()
-                .toList();
-        this.values = new Object[wanted.size()];
-        this.spellings = new String[wanted.size()];
-    }
-
-    static JsonFactory factory(Limits limits) {
-        return JsonFactory.builder()
-                .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxNestingDepth(limits.maxNesting())
-                        .maxNumberLength(limits.maxDigits())
-                        .maxStringLength(limits.maxCellSize())
-                        .maxNameLength(limits.maxCellSize())
-                        .build())
-                .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
-                .disable(JsonFactory.Feature.CHARSET_DETECTION)
-                .build();
+        this.cells = new JsonCells(projection.conventions());
+        for (Input.Field field : projection.fields()) {
+            wanted.add(Names.loose(field.name()));
+            wanted.add(Names.loose(field.path().get(0)));
+        }
     }
 
     int size() {
-        return rows.size();
+        return endOfRow.size();
     }
 
     /** Adds the value that starts at the parser's current token. */
     void read(JsonParser parser) throws IOException {
-        rows.add(wholeRows || !parser.isExpectedStartObjectToken() ? value(parser) : usedFields(parser));
-    }
-
-    private Row usedFields(JsonParser parser) throws IOException {
-        int found = 0;
-        Arrays.fill(spellings, null);
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            int[] places = placesOf(name);
-            parser.nextToken();
-            if (places.length == 0) {
-                parser.skipChildren();
-                continue;
-            }
-            Object value = value(parser);
-            for (int place : places) {
-                String before = spellings[place];
-                found += before == null ? 1 : 0;
-                if (before == null || !before.equals(wanted.get(place)) || name.equals(before)) {
-                    values[place] = value;
-                    spellings[place] = name;
+        if (parser.isExpectedStartObjectToken()) {
+            int count = 0;
+            for (Field field = after(start, parser); field != null; field = after(field, parser)) {
+                JsonValues.requireFieldCount(++count, limits);
+                JsonToken token = parser.nextToken();
+                if (field.place >= 0) {
+                    cells.read(parser, token);
+                    fieldOfCell.add(field.place);
+                } else if (token.isStructStart()) {
+                    parser.skipChildren();
                 }
             }
+        } else {
+            others.put(size(), JsonValues.read(parser, limits));
         }
-        return row(found);
+        endOfRow.add(cells.size());
     }
 
-    /** A row of the wanted names that were found. Neighbouring rows mostly have the same ones. */
-    private Row row(int found) {
-        @Nullable Object[] cells = new Object[found];
-        boolean sameNames = schema.names().size() == found;
-        for (int place = 0, cell = 0; cell < found; place++) {
-            if (spellings[place] != null) {
-                sameNames = sameNames && schema.names().get(cell).equals(wanted.get(place));
-                cells[cell++] = values[place];
-            }
+    private @Nullable Field after(Field before, JsonParser parser) throws IOException {
+        Field expected = before.next;
+        if (expected == null) {
+            parser.nextFieldName();
+        } else if (parser.nextFieldName(expected.name)) {
+            return expected;
         }
-        if (!sameNames) {
-            schema = new Schema(IntStream.range(0, wanted.size())
-                    .filter(place -> spellings[place] != null)
-                    .mapToObj(wanted::get)
-                    .toList());
-        }
-        return new Row(schema, cells);
+        before.next = parser.hasToken(JsonToken.FIELD_NAME) ? fields.computeIfAbsent(parser.currentName(), this::newField) : null;
+        return before.next;
     }
 
-    private int[] placesOf(String name) {
-        int[] places = placesOfName.get(name);
-        if (places == null) {
-            String loose = Names.loose(name);
-            places = IntStream.range(0, wanted.size())
-                    .filter(place -> Names.loose(wanted.get(place)).equals(loose))
-                    .toArray();
-            placesOfName.put(name, places.length == 0 ? UNUSED : places);
+    private Field newField(String name) {
+        boolean kept = wholeRows || wanted.contains(Names.loose(name));
+        if (kept) {
+            keptNames.add(name);
         }
-        return places;
-    }
-
-    private @Nullable Object value(JsonParser parser) throws IOException {
-        return switch (parser.currentToken()) {
-            case VALUE_STRING -> parser.getText();
-            case VALUE_NUMBER_INT -> parser.getNumberValue();
-            case VALUE_NUMBER_FLOAT -> decimal(parser);
-            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-            case START_ARRAY -> array(parser);
-            case START_OBJECT -> object(parser);
-            default -> null;
-        };
-    }
-
-    private BigDecimal decimal(JsonParser parser) throws IOException {
-        try {
-            return Numbers.bounded(parser.getDecimalValue(), limits);
-        } catch (UnusableValue | NumberFormatException e) {
-            throw new StreamConstraintsException("Number value " + Values.quote(parser.getText()));
-        }
-    }
-
-    private List<@Nullable Object> array(JsonParser parser) throws IOException {
-        List<@Nullable Object> items = new ArrayList<>();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            items.add(value(parser));
-        }
-        return items;
-    }
-
-    private Map<String, @Nullable Object> object(JsonParser parser) throws IOException {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            parser.nextToken();
-            fields.put(name, value(parser));
-            if (fields.size() > limits.maxColumns()) {
-                throw new StreamConstraintsException("Field count");
-            }
-        }
-        return fields;
+        return new Field(name, kept ? keptNames.size() - 1 : -1);
     }
 
     Batch toBatch(Envelope envelope, Origin origin) {
-        Batch batch = projection.project(rows.toArray(), envelope, origin);
+        Batch batch = isTable()
+                ? projection.project(table(), envelope, origin)
+                : projection.project(ObjectColumn.of(size(), this::row), envelope, origin);
         if (batch.evidence().lacksColumn()) {
-            placesOfName.keySet().forEach(batch.evidence()::name);
+            fields.keySet().forEach(batch.evidence()::name);
         }
         return batch;
     }
 
-    static BadLine fault(JsonProcessingException e, long line, Limits limits) {
-        String problem = e.getOriginalMessage();
-        if (e instanceof StreamConstraintsException) {
-            if (problem.startsWith("Number")) {
-                return BadLine.overLimit(
-                        line,
-                        "has a number with more digits or a larger exponent than",
-                        "maxDigits",
-                        limits.maxDigits());
-            }
-            if (problem.startsWith("Field count")) {
-                return BadLine.overLimit(line, "has more columns than", "maxColumns", limits.maxColumns());
-            }
-            return problem.contains("nesting")
-                    ? BadLine.overLimit(line, "is nested deeper than", "maxNesting", limits.maxNesting())
-                    : BadLine.overLimit(line, "has a text longer than", "maxCellSize", limits.maxCellSize());
+    /** Whether columns say all that the rows do: whole rows also differ by the fields that they have, and their order. */
+    private boolean isTable() {
+        int width = keptNames.size();
+        if (!others.isEmpty() || keptNames.stream().map(Names::loose).distinct().count() < width) {
+            return false;
         }
-        return problem.contains("UTF-8") || problem.contains("code 0)")
-                ? Utf8.notUtf8(line)
-                : new BadLine(
-                        line, "is not JSON: " + problem.replaceFirst(" \\((?:for|start marker).*\\[Source.*", ""));
+        for (int row = 0; wholeRows && row < size(); row++) {
+            if (endOfRow.getInt(row) != (row + 1L) * width) {
+                return false;
+            }
+            for (int place = 0; place < width; place++) {
+                if (fieldOfCell.getInt(row * width + place) != place) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private RowColumn table() {
+        int[][] cellOfRow = new int[keptNames.size()][size()];
+        Arrays.stream(cellOfRow).forEach(column -> Arrays.fill(column, -1));
+        for (int row = 0, cell = 0; row < size(); row++) {
+            for (; cell < endOfRow.getInt(row); cell++) {
+                cellOfRow[fieldOfCell.getInt(cell)][row] = cell;
+            }
+        }
+        return new RowColumn(new Schema(keptNames), Arrays.stream(cellOfRow).map(cells::column).toList(), size());
+    }
+
+    private @Nullable Object row(int row) {
+        if (others.containsKey(row)) {
+            return others.get(row);
+        }
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        for (int cell = row == 0 ? 0 : endOfRow.getInt(row - 1); cell < endOfRow.getInt(row); cell++) {
+            values.put(keptNames.get(fieldOfCell.getInt(cell)), cells.get(cell));
+        }
+        return values;
     }
 }

@@ -44,7 +44,7 @@ final class JsonScan implements Scan {
                 values++;
             }
         } catch (JsonProcessingException e) {
-            throw JsonRows.fault(
+            throw JsonValues.fault(
                     e,
                     line > 0 ? line : parser.currentLocation().getLineNr(),
                     projection.conventions().limits());

@@ -41,7 +41,7 @@ final class Texts {
         this.charset = definition.has(Option.CHARSET) ? Utf8.charset(definition.text(Option.CHARSET, "")) : null;
         this.delimiter = delimiter(definition);
         this.hasHeader = definition.flag(Option.HEADER, true);
-        this.json = JsonRows.factory(limits);
+        this.json = JsonValues.factory(limits);
     }
 
     static @Nullable String delimiter(Definition definition) {

@@ -101,7 +101,7 @@ final class KeyWriter {
         return length > BYTES_IN_HEAD || (bytes & HIGH_BITS) != 0 ? NOT_SHORT : bytes << Byte.SIZE | (length + 1);
     }
 
-    private static long shortInteger(long value) {
+    static long shortInteger(long value) {
         if (value < 0 || value >= SEVEN_DIGITS) {
             return NOT_SHORT;
         }

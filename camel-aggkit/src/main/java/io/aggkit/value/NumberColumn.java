@@ -159,6 +159,11 @@ public final class NumberColumn extends Column {
     }
 
     @Override
+    long shortKey(int row) {
+        return scales[row] == 0 ? KeyWriter.shortInteger(unscaled[row]) : KeyWriter.shortValue(get(row));
+    }
+
+    @Override
     void appendKey(int row, KeyWriter key) {
         if (scales[row] == 0) {
             key.integer(unscaled[row]);

@@ -72,6 +72,9 @@ public final class Numbers {
      * @throws UnusableValue if it reads two ways, or is too long
      */
     public static @Nullable BigDecimal parse(String text, Conventions conventions) {
+        if (!text.isEmpty() && Character.isLetter(text.charAt(0))) {
+            return null;
+        }
         Matcher parts = CANDIDATE.matcher(text.strip());
         if (!parts.matches()) {
             return null;

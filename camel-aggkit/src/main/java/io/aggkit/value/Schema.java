@@ -25,6 +25,16 @@ public final class Schema {
         return names;
     }
 
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Schema schema && names.equals(schema.names);
+    }
+
+    @Override
+    public int hashCode() {
+        return names.hashCode();
+    }
+
     int placeOf(@Nullable Object name) {
         return places.getOrDefault(name, -1);
     }
