@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Notes where the cells in use lie in a chunk, as FastCSV finds them. */
 final class CsvCells extends CsvCallbackHandler<Void> {
+    /** The two bytes of the space that spreadsheets and web pages pad cells with. */
+    private static final char NO_BREAK_FIRST = 0xC2;
+
+    private static final char NO_BREAK_SECOND = 0xA0;
+
     private final ByteChars chars;
     private final int[] places;
     private final int width;
@@ -89,7 +94,8 @@ final class CsvCells extends CsvCallbackHandler<Void> {
                 || quoted
                 || buffer != chars.buffer
                 || buffer[offset] <= ' '
-                || buffer[offset + length - 1] <= ' ') {
+                || buffer[offset] == NO_BREAK_FIRST
+                || (buffer[offset + length - 1] & 0x7F) <= ' ') {
             addUnusual(cell, buffer, offset, offset + length, quoted);
             return;
         }
@@ -103,11 +109,11 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     private void addUnusual(int cell, char[] buffer, int from, int to, boolean quoted) {
         int start = from;
         int end = to;
-        while (start < end && buffer[start] <= ' ') {
-            start++;
+        while (start < end && (buffer[start] <= ' ' || (start + 1 < end && isNoBreakSpace(buffer, start)))) {
+            start += buffer[start] <= ' ' ? 1 : 2;
         }
-        while (start < end && buffer[end - 1] <= ' ') {
-            end--;
+        while (start < end && (buffer[end - 1] <= ' ' || (start + 1 < end && isNoBreakSpace(buffer, end - 2)))) {
+            end -= buffer[end - 1] <= ' ' ? 1 : 2;
         }
         boolean blank = start == end;
         lastQuotedLine = quoted ? beginningLine : lastQuotedLine;
@@ -127,6 +133,10 @@ final class CsvCells extends CsvCallbackHandler<Void> {
             cells[firstOfRow + places[cell]] =
                     quoted ? locate(buffer, from, to, true) : locate(buffer, start, end, false);
         }
+    }
+
+    private static boolean isNoBreakSpace(char[] buffer, int at) {
+        return buffer[at] == NO_BREAK_FIRST && buffer[at + 1] == NO_BREAK_SECOND;
     }
 
     private long locate(char[] buffer, int start, int end, boolean quoted) {

@@ -3,6 +3,7 @@ package io.aggkit.rows;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import io.aggkit.value.Conventions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,7 @@ final class CsvOpening {
                 Line line = new Line(
                         number,
                         next,
-                        record.getFields().stream().map(String::trim).toList());
+                        record.getFields().stream().map(Conventions::trim).toList());
                 if (line.filled() > 0 && records.add(line) && records.size() == RECORDS) {
                     break;
                 }
@@ -104,13 +105,20 @@ final class CsvOpening {
                     .anyMatch(later -> later.filled() > 1
                             && !FIGURE.matcher(later.cells.get(0)).matches());
         }
+        if (line.cells.get(0).startsWith("# ")
+                && records.get(records.size() - 1).hasFigure()) {
+            return records.stream().skip(record + 1L).anyMatch(this::looksLikeHeader);
+        }
         boolean setApart = below.number > line.next;
         if (line.filled() < usualWidth
                 && !line.cells.get(0).isEmpty()
                 && (setApart || line.filled() * 2 <= usualWidth)) {
             return records.stream().skip(record + 1L).anyMatch(this::looksLikeHeader);
         }
-        return setApart && line.hasFigure() && looksLikeHeader(below);
+        return (setApart || line.filled() < usualWidth)
+                && !line.cells.get(0).isEmpty()
+                && line.hasFigure()
+                && looksLikeHeader(below);
     }
 
     private boolean looksLikeHeader(Line line) {

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.aggkit.value.AggkitException;
+import io.aggkit.value.Conventions;
 import io.aggkit.value.Shape;
 import io.aggkit.value.Values;
 import java.io.IOException;
@@ -38,7 +39,7 @@ final class CsvOutput implements TextOutput {
                         return cell.indexOf(';') >= 0
                                 || cell.indexOf('\t') >= 0
                                 || cell.indexOf(',') >= 0
-                                || cell.trim().length() < cell.length();
+                                || Conventions.trim(cell).length() < cell.length();
                     }
                 })
                 .build(target);
@@ -80,7 +81,7 @@ final class CsvOutput implements TextOutput {
     }
 
     private String guarded(String text) {
-        String start = text.startsWith(" ") ? text.stripLeading() : text;
+        String start = text.startsWith("\t") || text.startsWith("\r") ? text : Conventions.trim(text);
         boolean formula = guard
                 && !start.isEmpty()
                 && FORMULA_STARTS.indexOf(start.charAt(0)) >= 0

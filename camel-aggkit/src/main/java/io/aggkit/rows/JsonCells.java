@@ -43,7 +43,8 @@ final class JsonCells {
     void read(JsonParser parser, JsonToken token) throws IOException {
         boolean plain = token == JsonToken.VALUE_STRING
                 ? addText(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength())
-                : token.isNumeric() && addNumber(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+                : token.isNumeric()
+                        && addNumber(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
         if (!plain) {
             Object value = conventions.clean(JsonValues.read(parser, conventions.limits()));
             add(value == null ? NumberColumn.MISSING : OBJECT, objects.size());
@@ -54,7 +55,10 @@ final class JsonCells {
     }
 
     private boolean addText(char[] chars, int offset, int length) {
-        if (length == 0 || chars[offset] <= ' ' || length > conventions.limits().maxCellSize() || !conventions.missing().isEmpty()) {
+        if (length == 0
+                || chars[offset] <= ' '
+                || length > conventions.limits().maxCellSize()
+                || !conventions.missing().isEmpty()) {
             return false;
         }
         if (usedBytes + length + 2 * TextColumn.PADDING > utf8.length) {

@@ -47,7 +47,8 @@ final class JsonRows {
         /** Its place among the kept fields, or -1. */
         final int place;
         /** The field that followed it last, which the parser can then match without looking a name up. */
-        @Nullable Field next;
+        @Nullable
+        Field next;
 
         Field(String name, int place) {
             this.name = new SerializedString(name);
@@ -97,7 +98,9 @@ final class JsonRows {
         } else if (parser.nextFieldName(expected.name)) {
             return expected;
         }
-        before.next = parser.hasToken(JsonToken.FIELD_NAME) ? fields.computeIfAbsent(parser.currentName(), this::newField) : null;
+        before.next = parser.hasToken(JsonToken.FIELD_NAME)
+                ? fields.computeIfAbsent(parser.currentName(), this::newField)
+                : null;
         return before.next;
     }
 
@@ -146,7 +149,10 @@ final class JsonRows {
                 cellOfRow[fieldOfCell.getInt(cell)][row] = cell;
             }
         }
-        return new RowColumn(new Schema(keptNames), Arrays.stream(cellOfRow).map(cells::column).toList(), size());
+        return new RowColumn(
+                new Schema(keptNames),
+                Arrays.stream(cellOfRow).map(cells::column).toList(),
+                size());
     }
 
     private @Nullable Object row(int row) {

@@ -1,5 +1,6 @@
 package io.aggkit.rows;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -7,10 +8,14 @@ import io.aggkit.operator.Plan;
 import io.aggkit.value.Envelope;
 import io.aggkit.value.Projection;
 import java.io.IOException;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a JSON array, or of JSON values that follow each other. */
 final class JsonScan implements Scan {
+    private static final int BATCH_BYTES = 1 << 20;
+
+    private final RecordBound bound;
     private final JsonParser parser;
     private final Projection projection;
     private final Envelope envelope;
@@ -21,8 +26,16 @@ final class JsonScan implements Scan {
     private long values;
 
     /** @param oneRow whether the text is a message's one row, be that an object or an array */
-    JsonScan(JsonParser parser, Projection projection, Envelope envelope, long rowsBefore, boolean oneRow) {
-        this.parser = parser;
+    JsonScan(
+            JsonFactory factory,
+            InputStream in,
+            Projection projection,
+            Envelope envelope,
+            long rowsBefore,
+            boolean oneRow)
+            throws IOException {
+        this.bound = new RecordBound(in, projection.conventions().limits().maxRecordSize());
+        this.parser = factory.createParser(bound);
         this.projection = projection;
         this.envelope = envelope;
         this.rows = rowsBefore;
@@ -35,9 +48,13 @@ final class JsonScan implements Scan {
         LineOrigin origin = new LineOrigin();
         origin.follow(rows, 0);
         long line = 0;
+        long lastByte = parser.currentLocation().getByteOffset() + BATCH_BYTES;
         try {
-            while (batch.size() < ObjectScan.BATCH_ROWS && toNextRow()) {
+            while (batch.size() < ObjectScan.BATCH_ROWS
+                    && parser.currentLocation().getByteOffset() < lastByte
+                    && toNextRow()) {
                 line = parser.currentTokenLocation().getLineNr();
+                bound.beginRecord(line);
                 batch.read(parser);
                 origin.add(line);
                 line = 0;

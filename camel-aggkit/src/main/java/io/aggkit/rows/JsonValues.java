@@ -34,7 +34,8 @@ final class JsonValues {
                         .maxNameLength(limits.maxCellSize())
                         .build())
                 .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
-                .disable(JsonFactory.Feature.CHARSET_DETECTION).disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+                .disable(JsonFactory.Feature.CHARSET_DETECTION)
+                .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                 .build();
     }
 
@@ -42,7 +43,10 @@ final class JsonValues {
     static @Nullable Object read(JsonParser parser, Limits limits) throws IOException {
         return switch (parser.currentToken()) {
             case VALUE_STRING -> parser.getText();
-            case VALUE_NUMBER_INT -> parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER ? parser.getNumberValue() : (Object) parser.getLongValue();
+            case VALUE_NUMBER_INT ->
+                parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                        ? parser.getNumberValue()
+                        : (Object) parser.getLongValue();
             case VALUE_NUMBER_FLOAT -> decimal(parser, limits);
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
             case START_ARRAY -> array(parser, limits);
@@ -87,7 +91,11 @@ final class JsonValues {
         String problem = e.getOriginalMessage();
         if (e instanceof StreamConstraintsException) {
             if (problem.startsWith("Number")) {
-                return BadLine.overLimit(line, "has a number with more digits or a larger exponent than", "maxDigits", limits.maxDigits());
+                return BadLine.overLimit(
+                        line,
+                        "has a number with more digits or a larger exponent than",
+                        "maxDigits",
+                        limits.maxDigits());
             }
             if (problem.equals(TOO_MANY_FIELDS)) {
                 return BadLine.overLimit(line, "has more columns than", "maxColumns", limits.maxColumns());
@@ -98,6 +106,7 @@ final class JsonValues {
         }
         return problem.contains("UTF-8") || problem.contains("code 0)")
                 ? Utf8.notUtf8(line)
-                : new BadLine(line, "is not JSON: " + problem.replaceFirst(" \\((?:for|start marker).*\\[Source.*", ""));
+                : new BadLine(
+                        line, "is not JSON: " + problem.replaceFirst(" \\((?:for|start marker).*\\[Source.*", ""));
     }
 }

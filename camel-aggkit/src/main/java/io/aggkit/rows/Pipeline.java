@@ -3,6 +3,7 @@ package io.aggkit.rows;
 import io.aggkit.operator.Option;
 import io.aggkit.operator.Plan;
 import io.aggkit.operator.Run;
+import io.aggkit.value.AggkitException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,16 @@ public final class Pipeline {
      * {@code outputType=StreamList} it is an {@code Iterator} or an {@code InputStream}, which the caller closes.
      */
     public Object process(Source body) {
-        return results.of(plan.start(), bodies.open(body, 0));
+        try {
+            return results.of(plan.start(), bodies.open(body, 0));
+        } catch (OutOfMemoryError e) {
+            // What filled the heap is garbage by now.
+            throw new AggkitException(
+                    "The groups or the kept rows do not fit in the heap of "
+                            + (Runtime.getRuntime().maxMemory() >> 20)
+                            + " MB. Raise -Xmx; or, for input in key order, set sorted=true and outputType=StreamList",
+                    e);
+        }
     }
 
     /** Reads a message as one row or, with {@code batch=true}, as a whole body. */

@@ -67,7 +67,7 @@ final class Texts {
             Scan scan = switch (format) {
                 case CSV -> csv(in, delimiter, envelope, rowsBefore);
                 case TSV -> csv(in, Objects.requireNonNullElse(delimiter, "\t"), envelope, rowsBefore);
-                case JSON -> new JsonScan(json.createParser(in), projection, envelope, rowsBefore, oneRow);
+                case JSON -> new JsonScan(json, in, projection, envelope, rowsBefore, oneRow);
                 case JSONL ->
                     new ChunkScan(
                             in, new JsonLinesParser(json, projection, envelope), plan, parallelism, rowsBefore, 0);

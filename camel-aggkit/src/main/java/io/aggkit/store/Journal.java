@@ -1,5 +1,6 @@
 package io.aggkit.store;
 
+import io.aggkit.value.AggkitException;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Values;
 import java.sql.Connection;
@@ -106,7 +107,7 @@ public final class Journal implements AutoCloseable {
                     if (row.getLong(1) != nextBlock || row.getLong(2) != Blocks.checksum(nextBlock, block)) {
                         throw damaged(head);
                     }
-                    Blocks.unpack(block, reader);
+                    unpack(block, reader, head);
                     if (nextBlock++ < head.firstAfterSnapshot) {
                         snapshotBytes += block.length;
                     } else {
@@ -118,6 +119,19 @@ public final class Journal implements AutoCloseable {
             throw damaged(head);
         }
         return head;
+    }
+
+    private void unpack(byte[] block, Consumer<Decoder> reader, Head head) {
+        try {
+            Blocks.unpack(block, reader);
+        } catch (AggkitException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // The checksum holds, but the records are not what this name's reader wrote.
+            StoreException damaged = damaged(head);
+            damaged.addSuppressed(e);
+            throw damaged;
+        }
     }
 
     private StoreException damaged(Head head) {

@@ -129,7 +129,10 @@ public final class Batch {
                 throw badValue(numbers.firstWord, name, word, e);
             }
             throw badValue(
-                    numbers.firstWord, name, word, "is not a number. If it stands for no value, name it in missing");
+                    numbers.firstWord,
+                    name,
+                    word,
+                    "is not a number. If it stands for no value, name it in missing; take a unit or a currency sign off with replace");
         }
         return numbers;
     }

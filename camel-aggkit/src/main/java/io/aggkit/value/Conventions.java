@@ -19,12 +19,29 @@ public record Conventions(boolean blankIsMissing, Set<String> missing, char deci
     }
 
     public boolean isMarker(String text) {
-        return !missing.isEmpty() && missing.contains(text.trim());
+        return !missing.isEmpty() && missing.contains(trim(text));
+    }
+
+    /** The text without the spaces around it, no-break ones too. */
+    public static String trim(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isSpace(text.charAt(start))) {
+            start++;
+        }
+        while (start < end && isSpace(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    private static boolean isSpace(char c) {
+        return c <= ' ' || c == '\u00a0';
     }
 
     static boolean isBlank(String text) {
         for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) > ' ') {
+            if (!isSpace(text.charAt(i))) {
                 return false;
             }
         }

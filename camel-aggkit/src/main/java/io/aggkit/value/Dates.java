@@ -109,7 +109,7 @@ public final class Dates {
      * @throws UnusableValue if it reads two ways, or there is no such day
      */
     public @Nullable Temporal parse(String text) {
-        String spelled = text.strip();
+        String spelled = Conventions.trim(text);
         try {
             if (declared != null && matches(declared, spelled)) {
                 return resolve(declared.parse(spelled));

@@ -75,7 +75,7 @@ public final class Numbers {
         if (!text.isEmpty() && Character.isLetter(text.charAt(0))) {
             return null;
         }
-        Matcher parts = CANDIDATE.matcher(text.strip());
+        Matcher parts = CANDIDATE.matcher(Conventions.trim(text));
         if (!parts.matches()) {
             return null;
         }
