@@ -1,5 +1,6 @@
 package io.aggkit.benchmarks;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -21,7 +23,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "examples/benchmarks/run",
         showDefaultValues = true,
-        description = "Times aggkit and its peers in one JVM. Fails if their answers differ.")
+        description = "Times aggkit and its peers in one run. Fails if their answers differ.")
 public final class Benchmarks implements Callable<Integer> {
     private static final Map<String, Benchmark> BENCHMARKS = all();
 
@@ -29,14 +31,36 @@ public final class Benchmarks implements Callable<Integer> {
             paramLabel = "NAME",
             completionCandidates = Names.class,
             showDefaultValue = CommandLine.Help.Visibility.NEVER,
-            description = "What to run (default: all): ${COMPLETION-CANDIDATES}.")
+            description = "The suites to run (default: all): ${COMPLETION-CANDIDATES}. The questions q1 to q10, pivot, runs"
+ + " and fill narrow csv and jsonl; alone, they mean csv.")
     List<String> names = new ArrayList<>();
 
     @Option(names = "--rows", description = "Rows in the generated table.")
     int rows = 10_000_000;
 
     @Option(names = "--repeats", description = "Runs of each contestant. The best one counts.")
-    int repeats = 5;
+    int repeats = 3;
+
+    @Option(names = "--json-rows", description = "The most rows in the table as JSON lines.")
+    int jsonRows = 2_000_000;
+
+    @Option(names = "--shape", description = "The kind of table: ${COMPLETION-CANDIDATES}.")
+    Shape shape = Shape.PLAIN;
+
+    @Option(names = "--seed", description = "The seed of the table.")
+    long seed = 1;
+
+    @Option(names = "--python", description = "A Python that has Polars.")
+    String python = "python3";
+
+    @Option(names = "--results", description = "The TSV file to which results are appended.")
+    Path results = Path.of("examples/benchmarks/target/results.tsv");
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Draw the newest results of these suites as SVG.")
+    @Nullable Path chart;
+
+    @Option(names = "--no-run", description = "Only draw the chart.")
+    boolean noRun;
 
     @Option(names = "--data", description = "Where generated files are kept.")
     Path data = Path.of("examples/benchmarks/target/data");
@@ -58,9 +82,8 @@ public final class Benchmarks implements Callable<Integer> {
 
     private static Map<String, Benchmark> all() {
         Map<String, Benchmark> all = new LinkedHashMap<>();
-        for (Question question : Question.ALL) {
-            all.put(question.name(), new DuckDbBenchmark(question));
-        }
+        all.put("csv", new QuestionsBenchmark("csv"));
+        all.put("jsonl", new QuestionsBenchmark("jsonl"));
         all.put("camel", new SplitAggregateBenchmark());
         all.put("heap", new SmallHeapBenchmark());
         all.put("live", new LiveBenchmark());
@@ -70,19 +93,43 @@ public final class Benchmarks implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        if (!BENCHMARKS.keySet().containsAll(names)) {
-            throw new ParameterException(spec.commandLine(), "No such benchmark among " + names);
+        if (rows < 1 || jsonRows < 1 || repeats < 1) {
+            throw new ParameterException(spec.commandLine(), "--rows, --json-rows and --repeats must be at least 1");
         }
-        if (rows < 1 || repeats < 1) {
-            throw new ParameterException(spec.commandLine(), "--rows and --repeats must be at least 1");
+        List<Question> questions = Question.ALL.stream().filter(question -> names.contains(question.name())).toList();
+        List<String> suites = suites(questions);
+        if (!noRun) {
+            run(suites, new Settings(
+                    data, rows, jsonRows, repeats, shape, seed, python, questions.isEmpty() ? Question.ALL : questions));
         }
-        var settings = new Settings(data, rows, repeats);
-        var report = new Report(spec.commandLine().getOut());
-        report.heading(settings);
-        for (String name : names.isEmpty() ? BENCHMARKS.keySet() : names) {
-            Objects.requireNonNull(BENCHMARKS.get(name)).run(name, settings, report);
+        if (chart != null) {
+            Files.writeString(chart, Chart.of(Result.newest(results, shape).stream()
+                    .filter(result -> suites.contains(result.suite()))
+                    .toList()));
         }
         return ExitCode.OK;
+    }
+
+    private List<String> suites(List<Question> questions) {
+        List<String> suites = new ArrayList<>(names.isEmpty() ? BENCHMARKS.keySet() : names);
+        suites.removeAll(questions.stream().map(Question::name).toList());
+        if (!BENCHMARKS.keySet().containsAll(suites)) {
+            throw new ParameterException(spec.commandLine(), "No such benchmark among " + suites);
+        }
+        if (!questions.isEmpty() && !suites.contains("csv") && !suites.contains("jsonl")) {
+            suites.add(0, "csv");
+        }
+        return suites;
+    }
+
+    private void run(List<String> suites, Settings settings) throws Exception {
+        var report = new Report(spec.commandLine().getOut(), settings, results);
+        report.heading();
+        for (String suite : suites) {
+            report.beginSuite(suite);
+            Objects.requireNonNull(BENCHMARKS.get(suite)).run(suite, settings, report);
+            report.endSuite();
+        }
     }
 
     static final class Names implements Iterable<String> {

@@ -1,58 +1,44 @@
 package io.aggkit.benchmarks;
 
 import java.io.IOException;
-import java.io.Writer;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Random;
+import java.util.List;
 
-/** Generates a CSV file in the shape of the public db-benchmark's group-by table: 510 MB for 10M rows. */
-final class GroupByTable {
-    /** How many values id1, id2, id4 and id5 have. id3 and id6 have one for this many rows. */
+/**
+ * A table like that of the public db-benchmark's group-by task: 510 MB for 10M plain rows of CSV.
+ *
+ * @param manyKeys how many values id3 and id6 have
+ */
+record GroupByTable(int rows, int manyKeys, int extraColumns, Shape shape, boolean gaps, long seed) {
+    /** How many values id1, id2, id4 and id5 have. */
     static final int FEW_KEYS = 100;
 
-    private static final long SEED = 20_260_101;
+    static final List<String> COLUMNS = List.of("id1", "id2", "id3", "id4", "id5", "id6", "v1", "v2", "v3");
+    private static final int WIDE_EXTRA_COLUMNS = 30;
 
-    private GroupByTable() {}
+    static GroupByTable of(int rows, Shape shape, long seed) {
+        int extraColumns = shape == Shape.WIDE ? WIDE_EXTRA_COLUMNS : 0;
+        return new GroupByTable(rows, Math.max(1, rows / FEW_KEYS), extraColumns, shape, shape == Shape.GAPS, seed);
+    }
 
-    /** The table with this many rows, written on first use. */
-    static Path file(Path folder, int rows) throws IOException {
-        Path file = folder.resolve("groupby-" + rows + ".csv");
+    GroupByTable withGaps() {
+        return new GroupByTable(rows, manyKeys, extraColumns, shape, true, seed);
+    }
+
+    /** The table as {@code csv} or {@code jsonl}, written on first use. */
+    Path file(Path folder, String format) throws IOException {
+        Path file = folder.resolve("%s%s-%s-rows-%s-keys-%s-extra-seed-%s.%s"
+                .formatted(shape, gaps ? "-gaps" : "", rows, manyKeys, extraColumns, seed, format));
         if (!Files.exists(file)) {
             Path partial = Files.createTempFile(Files.createDirectories(folder), "groupby", ".partial");
-            try (Writer out = Files.newBufferedWriter(partial)) {
-                write(out, rows);
+            try (OutputStream out = Files.newOutputStream(partial)) {
+                new TableWriter(this, format.equals("jsonl")).write(out);
             }
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         }
         return file;
-    }
-
-    private static void write(Writer out, int rows) throws IOException {
-        var random = new Random(SEED);
-        int manyKeys = Math.max(1, rows / FEW_KEYS);
-        out.write("id1,id2,id3,id4,id5,id6,v1,v2,v3\n");
-        for (int row = 0; row < rows; row++) {
-            out.write("id" + padded(upTo(random, FEW_KEYS), 3)
-                    + ",id" + padded(upTo(random, FEW_KEYS), 3)
-                    + ",id" + padded(upTo(random, manyKeys), 10)
-                    + "," + upTo(random, FEW_KEYS)
-                    + "," + upTo(random, FEW_KEYS)
-                    + "," + upTo(random, manyKeys)
-                    + "," + upTo(random, 5)
-                    + "," + upTo(random, 15)
-                    + "," + random.nextInt(100) + "." + padded(random.nextInt(1_000_000), 6)
-                    + "\n");
-        }
-    }
-
-    private static int upTo(Random random, int max) {
-        return 1 + random.nextInt(max);
-    }
-
-    private static String padded(int number, int digits) {
-        String text = Integer.toString(number);
-        return "0".repeat(digits - text.length()) + text;
     }
 }

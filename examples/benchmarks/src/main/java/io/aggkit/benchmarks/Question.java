@@ -27,7 +27,7 @@ record Question(String name, List<String> keys, String step, String sql) {
             risingRuns(),
             distinctWithFill());
 
-    private static Question group(String name, String by, String select) {
+    static Question group(String name, String by, String select) {
         return new Question(
                 name,
                 List.of(by.split(",")),
@@ -61,14 +61,13 @@ record Question(String name, List<String> keys, String step, String sql) {
     }
 
     private static Question distinctWithFill() {
-        String firstValues = List.of("id1", "id2", "id4", "id5", "id6", "v1", "v2", "v3").stream()
-                .map(column -> "arg_min(" + column + ", place) as " + column)
-                .collect(Collectors.joining(", "));
-        return new Question(
-                "fill",
-                List.of("id3"),
-                "distinct?by=id3&fill=true",
-                "select id3, " + firstValues
-                        + " from (select *, row_number() over () as place from input) group by id3");
+        return new Question("fill", List.of("id3"), "distinct?by=id3&fill=true", """
+                select id3, arg_min(columns(* exclude (id3, place)), place)
+                from (select *, row_number() over () as place from input) group by id3""");
+    }
+
+    /** Its input, which always has gaps if it is to fill them. */
+    GroupByTable table(Settings settings) {
+        return name.equals("fill") ? settings.table().withGaps() : settings.table();
     }
 }

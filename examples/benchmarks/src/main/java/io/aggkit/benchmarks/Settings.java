@@ -1,15 +1,28 @@
 package io.aggkit.benchmarks;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
-/** The size of a run. */
-record Settings(Path data, int rows, int repeats) {
-    Path table() throws IOException {
-        return GroupByTable.file(data, rows);
+/** What the command line chose. */
+record Settings(
+        Path data, int rows, int jsonRows, int repeats, Shape shape, long seed, String python, List<Question> questions) {
+    private static final int WARM_UP_ROWS = 200_000;
+
+    GroupByTable table() {
+        return GroupByTable.of(rows, shape, seed);
+    }
+
+    File csv() throws IOException {
+        return table().file(data, "csv").toFile();
     }
 
     Settings withAtMost(int maxRows) {
-        return new Settings(data, Math.min(rows, maxRows), repeats);
+        return new Settings(data, Math.min(rows, maxRows), jsonRows, repeats, shape, seed, python, questions);
+    }
+
+    Settings forWarmUp() {
+        return withAtMost(WARM_UP_ROWS);
     }
 }

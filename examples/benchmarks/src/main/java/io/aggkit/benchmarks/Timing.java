@@ -6,9 +6,8 @@ record Timing(int rows, double seconds) {
         void run() throws Exception;
     }
 
-    /** Times {@code work} several times. Before each, and off the clock, {@code reset} drops the last result. */
-    static Timing bestOf(Settings settings, Step reset, Step work) throws Exception {
-        return bestOf(settings.repeats(), settings.rows(), reset, work, () -> {});
+    static Timing of(int rows, Step work) throws Exception {
+        return bestOf(1, rows, () -> {}, work, () -> {});
     }
 
     /** Only {@code work} is on the clock. */

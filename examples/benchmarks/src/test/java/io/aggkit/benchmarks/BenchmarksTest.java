@@ -50,7 +50,7 @@ final class BenchmarksTest {
         int status = new CommandLine(new Benchmarks())
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(out))
-                .execute(Stream.concat(Stream.of("--rows=" + rows, "--repeats=1", "--data=" + folder), names)
+                .execute(Stream.concat(Stream.of("--rows=" + rows, "--repeats=1", "--data=" + folder, "--results=" + folder.resolve("results.tsv")), names)
                         .toArray(String[]::new));
         assertThat(status).as(out.toString()).isZero();
         return out.toString();
@@ -58,8 +58,8 @@ final class BenchmarksTest {
 
     @Test
     void theTableIsTheSameEveryTime() throws IOException {
-        Path table = GroupByTable.file(folder.resolve("a"), 300);
-        assertThat(table).hasSameBinaryContentAs(GroupByTable.file(folder.resolve("b"), 300));
+        Path table = GroupByTable.of(300, Shape.PLAIN, 1).file(folder.resolve("a"), "csv");
+        assertThat(table).hasSameBinaryContentAs(GroupByTable.of(300, Shape.PLAIN, 1).file(folder.resolve("b"), "csv"));
         assertThat(Files.readAllLines(table).stream().skip(1))
                 .hasSize(300)
                 .allMatch(line -> line.matches("(id\\d{3},){2}id\\d{10},(\\d+,){5}\\d{1,2}\\.\\d{6}"));
