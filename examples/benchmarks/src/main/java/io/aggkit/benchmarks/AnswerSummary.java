@@ -25,11 +25,13 @@ final class AnswerSummary {
     AnswerSummary(List<String> keys, List<?> answer) {
         this.keys = keys;
         sampled = answer.size() > MOST_ROWS_IN_FULL;
-        answer.stream().limit(100).forEach(row -> ((Map<?, ?>) row).forEach((column, value) -> {
-            if (sampled && value instanceof Number && !summed.contains((String) column)) {
-                summed.add((String) column);
-            }
-        }));
+        answer.stream()
+                .limit(100)
+                .forEach(row -> ((Map<?, ?>) row).forEach((column, value) -> {
+                    if (sampled && value instanceof Number && !summed.contains((String) column)) {
+                        summed.add((String) column);
+                    }
+                }));
         double[] sums = new double[summed.size()];
         for (Object element : answer) {
             Map<?, ?> row = (Map<?, ?>) element;

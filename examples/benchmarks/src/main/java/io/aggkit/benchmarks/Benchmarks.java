@@ -31,8 +31,9 @@ public final class Benchmarks implements Callable<Integer> {
             paramLabel = "NAME",
             completionCandidates = Names.class,
             showDefaultValue = CommandLine.Help.Visibility.NEVER,
-            description = "The suites to run (default: all): ${COMPLETION-CANDIDATES}. The questions q1 to q10, pivot, runs"
- + " and fill narrow csv and jsonl; alone, they mean csv.")
+            description =
+                    "The suites to run (default: all): ${COMPLETION-CANDIDATES}. The questions q1 to q10, pivot, runs"
+                            + " and fill narrow csv and jsonl; alone, they mean csv.")
     List<String> names = new ArrayList<>();
 
     @Option(names = "--rows", description = "Rows in the generated table.")
@@ -57,7 +58,8 @@ public final class Benchmarks implements Callable<Integer> {
     Path results = Path.of("examples/benchmarks/target/results.tsv");
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Draw the newest results of these suites as SVG.")
-    @Nullable Path chart;
+    @Nullable
+    Path chart;
 
     @Option(names = "--no-run", description = "Only draw the chart.")
     boolean noRun;
@@ -86,6 +88,18 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("jsonl", new QuestionsBenchmark("jsonl"));
         all.put("camel", new SplitAggregateBenchmark());
         all.put("heap", new SmallHeapBenchmark());
+        all.put("objects", new ObjectsBenchmark());
+        all.put("strategy", new StrategyBenchmark());
+        all.put("small", new SmallBodyBenchmark());
+        all.put("streaming", new StreamingBenchmark());
+        all.put(
+                "groups",
+                (name, settings, report) -> new HeapLimitRun(
+                                "-Xmx2g", "group?" + HeapLimitRun.SUM_AND_COUNT, settings.rows(), 1)
+                        .report(name, report));
+        all.put("scaling", new ScalingBenchmark());
+        all.put("startup", new StartupBenchmark());
+        all.put("features", new FeaturesBenchmark());
         all.put("live", new LiveBenchmark());
         all.put("merge", new MergeBenchmark());
         return all;
@@ -96,16 +110,29 @@ public final class Benchmarks implements Callable<Integer> {
         if (rows < 1 || jsonRows < 1 || repeats < 1) {
             throw new ParameterException(spec.commandLine(), "--rows, --json-rows and --repeats must be at least 1");
         }
-        List<Question> questions = Question.ALL.stream().filter(question -> names.contains(question.name())).toList();
+        List<Question> questions = Question.ALL.stream()
+                .filter(question -> names.contains(question.name()))
+                .toList();
         List<String> suites = suites(questions);
         if (!noRun) {
-            run(suites, new Settings(
-                    data, rows, jsonRows, repeats, shape, seed, python, questions.isEmpty() ? Question.ALL : questions));
+            run(
+                    suites,
+                    new Settings(
+                            data,
+                            rows,
+                            jsonRows,
+                            repeats,
+                            shape,
+                            seed,
+                            python,
+                            questions.isEmpty() ? Question.ALL : questions));
         }
         if (chart != null) {
-            Files.writeString(chart, Chart.of(Result.newest(results, shape).stream()
-                    .filter(result -> suites.contains(result.suite()))
-                    .toList()));
+            Files.writeString(
+                    chart,
+                    Chart.of(Result.newest(results, shape).stream()
+                            .filter(result -> suites.contains(result.suite()))
+                            .toList()));
         }
         return ExitCode.OK;
     }

@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
@@ -35,12 +36,17 @@ record CatchUpBenchmark(DataSource messageDb, DataSource store) implements Bench
 
     @Override
     public void run(String name, Settings settings, Report report) throws Exception {
-        Timing peer = time("peer", this::copyOneByOne, settings.withAtMost(PEER_EVENTS_PER_SOURCE));
-        Timing aggkit = time("aggkit", this::merge, settings.withAtMost(EVENTS_PER_SOURCE));
-        report.compare(name, aggkit, "a read and a write per message, in Message DB", peer);
+        Settings full = settings.withAtMost(EVENTS_PER_SOURCE);
+        List<Timing> best = Race.best(
+                settings.repeats(),
+                contestant("aggkit", this::merge, full),
+                contestant("peer", this::copyOneByOne, settings.withAtMost(PEER_EVENTS_PER_SOURCE)),
+                contestant("bulk", this::copyInServer, full));
+        report.compare(name, best.get(0), "a read and a write per message, in Message DB", best.get(1));
+        report.compare(name, best.get(0), "the ceiling: write_message in bulk, inside the server", best.get(2));
     }
 
-    private Timing time(String prefix, Copier copier, Settings settings) throws Exception {
+    private Race.Lap contestant(String prefix, Copier copier, Settings settings) throws SQLException {
         List<String> sources = Stream.of("Catalog", "Inventory", "Pricing")
                 .map(name -> prefix + name)
                 .toList();
@@ -50,23 +56,32 @@ record CatchUpBenchmark(DataSource messageDb, DataSource store) implements Bench
                         jsonb_build_object('number', n, 'name', 'product ' || n))) from generate_series(1, ?) n""", source, Math.max(1, settings.rows() / EVENTS_PER_STREAM), settings.rows());
         }
         int events = settings.rows() * sources.size();
-        double best = Double.MAX_VALUE;
-        for (int repeat = 0; repeat < settings.repeats(); repeat++) {
-            String target = prefix + "Aggregate" + repeat;
+        var laps = new AtomicInteger();
+        return () -> {
+            String target = prefix + "Aggregate" + laps.incrementAndGet();
             try (CamelContext camel = new DefaultCamelContext()) {
                 requireNonNull(camel.getComponent("aggkit", AggkitComponent.class))
                         .setDataSource(store);
                 camel.getRegistry().bind("events", messageDb);
-                Timing run = Timing.bestOf(
+                return Timing.bestOf(
                         1,
                         events,
                         camel::start,
                         () -> copier.copy(camel, sources, target, events),
                         () -> requireCopies(target, events));
-                best = Math.min(best, run.seconds());
             }
+        };
+    }
+
+    /** One statement for each source. Writes to a category take turns, so more threads would gain nothing. */
+    private void copyInServer(CamelContext camel, List<String> sources, String target, int events) throws SQLException {
+        for (String source : sources) {
+            number("""
+                    select count(write_message(gen_random_uuid()::varchar, ? || '-' || id(stream_name), type, data,
+                        jsonb_build_object('causationMessageStreamName', stream_name,
+                            'causationMessagePosition', position, 'causationMessageGlobalPosition', global_position)))
+                    from (select * from messages where category(stream_name) = ? order by global_position) events""", target, source);
         }
-        return new Timing(events, best);
     }
 
     private void merge(CamelContext camel, List<String> sources, String target, int events) throws Exception {

@@ -23,9 +23,12 @@ final class Chart {
 
     static String of(List<Result> results) {
         var chart = new Chart(results);
-        chart.text(16, "", "Speed of aggkit over that of its peer, on a log scale. Right of the line, aggkit is faster.");
+        chart.text(
+                16, "", "Speed of aggkit over that of its peer, on a log scale. Right of the line, aggkit is faster.");
         for (String suite : results.stream().map(Result::suite).distinct().toList()) {
-            Result.byPeer(results.stream().filter(result -> result.suite().equals(suite)).toList())
+            Result.byPeer(results.stream()
+                            .filter(result -> result.suite().equals(suite))
+                            .toList())
                     .forEach((peer, group) -> chart.group(suite + " against " + peer, group));
         }
         return """

@@ -9,20 +9,24 @@ import java.util.stream.Stream;
 
 /** Runs a process to its end. */
 final class ChildRun {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private ChildRun() {}
 
     static List<String> java(String option, Class<?> main, Object... arguments) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         String classPath = System.getProperty("java.class.path");
         return Stream.concat(
-                        Stream.of(java, option, "-XX:+ExitOnOutOfMemoryError", "-cp", classPath, main.getName()),
+                        Stream.of(JAVA, option, "-XX:+ExitOnOutOfMemoryError", "-cp", classPath, main.getName()),
                         Stream.of(arguments).map(Object::toString))
                 .toList();
     }
 
     /** The lines of its standard output. */
     static List<String> output(List<String> command) throws IOException, InterruptedException {
-        Process child = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        Process child = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
         String output = new String(child.getInputStream().readAllBytes(), UTF_8);
         if (child.waitFor() != 0) {
             throw new IllegalStateException("A child process ended with " + child.exitValue() + ": " + output);

@@ -13,7 +13,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
  * DuckDB on as many threads as aggkit has. It holds its answer as the temporary table {@code answer}, so that JDBC's
@@ -35,6 +37,10 @@ final class DuckDb implements AutoCloseable {
     static String over(File file, String query) {
         String reader = file.getName().endsWith(".jsonl") ? "read_ndjson" : "read_csv";
         return "with input as not materialized (from " + reader + "(" + literal(file) + ")) " + query;
+    }
+
+    DataSource dataSource() {
+        return new SingleConnectionDataSource(connection, true);
     }
 
     String name() throws SQLException {

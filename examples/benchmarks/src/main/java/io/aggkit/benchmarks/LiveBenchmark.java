@@ -10,7 +10,12 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.model.ProcessorDefinition;
 import org.apache.commons.io.file.PathUtils;
 
 /** Live aggregation against Camel's {@code aggregate}, in memory and with every acknowledged row on disk. */
@@ -42,12 +47,32 @@ final class LiveBenchmark implements Benchmark {
     }
 
     private static void inMemory(Settings settings, Report report) throws Exception {
-        var feeds = new Feeds(settings.repeats());
         Sales sales = sales(settings, MEMORY_ROWS);
-        Timing peer = feeds.messages(CamelAggregator.inMemory(HEADER_KEY), sales, 1);
-        Timing aggkit =
-                feeds.messages(new AggkitAggregator("memory", SUM + "&store=memory", component -> {}), sales, 1);
-        report.compare("memory", aggkit, "aggregate keyed by simple", peer);
+        // Each lap is in a new context, whose first pass warms it up.
+        var feeds = new Feeds(2);
+        List<Timing> best = Race.best(
+                settings.repeats(),
+                () -> feeds.messages(new AggkitAggregator("memory", SUM + "&store=memory", component -> {}), sales, 1),
+                () -> feeds.messages(CamelAggregator.inMemory(HEADER_KEY), sales, 1),
+                () -> feeds.messages(new EmptyRoute(), sales, 1));
+        report.compare("memory", best.get(0), "aggregate keyed by simple", best.get(1));
+        report.compare("memory", best.get(0), "the ceiling: an empty route", best.get(2));
+    }
+
+    /** It has no totals to check. */
+    private static final class EmptyRoute implements Aggregator {
+        @Override
+        public void install(RouteBuilder routes, ProcessorDefinition<?> input) {
+            input.process(exchange -> {});
+        }
+
+        @Override
+        public Map<String, Long> drain(CamelContext camel) {
+            return Map.of();
+        }
+
+        @Override
+        public void requireTotals(CamelContext camel, Sales sales) {}
     }
 
     private static Sales sales(Settings settings, int mostRows) {
@@ -71,29 +96,36 @@ final class LiveBenchmark implements Benchmark {
 
     private record Durable(Settings settings, Report report, DataSource pool, Path folder) {
         void run() throws Exception {
-            var feeds = new Feeds(settings.repeats());
+            var feeds = new Feeds(1);
             Sales few = sales(settings, ROWS_PER_SENDER);
             Sales many = sales(settings, ROWS_PER_SENDER * SENDERS);
             Sales file = sales(settings, FILE_ROWS);
             Path inbox = folder.resolve("inbox");
 
-            Timing one = feeds.messages(CamelAggregator.onPostgres(HEADER_KEY, pool, "one"), few, 1);
-            compare("one", SUM, ours -> feeds.messages(ours, few, 1), "one sender", one);
+            var one = CamelAggregator.onPostgres(HEADER_KEY, pool, "one");
+            compare("one", SUM, ours -> feeds.messages(ours, few, 1), "one sender", () -> feeds.messages(one, few, 1));
 
-            Timing sixteen = feeds.messages(CamelAggregator.onPostgres(HEADER_KEY, pool, "many"), few, SENDERS);
-            compare("many", SUM, ours -> feeds.messages(ours, many, SENDERS), SENDERS + " senders", sixteen);
+            var sixteen = CamelAggregator.onPostgres(HEADER_KEY, pool, "many");
+            compare(
+                    "many",
+                    SUM,
+                    ours -> feeds.messages(ours, many, SENDERS),
+                    SENDERS + " senders",
+                    () -> feeds.messages(sixteen, few, SENDERS));
 
-            Timing split = feeds.file(CamelAggregator.onPostgres("${body[shop]}", pool, "split"), few, inbox, true);
+            var splitter = CamelAggregator.onPostgres("${body[shop]}", pool, "split");
+            Race.Lap split = () -> feeds.file(splitter, few, inbox, true);
             compare("split", SUM, ours -> feeds.file(ours, file, inbox, true), "a split file", split);
             compare("batch", SUM + "&batch=true", ours -> feeds.file(ours, file, inbox, false), "a split file", split);
         }
 
-        private void compare(String name, String options, Work work, String how, Timing peer) throws Exception {
-            String peerName = "aggregate on PostgreSQL, " + how + "; aggkit on ";
+        private void compare(String name, String options, Work work, String how, Race.Lap peer) throws Exception {
             var postgres = new AggkitAggregator(name, options, component -> component.setDataSource(pool));
-            report.compare(name, work.time(postgres), peerName + "PostgreSQL", peer);
             var sqlite = AggkitAggregator.onSqlite(options, folder.resolve(name));
-            report.compare(name, work.time(sqlite), peerName + "SQLite", peer);
+            List<Timing> best = Race.best(settings.repeats(), () -> work.time(postgres), () -> work.time(sqlite), peer);
+            String peerName = "aggregate on PostgreSQL, " + how + "; aggkit on ";
+            report.compare(name, best.get(0), peerName + "PostgreSQL", best.get(2));
+            report.compare(name, best.get(1), peerName + "SQLite", best.get(2));
         }
     }
 }

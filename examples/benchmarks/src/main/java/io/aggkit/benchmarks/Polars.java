@@ -32,7 +32,9 @@ final class Polars implements AutoCloseable {
             var builder = new ProcessBuilder(python, "-c", new String(script.readAllBytes(), UTF_8))
                     .redirectError(ProcessBuilder.Redirect.INHERIT);
             builder.environment()
-                    .put("POLARS_MAX_THREADS", Integer.toString(Runtime.getRuntime().availableProcessors()));
+                    .put(
+                            "POLARS_MAX_THREADS",
+                            Integer.toString(Runtime.getRuntime().availableProcessors()));
             process = builder.start();
         }
         replies = process.inputReader(UTF_8);
@@ -66,7 +68,8 @@ final class Polars implements AutoCloseable {
 
     /** Writes the faster engine's answer as Parquet, and is then ready for another question. */
     void saveAnswer(Path file) throws IOException {
-        String faster = Collections.min(bestSeconds.entrySet(), Map.Entry.comparingByValue()).getKey();
+        String faster = Collections.min(bestSeconds.entrySet(), Map.Entry.comparingByValue())
+                .getKey();
         ask("save", faster, file.toString());
         bestSeconds.clear();
     }

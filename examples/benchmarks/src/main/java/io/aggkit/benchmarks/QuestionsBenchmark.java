@@ -22,10 +22,12 @@ record QuestionsBenchmark(String format) implements Benchmark {
         }
     }
 
-    private void ask(Question question, Settings settings, @Nullable Polars polars, Report report) throws Exception {
+    void ask(Question question, Settings settings, @Nullable Polars polars, Report report) throws Exception {
         GroupByTable table = question.table(settings);
         File file = table.file(settings.data(), format).toFile();
-        File small = question.table(settings.forWarmUp()).file(settings.data(), format).toFile();
+        File small = question.table(settings.forWarmUp())
+                .file(settings.data(), format)
+                .toFile();
         try (Route aggkit = Route.aggkit(question.step());
                 DuckDb duckDb = new DuckDb()) {
             aggkit.warmUp(small);

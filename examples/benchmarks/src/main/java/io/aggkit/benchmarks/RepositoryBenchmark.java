@@ -6,6 +6,7 @@ import io.aggkit.camel.AggkitComponent;
 import io.aggkit.camel.SnapshotIdempotentRepository;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -30,23 +31,22 @@ record RepositoryBenchmark(DataSource pool) implements Benchmark {
                     + " createdAt timestamp, primary key (processorName, messageId))");
         }
         int keys = settings.withAtMost(KEYS).rows();
-        // The small case goes after the large one, so that it does not pay for warming up.
-        Timing many = time(SnapshotIdempotentRepository::new, keys * FACTOR, settings);
-        Timing few = time(SnapshotIdempotentRepository::new, keys, settings);
-        Timing peer = time(owner -> new JdbcMessageIdRepository(pool, owner), keys, settings);
-        report.compare(name, few, "JdbcMessageIdRepository, pooled and indexed, one sender", peer);
-        report.compare(name, many, "itself, a tenth as many keys", few);
+        // A lap of the large case warms up for all.
+        List<Timing> best = Race.best(
+                settings.repeats(),
+                () -> time(SnapshotIdempotentRepository::new, keys * FACTOR),
+                () -> time(SnapshotIdempotentRepository::new, keys),
+                () -> time(owner -> new JdbcMessageIdRepository(pool, owner), keys));
+        report.compare(name, best.get(1), "JdbcMessageIdRepository, pooled and indexed, one sender", best.get(2));
+        report.compare(name, best.get(0), "itself, a tenth as many keys", best.get(1));
     }
 
-    private Timing time(Function<String, IdempotentRepository> named, int keys, Settings settings) throws Exception {
-        double best = Double.MAX_VALUE;
-        for (int repeat = 0; repeat < settings.repeats(); repeat++) {
-            String name = UUID.randomUUID().toString();
-            best = Math.min(best, send(named.apply(name), keys, keys).seconds());
-            // After a restart, every key is a duplicate.
-            send(named.apply(name), keys, 0);
-        }
-        return new Timing(keys, best);
+    private Timing time(Function<String, IdempotentRepository> named, int keys) throws Exception {
+        String name = UUID.randomUUID().toString();
+        Timing timing = send(named.apply(name), keys, keys);
+        // After a restart, every key is a duplicate.
+        send(named.apply(name), keys, 0);
+        return timing;
     }
 
     private Timing send(IdempotentRepository repository, int keys, int expectedToPass) throws Exception {

@@ -36,8 +36,17 @@ record Result(String suite, String name, String peer, double ratio) {
             Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
             Files.writeString(file, HEADER);
         }
-        String line = Stream.of(suite, name, peer, ratio, settings.shape(), settings.seed(), ours.rows(),
-                        ours.seconds(), theirs.seconds(), Instant.now())
+        String line = Stream.of(
+                        suite,
+                        name,
+                        peer,
+                        ratio,
+                        settings.shape(),
+                        settings.seed(),
+                        ours.rows(),
+                        ours.seconds(),
+                        theirs.seconds(),
+                        Instant.now())
                 .map(Object::toString)
                 .collect(Collectors.joining("\t", "", "\n"));
         Files.writeString(file, line, StandardOpenOption.APPEND);
@@ -48,6 +57,9 @@ record Result(String suite, String name, String peer, double ratio) {
     }
 
     static double geometricMean(List<Result> results) {
-        return Math.exp(results.stream().mapToDouble(result -> Math.log(result.ratio)).average().orElseThrow());
+        return Math.exp(results.stream()
+                .mapToDouble(result -> Math.log(result.ratio))
+                .average()
+                .orElseThrow());
     }
 }

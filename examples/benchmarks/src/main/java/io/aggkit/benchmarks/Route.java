@@ -3,6 +3,7 @@ package io.aggkit.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
@@ -22,6 +23,11 @@ final class Route implements AutoCloseable {
     private @Nullable Object answer;
 
     Route(Consumer<RouteDefinition> steps) throws Exception {
+        this(Map.of(), steps);
+    }
+
+    Route(Map<String, Object> beans, Consumer<RouteDefinition> steps) throws Exception {
+        beans.forEach(camel.getRegistry()::bind);
         camel.setStreamCaching(false);
         RouteBuilder.addRoutes(camel, routes -> steps.accept(routes.from(INPUT)));
         camel.start();

@@ -7,7 +7,14 @@ import java.util.List;
 
 /** What the command line chose. */
 record Settings(
-        Path data, int rows, int jsonRows, int repeats, Shape shape, long seed, String python, List<Question> questions) {
+        Path data,
+        int rows,
+        int jsonRows,
+        int repeats,
+        Shape shape,
+        long seed,
+        String python,
+        List<Question> questions) {
     private static final int WARM_UP_ROWS = 200_000;
 
     GroupByTable table() {

@@ -24,8 +24,10 @@ final class SplitAggregateBenchmark implements Benchmark {
         List<Map<String, Object>> totals = new ArrayList<>();
         var groups = new DefaultAggregateController();
         try (Route aggkit = Route.aggkit(Question.FIRST.step());
-                Route peer = new Route(route -> route.unmarshal(new CsvDataFormat().setLazyLoad(true).setUseMaps(true))
-                        .split().body()
+                Route peer = new Route(route -> route.unmarshal(
+                                new CsvDataFormat().setLazyLoad(true).setUseMaps(true))
+                        .split()
+                        .body()
                         .streaming()
                         .aggregate(SplitAggregateBenchmark::add)
                         .exchange(exchange -> cell(exchange, "id1"))

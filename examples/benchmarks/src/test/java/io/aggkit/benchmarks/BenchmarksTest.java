@@ -10,8 +10,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,9 +24,32 @@ final class BenchmarksTest {
     Path folder;
 
     @Test
-    void everyWholeBodyBenchmarkRunsAndAgreesWithItsPeerOnATinyTable() {
-        Stream<String> names = Stream.concat(Question.ALL.stream().map(Question::name), Stream.of("camel", "heap"));
-        assertThat(run(3000, names)).contains("q1 ", "q10 ", "pivot ", "runs ", "fill ", "camel ", "heap ");
+    void wholeBodySuitesAgreeWithTheirPeersOnATinyTable() {
+        Path chart = folder.resolve("chart.svg");
+        Stream<String> names = Stream.of("csv", "camel", "objects", "strategy", "small", "groups", "--chart=" + chart);
+        assertThat(run(3000, names)).contains("q10 ", "fill ", "geometric mean of 13", "records ", "-Xmx2g");
+        assertThat(chart).content().contains("csv against DuckDB", ">pivot<");
+    }
+
+    @Test
+    void aQuestionRunsAloneOnJsonLinesOfAnotherShape() {
+        assertThat(run(3000, Stream.of("jsonl", "q2", "--shape=quoted")))
+                .contains("q2 ")
+                .doesNotContain("q1 ");
+    }
+
+    @Test
+    void aWrongTotalOutsideTheSampleOfALargeAnswerIsNoticed() throws SQLException {
+        List<?> rows = IntStream.range(0, 200_001)
+                .mapToObj(key -> Map.of("k", "k" + key, "n", 1))
+                .toList();
+        var answer = new AnswerSummary(List.of("k"), rows);
+        String table = "(select 'k' || range as k, if(range = 5, %s, 1) as n from range(200001))";
+        try (DuckDb duckDb = new DuckDb()) {
+            answer.requireSame(duckDb, table.formatted(1));
+            assertThatThrownBy(() -> answer.requireSame(duckDb, table.formatted(2)))
+                    .hasMessageContaining("answers differ");
+        }
     }
 
     @Test
@@ -50,7 +75,13 @@ final class BenchmarksTest {
         int status = new CommandLine(new Benchmarks())
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(out))
-                .execute(Stream.concat(Stream.of("--rows=" + rows, "--repeats=1", "--data=" + folder, "--results=" + folder.resolve("results.tsv")), names)
+                .execute(Stream.concat(
+                                Stream.of(
+                                        "--rows=" + rows,
+                                        "--repeats=1",
+                                        "--data=" + folder,
+                                        "--results=" + folder.resolve("results.tsv")),
+                                names)
                         .toArray(String[]::new));
         assertThat(status).as(out.toString()).isZero();
         return out.toString();
@@ -59,7 +90,8 @@ final class BenchmarksTest {
     @Test
     void theTableIsTheSameEveryTime() throws IOException {
         Path table = GroupByTable.of(300, Shape.PLAIN, 1).file(folder.resolve("a"), "csv");
-        assertThat(table).hasSameBinaryContentAs(GroupByTable.of(300, Shape.PLAIN, 1).file(folder.resolve("b"), "csv"));
+        assertThat(table)
+                .hasSameBinaryContentAs(GroupByTable.of(300, Shape.PLAIN, 1).file(folder.resolve("b"), "csv"));
         assertThat(Files.readAllLines(table).stream().skip(1))
                 .hasSize(300)
                 .allMatch(line -> line.matches("(id\\d{3},){2}id\\d{10},(\\d+,){5}\\d{1,2}\\.\\d{6}"));

@@ -1,0 +1,4 @@
+package io.aggkit.benchmarks;
+
+/** A sale as a record. */
+public record Sale(String shop, long amount) {}
