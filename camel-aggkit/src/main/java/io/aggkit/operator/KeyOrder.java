@@ -1,15 +1,19 @@
 package io.aggkit.operator;
 
 import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
 import io.aggkit.value.Conventions;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import io.aggkit.value.Key;
 import io.aggkit.value.Keys;
+import io.aggkit.value.NumberColumn;
 import io.aggkit.value.Rank;
 import io.aggkit.value.UnusableValue;
 import io.aggkit.value.Values;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Holds keys to {@code sorted=true}: each column keeps the direction that it first took, so no key comes back. */
@@ -23,63 +27,85 @@ final class KeyOrder {
 
     private final List<String> names;
     private final byte[] directions;
-    private List<@Nullable Object> previous = List.of();
+    private final @Nullable Object[] previous;
+    /** The meaning of each part of the previous key, where it has been worked out. */
+    private final @Nullable Rank[] previousRanks;
+
+    private boolean started;
 
     KeyOrder(List<String> names) {
         this.names = names;
         this.directions = new byte[names.size() * Difference.values().length];
+        this.previous = new Object[names.size()];
+        this.previousRanks = new Rank[names.size()];
     }
 
-    /** Takes a key that differs from the one before. */
-    void next(Batch batch, Keys keys, int row) {
-        List<@Nullable Object> key = keys.tuple(row);
-        for (int part = 0; part < previous.size(); part++) {
+    /** Takes a key that differs from the one before. {@code key} holds the values of that row of {@code keys}. */
+    void next(Batch batch, Keys keys, int row, List<@Nullable Object> key) {
+        boolean settled = !started;
+        for (int part = 0; part < previous.length; part++) {
             Object value = key.get(part);
-            try {
-                if (differs(part, previous.get(part), value, keys.part(part).isVerbatim(), batch.conventions())) {
-                    break;
+            if (!started || !Objects.equals(value, previous[part])) {
+                try {
+                    Rank rank = settled || value == null
+                            ? null
+                            : rankOf(value, keys.part(part), row, previousRanks[part], batch.conventions());
+                    settled = settled || differs(part, value, rank, keys.part(part), batch.conventions());
+                    previous[part] = value;
+                    previousRanks[part] = rank;
+                } catch (UnusableValue e) {
+                    throw batch.badValue(
+                            row,
+                            names.get(part),
+                            value,
+                            e.getMessage()
+                                    + ". sorted=true needs keys that ascend, or descend, throughout;"
+                                    + " runs needs only that equal keys are neighbours");
                 }
-            } catch (UnusableValue e) {
-                throw batch.badValue(
-                        row,
-                        names.get(part),
-                        value,
-                        e.getMessage()
-                                + ". sorted=true needs keys that ascend, or descend, throughout;"
-                                + " runs needs only that equal keys are neighbours");
             }
         }
-        previous = key;
+        started = true;
+    }
+
+    /** After a number, the next is taken from the column's numbers, which are read all at once. */
+    private static Rank rankOf(Object value, Column column, int row, @Nullable Rank before, Conventions conventions) {
+        if (before != null && before.kind() == Rank.Kind.NUMBER) {
+            NumberColumn numbers = column.readNumbers(conventions);
+            if (numbers.scale(row) >= 0) {
+                return new Rank(Rank.Kind.NUMBER, numbers.decimal(row), value);
+            }
+        }
+        return rankOf(value, column, conventions);
+    }
+
+    private static Rank rankOf(Object value, Column column, Conventions conventions) {
+        return column.isVerbatim() ? Rank.verbatim(Values.text(value)) : Rank.of(value, conventions);
     }
 
     private boolean differs(
-            int part, @Nullable Object before, @Nullable Object value, boolean verbatim, Conventions conventions) {
-        if (before == null || value == null) {
-            return moves(part, Difference.PRESENCE, Boolean.compare(value == null, before == null), before);
+            int part, @Nullable Object value, @Nullable Rank rank, Column column, Conventions conventions) {
+        Object before = previous[part];
+        if (before == null || value == null || rank == null) {
+            return moves(part, Difference.PRESENCE, Boolean.compare(value == null, before == null));
         }
-        if (before.equals(value)) {
-            return false;
-        }
-        if (!verbatim
-                && moves(
-                        part,
-                        Difference.MEANING,
-                        Rank.of(value, conventions).compareWith(Rank.of(before, conventions)),
-                        before)) {
+        Rank known = previousRanks[part];
+        if (moves(
+                part,
+                Difference.MEANING,
+                rank.compareWith(known != null ? known : rankOf(before, column, conventions)))) {
             return true;
         }
         return !Key.of(value, conventions).equals(Key.of(before, conventions))
                 && moves(
                         part,
                         Difference.SPELLING,
-                        Rank.verbatim(Values.text(value)).compareWith(Rank.verbatim(Values.text(before))),
-                        before);
+                        Rank.verbatim(Values.text(value)).compareWith(Rank.verbatim(Values.text(before))));
     }
 
-    private boolean moves(int part, Difference difference, int comparison, @Nullable Object before) {
+    private boolean moves(int part, Difference difference, int comparison) {
         int place = difference.ordinal() * names.size() + part;
         if (directions[place] * Integer.signum(comparison) < 0) {
-            throw new UnusableValue("is out of order after " + Values.quote(before));
+            throw new UnusableValue("is out of order after " + Values.quote(previous[part]));
         }
         if (comparison != 0) {
             directions[place] = (byte) Integer.signum(comparison);
@@ -89,12 +115,14 @@ final class KeyOrder {
 
     void write(Encoder out) {
         out.writeBytes(directions);
-        out.writeValues(previous);
+        out.writeValues(started ? Arrays.asList(previous) : List.of());
     }
 
     void read(Decoder in) {
         in.readBytes(directions);
-        previous = in.readValues();
-        in.require(previous.size() <= names.size());
+        Object[] key = in.readValues().toArray();
+        started = key.length > 0;
+        in.require(!started || key.length == previous.length);
+        System.arraycopy(key, 0, previous, 0, key.length);
     }
 }

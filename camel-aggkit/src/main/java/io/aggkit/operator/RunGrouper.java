@@ -93,7 +93,8 @@ final class RunGrouper implements Grouper {
         Column ends = rule.endSlot == UNUSED ? null : prepared.column(rule.endSlot);
         List<Open> keyedInBatch = new ArrayList<>();
         int[] groups = new int[prepared.size()];
-        for (int row = 0; row < groups.length; row++) {
+        int row = -1;
+        while (++row < groups.length) {
             if (keys != null && rule.keylessRowsStandAlone && keys.isAllMissing(row)) {
                 groups[row] = begin(sources, keys, row);
                 closed.add(groups[row]);
@@ -105,17 +106,24 @@ final class RunGrouper implements Grouper {
                 close(open);
             }
             if (open.group == UNUSED) {
-                if (order != null && keys != null) {
-                    order.next(prepared, keys, row);
-                }
+
                 if (keys != null && open.keys != keys) {
                     keyedInBatch.add(open);
                 }
                 open.group = begin(sources, keys, row);
                 open.keys = keys;
                 open.keyRow = row;
+                if (order != null && keys != null) {
+                    order.next(prepared, keys, row, valuesOf(open.group));
+                }
             }
             groups[row] = open.group;
+            if (order != null && keys != null) {
+                // Sorted keys have no other rule, so the rest of the run needs no more than this.
+                for (int first = row; row + 1 < groups.length && keys.same(row + 1, keys, first); open.size++) {
+                    groups[++row] = open.group;
+                }
+            }
             if (++open.size == rule.size || (ends != null && !ends.isMissing(row))) {
                 close(open);
             }

@@ -3,6 +3,7 @@ package io.aggkit.value;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows, as columns in numbered slots. It is used by one thread at a time. */
@@ -72,10 +73,12 @@ public final class Batch {
         return column != null && column.wasReadAsNumbers();
     }
 
-    /** The same batch, without a hold on the one that it was selected from. */
+    /** The same batch, without a hold on the one that it was selected from, or on the cells of other columns. */
     public Batch detached() {
         Column[] all = new Column[columns.length];
-        Arrays.setAll(all, this::column);
+        boolean wholeRows = IntStream.range(0, all.length).anyMatch(slot -> column(slot) instanceof RowColumn);
+        Arrays.setAll(
+                all, slot -> !wholeRows && column(slot) instanceof TextColumn text ? text.compact() : column(slot));
         return withColumns(all);
     }
 

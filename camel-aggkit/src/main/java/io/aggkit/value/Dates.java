@@ -23,8 +23,11 @@ import java.util.Calendar;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,10 @@ import org.jspecify.annotations.Nullable;
  * {@link LocalTime}, whatever the machine's locale and zone.
  */
 public final class Dates {
+    private static final Set<String> NAME_STARTS = Stream.<Enum<?>>concat(
+                    Stream.of(java.time.Month.values()), Stream.of(java.time.DayOfWeek.values()))
+            .map(name -> name.name().substring(0, 3).toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
     private static final int SHORTEST = "9am".length();
     private static final int LONGEST = 64;
     private static final int ISO_DATE_LENGTH = "2024-03-01".length();
@@ -214,6 +221,10 @@ public final class Dates {
     /** Every form has a digit, and at least a colon or two other characters, unless it is a month. */
     private static boolean mayBeDate(String text) {
         if (text.length() < SHORTEST || text.length() > LONGEST) {
+            return false;
+        }
+        if (Character.isLetter(text.charAt(0))
+                && !NAME_STARTS.contains(text.substring(0, 3).toLowerCase(Locale.ROOT))) {
             return false;
         }
         int digits = 0;

@@ -2,6 +2,7 @@ package io.aggkit.value;
 
 import java.nio.charset.StandardCharsets;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cells that still lie in the UTF-8 bytes that were read. No {@code String} is made until one is asked for. */
@@ -73,6 +74,10 @@ public final class TextColumn extends Column {
         return new TextColumn(utf8, selected, 0, 1, rows.length);
     }
 
+    TextColumn compact() {
+        return gather(row -> this, IntStream.range(0, size).toArray());
+    }
+
     /** Copies cells, each from a column of its own, into one array. */
     static TextColumn gather(IntFunction<TextColumn> sources, int[] rows) {
         long[] kept = new long[rows.length];
@@ -84,7 +89,13 @@ public final class TextColumn extends Column {
         byte[] own = new byte[bytes];
         for (int i = 0, used = 0; i < kept.length; i++) {
             if (kept[i] != MISSING) {
-                System.arraycopy(sources.apply(i).utf8, start(kept[i]), own, used, length(kept[i]));
+                // A word at a time, unlike arraycopy, lets the processor fetch the next cells meanwhile.
+                byte[] source = sources.apply(i).utf8;
+                int at = 0;
+                do {
+                    KeyWriter.WORDS.set(own, used + at, (long) KeyWriter.WORDS.get(source, start(kept[i]) + at));
+                    at += Long.BYTES;
+                } while (at < length(kept[i]));
                 kept[i] = cell(used, length(kept[i]));
                 used += length(kept[i]);
             }
