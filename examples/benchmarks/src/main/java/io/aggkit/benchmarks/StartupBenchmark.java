@@ -3,6 +3,7 @@ package io.aggkit.benchmarks;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.util.List;
+import java.util.logging.LogManager;
 import org.apache.camel.CamelContext;
 import org.apache.camel.impl.DefaultCamelContext;
 
@@ -13,6 +14,8 @@ final class StartupBenchmark implements Benchmark {
 
     /** The bare context. */
     public static void main(String[] args) throws Exception {
+        // The runner logs nothing either.
+        LogManager.getLogManager().reset();
         try (CamelContext camel = new DefaultCamelContext()) {
             camel.start();
         }
