@@ -8,6 +8,7 @@ import io.aggkit.value.Column;
 import io.aggkit.value.Json;
 import io.aggkit.value.Names;
 import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.RowColumn;
 import io.aggkit.value.Shape;
 import io.aggkit.value.Values;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +28,13 @@ final class ClassMapping implements UnaryOperator<Column> {
             Json.MAPPER.copy().enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES);
 
     private final Class<?> type;
+    private final @Nullable RecordMaker maker;
     private final Map<String, String> properties = new HashMap<>();
     private final List<String> required = new ArrayList<>();
 
     ClassMapping(Class<?> type, Optional<List<String>> columns) {
         this.type = type;
+        this.maker = RecordMaker.of(type);
         for (BeanPropertyDefinition property : MAPPER.getDeserializationConfig()
                 .introspect(MAPPER.constructType(type))
                 .findProperties()) {
@@ -65,7 +69,12 @@ final class ClassMapping implements UnaryOperator<Column> {
     @Override
     public Column apply(Column rows) {
         Map<String, String> propertyOfColumn = new HashMap<>();
-        return ObjectColumn.of(rows.size(), row -> map(rows.get(row), propertyOfColumn));
+        IntFunction<@Nullable Object> direct =
+                maker != null && rows instanceof RowColumn table ? maker.reading(table, this::propertyOf) : row -> null;
+        return ObjectColumn.of(rows.size(), row -> {
+            Object made = direct.apply(row);
+            return made != null ? made : map(rows.get(row), propertyOfColumn);
+        });
     }
 
     private @Nullable Object map(@Nullable Object row, Map<String, String> propertyOfColumn) {

@@ -54,7 +54,8 @@ final class Results {
         for (Column part = parts.next(); part != null; part = parts.next()) {
             all.add(part);
         }
-        return whole(mapping.apply(JoinedColumn.of(all)));
+        all.replaceAll(mapping);
+        return whole(JoinedColumn.of(all));
     }
 
     /** One result row, as the body of its own message. */

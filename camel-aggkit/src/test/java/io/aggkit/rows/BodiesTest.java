@@ -19,6 +19,8 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -129,5 +131,25 @@ class BodiesTest {
         Run run = pipeline.plan().start();
         Stream.of(messages).forEach(message -> pipeline.read(Source.of(message), run.rows(), run::add));
         return Json.write(pipeline.result(run)).replace('"', '\'');
+    }
+
+    @Test
+    void aCursorMayGiveOneObjectForAllRows() {
+        Map<String, Object> reused = new HashMap<>(Map.of("city", "Köln"));
+        Iterator<Object> cursor = new Iterator<>() {
+            private int next = 1;
+
+            @Override
+            public boolean hasNext() {
+                return next <= 100;
+            }
+
+            @Override
+            public Object next() {
+                reused.put("amount", next++);
+                return reused;
+            }
+        };
+        assertThat(json(TOTALS, cursor)).isEqualTo("[{'city':'Köln','total':5050}]");
     }
 }

@@ -95,4 +95,18 @@ class ResultsTest {
         assertThatThrownBy(() -> new Pipeline(mistyped, Total.class, Parallelism.of(1)))
                 .hasMessageContainingAll("outputClass", "'total'", "'totl'");
     }
+
+    record Figures(int small, double mean, BigDecimal exact) {}
+
+    @Test
+    void outputClassWidensNumbersButLosesNoDigits() {
+        Plan plan =
+                Plan.of(Definition.parse("group?select=sum(value) as small, avg(value) as mean, sum(value) as exact"));
+        Pipeline pipeline = new Pipeline(plan, Figures.class, Parallelism.of(1));
+        assertThat(pipeline.process(Source.of(List.of(1, 2))))
+                .isEqualTo(List.of(new Figures(3, 1.5, BigDecimal.valueOf(3))));
+        for (List<?> unfit : List.of(List.of(1L << 40), List.of(0.5), List.of())) {
+            assertThatThrownBy(() -> pipeline.process(Source.of(unfit))).hasMessageContaining("does not fit");
+        }
+    }
 }
