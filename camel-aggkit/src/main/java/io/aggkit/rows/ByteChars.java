@@ -24,7 +24,7 @@ final class ByteChars extends Reader {
 
     private final CharsetDecoder widener = StandardCharsets.ISO_8859_1.newDecoder();
     private final ByteBuffer bytes;
-    private boolean ended;
+    private int givenOfLastLine;
 
     ByteChars(Chunk chunk) {
         this.chunk = chunk;
@@ -40,12 +40,12 @@ final class ByteChars extends Reader {
             widener.decode(bytes, CharBuffer.wrap(target, offset, length), false);
             return bytes.position() - start;
         }
-        if (ended) {
+        if (givenOfLastLine == LAST_LINE.length()) {
             return -1;
         }
-        ended = true;
-        LAST_LINE.getChars(0, LAST_LINE.length(), target, offset);
-        return LAST_LINE.length();
+        shift += givenOfLastLine;
+        target[offset] = LAST_LINE.charAt(givenOfLastLine++);
+        return 1;
     }
 
     @Override

@@ -107,7 +107,17 @@ final class CsvHeader {
                 names,
                 cellsAllowed,
                 hasHeader ? header.line().next() : 1,
-                text.contains(header.opening.delimiter + " \""));
+                hasSpaceBeforeOpeningQuote(text));
+    }
+
+    private static boolean hasSpaceBeforeOpeningQuote(String text) {
+        boolean opens = true;
+        for (int at = text.indexOf('"'); at >= 0; at = text.indexOf('"', at + 1), opens = !opens) {
+            if (opens && at > 0 && text.charAt(at - 1) == ' ') {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isBlankThroughout(List<CsvOpening.Line> data, int place) {

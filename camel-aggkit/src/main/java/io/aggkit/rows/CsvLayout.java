@@ -8,6 +8,6 @@ import java.util.List;
  * @param names of the columns, in order
  * @param cellsAllowed how many cells a record may have; those after the named columns must be blank
  * @param firstLine the line after the header
- * @param spacedQuotes whether a space stands between a delimiter and a quote
+ * @param spacedQuotes whether a space stands before an opening quote
  */
 record CsvLayout(String delimiter, List<String> names, int cellsAllowed, long firstLine, boolean spacedQuotes) {}

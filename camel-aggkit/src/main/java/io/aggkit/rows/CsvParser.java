@@ -111,6 +111,10 @@ final class CsvParser implements ChunkParser {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
+            if (e.getCause() instanceof RuntimeException other
+                    && !(other instanceof BadLine || other instanceof CsvParseException)) {
+                throw other;
+            }
             throw e.getCause() instanceof BadLine fault
                     ? fault
                     : new BadLine(

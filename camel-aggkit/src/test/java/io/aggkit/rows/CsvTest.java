@@ -142,4 +142,16 @@ class CsvTest {
         assertThat(csv(TOTALS, "\n \n")).isEqualTo("[]");
         assertThat(csv(TOTALS, "city,amount")).isEqualTo("[]");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,\"", "a, \""})
+    void aChunkMayEndAnywhereInTheParsersBuffer(String start) {
+        String before = "k,v\n" + "a,b\n".repeat(511);
+        for (int length = 8170; length < 8200; length++) {
+            String cell = "x".repeat(length);
+            List<?> rows =
+                    (List<?>) Steps.run("list?format=csv&where=v <> 'b'", before + "a,b\n" + start + cell + "\"\n");
+            assertThat(rows).isEqualTo(List.of(Map.of("k", "a", "v", cell)));
+        }
+    }
 }
