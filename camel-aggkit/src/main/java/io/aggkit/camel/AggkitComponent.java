@@ -13,6 +13,7 @@ import io.aggkit.value.AggkitException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,6 +45,22 @@ public final class AggkitComponent extends DefaultComponent {
     /** The clock of completionTimeout, maxAge and idRetention. By default, the system's. */
     @Metadata(label = "advanced")
     private Clock clock = Clock.systemUTC();
+
+    /** The Kafka brokers of engine=kafka, as host:port, separated by commas. */
+    @Metadata(label = "kafka")
+    private @Nullable String brokers;
+
+    /** How many partitions the topics of a new name get. No more instances than that can share its work. */
+    @Metadata(label = "kafka", defaultValue = "12")
+    private int partitions = 12;
+
+    /** How many replicas the topics of a new name get. -1 stands for the brokers' default. */
+    @Metadata(label = "kafka", defaultValue = "-1")
+    private int replicationFactor = -1;
+
+    /** Further settings of Kafka's clients and of Kafka Streams, security among them. */
+    @Metadata(label = "kafka", secret = true)
+    private Map<String, Object> kafkaProperties = new HashMap<>();
 
     private final LiveNames liveNames = new LiveNames(this);
     private final Map<String, IdempotentKeys> idempotentKeys = new ConcurrentHashMap<>();
@@ -105,6 +122,10 @@ public final class AggkitComponent extends DefaultComponent {
 
     LiveEngine newEngine(String name, LivePlan plan, Pipeline pipeline) {
         requireRunning();
+        if (plan.plan().definition().text(Option.ENGINE, "").equals("kafka")) {
+            plan.requirePartitionable();
+            return KafkaEngines.start(name, plan, pipeline, this);
+        }
         boolean inMemory = RunningAggregation.isInMemory(plan.plan().definition());
         return new LocalEngine(name, plan, pipeline, inMemory ? null : database(), clock);
     }
@@ -201,5 +222,37 @@ public final class AggkitComponent extends DefaultComponent {
             throw new AggkitException("Option scanThreads takes a whole number from 0, not " + scanThreads);
         }
         this.scanThreads = scanThreads;
+    }
+
+    public @Nullable String getBrokers() {
+        return brokers;
+    }
+
+    public void setBrokers(@Nullable String brokers) {
+        this.brokers = brokers;
+    }
+
+    public int getPartitions() {
+        return partitions;
+    }
+
+    public void setPartitions(int partitions) {
+        this.partitions = partitions;
+    }
+
+    public int getReplicationFactor() {
+        return replicationFactor;
+    }
+
+    public void setReplicationFactor(int replicationFactor) {
+        this.replicationFactor = replicationFactor;
+    }
+
+    public Map<String, Object> getKafkaProperties() {
+        return kafkaProperties;
+    }
+
+    public void setKafkaProperties(Map<String, Object> kafkaProperties) {
+        this.kafkaProperties = kafkaProperties;
     }
 }

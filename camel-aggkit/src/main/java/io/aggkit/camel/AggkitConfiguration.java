@@ -231,6 +231,10 @@ public final class AggkitConfiguration {
     @UriParam(label = "live", defaultValue = "durable", enums = "durable,memory")
     private @Nullable String store;
 
+    /** Where live groups are worked out. With kafka, all instances that have the name share the work. */
+    @UriParam(label = "live", defaultValue = "local", enums = "local,kafka")
+    private @Nullable String engine;
+
     /** How many finished groups may wait for delivery before senders have to wait. */
     @UriParam(label = "live", defaultValue = "1000")
     private @Nullable Integer maxWaiting;
@@ -580,6 +584,14 @@ public final class AggkitConfiguration {
 
     public void setStore(String store) {
         this.store = define(Option.STORE, store);
+    }
+
+    public @Nullable String getEngine() {
+        return engine;
+    }
+
+    public void setEngine(String engine) {
+        this.engine = define(Option.ENGINE, engine);
     }
 
     public @Nullable Integer getMaxWaiting() {

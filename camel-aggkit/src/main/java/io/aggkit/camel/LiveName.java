@@ -111,8 +111,7 @@ final class LiveName {
 
     synchronized void attach(LiveConsumer starting) {
         if (consumer != null) {
-            throw new AggkitException(
-                    Values.quote(name) + " has a consumer already. To send groups to several routes, use multicast");
+            throw LiveEngine.hasConsumerAlready(name);
         }
         start();
         consumer = starting;

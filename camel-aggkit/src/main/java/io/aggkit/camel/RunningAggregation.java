@@ -21,7 +21,6 @@ import org.slf4j.LoggerFactory;
 final class RunningAggregation {
     private static final Logger LOG = LoggerFactory.getLogger(RunningAggregation.class);
     private static final int LONGEST_CHAIN = 100;
-    private static final long USUAL_DELIVERY_TIMEOUT = 60_000;
 
     private final String name;
     private final Pipeline pipeline;
@@ -51,7 +50,7 @@ final class RunningAggregation {
         this.inMemory = isInMemory(definition);
         this.named = definition.has(Option.MESSAGE_ID);
         this.onlyRemembersKeys = plan.passesFirstRow();
-        this.patienceMillis = definition.millis(Option.DELIVERY_TIMEOUT, USUAL_DELIVERY_TIMEOUT);
+        this.patienceMillis = plan.deliveryTimeout().toMillis();
     }
 
     static boolean isInMemory(Definition definition) {

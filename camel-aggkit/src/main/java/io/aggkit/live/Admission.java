@@ -88,20 +88,13 @@ final class Admission implements Consumer<Plan.Ahead> {
             record.writeAll(newIdentities.subList(firstNew, newIdentities.size()), identity -> identity.write(record));
         }
         for (int row = 0; row < prepared.size(); row++) {
-            Batch one = prepared.size() == 1 ? prepared : prepared.select(new int[] {row});
-            state.groups.add(record == null ? one : stored(one, record), now, undoable, finish);
+            Batch one = prepared.row(row);
+            state.groups.add(record == null ? one : Batches.writeReadable(one, record), now, undoable, finish);
             state.groups.requireRoom(openBefore);
         }
         if (record != null) {
             records.add(record.toBytes());
         }
-    }
-
-    /** Groups take the row as a restart would read it, so one that cannot be read back fails now and not then. */
-    private static Batch stored(Batch row, Encoder record) {
-        int start = record.size();
-        Batches.write(row, record);
-        return Batches.read(record.decoderFrom(start), row.conventions());
     }
 
     private Plan.Ahead withoutDuplicates(Plan.Ahead ahead) {

@@ -19,8 +19,7 @@ import org.slf4j.LoggerFactory;
 final class Courier {
     private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
     private static final int GROUPS_AT_ONCE = 256;
-    private static final long FIRST_PAUSE_MILLIS = 50;
-    private static final long LONGEST_PAUSE_MILLIS = 5000;
+
     private static final long MILLIS_BETWEEN_MARKS = 100;
 
     private final String name;
@@ -46,13 +45,11 @@ final class Courier {
 
     synchronized void start(LiveEngine.Receiver receiver) {
         if (thread != null) {
-            throw new AggkitException(
-                    Values.quote(name) + " has a consumer already. To send groups to several routes, use multicast");
+            throw LiveEngine.hasConsumerAlready(name);
         }
         stopping = false;
         hasNews = true;
-        Thread started = new Thread(() -> run(receiver), "aggkit-deliver-" + name);
-        started.setDaemon(true);
+        Thread started = Daemons.named("aggkit-deliver-" + name).newThread(() -> run(receiver));
         thread = started;
         started.start();
     }
@@ -90,7 +87,7 @@ final class Courier {
     }
 
     private void run(LiveEngine.Receiver receiver) {
-        long pause = FIRST_PAUSE_MILLIS;
+        Backoff backoff = new Backoff();
         try {
             while (awaitNews()) {
                 long before = delivered;
@@ -98,9 +95,10 @@ final class Courier {
                     deliverSome(receiver);
                     lastFailure = null;
                 } catch (Throwable e) {
-                    pause = delivered > before || lastFailure == null
-                            ? FIRST_PAUSE_MILLIS
-                            : Math.min(LONGEST_PAUSE_MILLIS, pause * 2);
+                    if (delivered > before || lastFailure == null) {
+                        backoff.reset();
+                    }
+                    long pause = backoff.next();
                     lastFailure = e;
                     LOG.warn(
                             "A group of {} was not delivered, and is tried again in {} ms: {}",

@@ -1,6 +1,8 @@
 package io.aggkit.live;
 
 import io.aggkit.rows.Source;
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Values;
 
 /** A running live aggregation: messages go in, and finished groups go to a receiver. Any thread may call it. */
 public interface LiveEngine extends AutoCloseable {
@@ -20,6 +22,11 @@ public interface LiveEngine extends AutoCloseable {
 
     @Override
     void close();
+
+    static AggkitException hasConsumerAlready(String name) {
+        return new AggkitException(
+                Values.quote(name) + " has a consumer already. To send groups to several routes, use multicast");
+    }
 
     /** Stands for the commit that makes a message safe. Messages that share a commit have equal receipts. */
     interface Receipt {

@@ -2,7 +2,6 @@ package io.aggkit.live;
 
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.LiveIntake;
-import io.aggkit.operator.Option;
 import io.aggkit.store.Ledger;
 import io.aggkit.store.StoreException;
 import io.aggkit.value.Batches;
@@ -11,7 +10,6 @@ import io.aggkit.value.Encoder;
 import io.aggkit.value.Key;
 import io.aggkit.value.Values;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +21,6 @@ final class LiveState implements Ledger.State {
     final OpenGroups groups;
     final IdentitySet identities;
     final Outbox outbox = new Outbox();
-
-    private static final long USUAL_ID_RETENTION = Duration.ofDays(7).toMillis();
 
     private final String name;
     private final Clock clock;
@@ -42,7 +38,7 @@ final class LiveState implements Ledger.State {
         this.definition = own.stateText();
         this.intake = rules.plan().newIntake();
         this.groups = new OpenGroups(rules);
-        this.identities = new IdentitySet(own.millis(Option.ID_RETENTION, USUAL_ID_RETENTION));
+        this.identities = new IdentitySet(rules.plan().idRetention());
     }
 
     String messageId(long number) {

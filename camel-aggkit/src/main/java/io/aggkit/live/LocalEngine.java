@@ -10,7 +10,6 @@ import io.aggkit.store.Journal;
 import io.aggkit.store.Ledger;
 import io.aggkit.value.Key;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +26,6 @@ public final class LocalEngine implements LiveEngine {
     /** Few large groups fill memory as many small ones do. */
     private static final long ROWS_PER_WAITING_GROUP = 1000;
 
-    private static final long USUAL_DELIVERY_TIMEOUT = 60_000;
     private static final long MOST_UNCOMMITTED_BYTES = 4 << 20;
 
     private final String name;
@@ -84,8 +82,7 @@ public final class LocalEngine implements LiveEngine {
                 database == null ? null : new Journal(database, "live:" + name),
                 () -> new LiveState(name, rules, clock),
                 snapshots);
-        this.courier = new Courier(
-                name, ledger, Duration.ofMillis(definition.millis(Option.DELIVERY_TIMEOUT, USUAL_DELIVERY_TIMEOUT)));
+        this.courier = new Courier(name, ledger, plan.deliveryTimeout());
         try {
             ledger.change(state -> {
                         if (state.isNew()) {
@@ -98,11 +95,7 @@ public final class LocalEngine implements LiveEngine {
             ledger.close();
             throw e;
         }
-        ticker = Executors.newSingleThreadScheduledExecutor(task -> {
-            Thread thread = new Thread(task, "aggkit-tick-" + name);
-            thread.setDaemon(true);
-            return thread;
-        });
+        ticker = Executors.newSingleThreadScheduledExecutor(Daemons.named("aggkit-tick-" + name));
         ticker.scheduleWithFixedDelay(this::tickQuietly, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -210,13 +203,14 @@ public final class LocalEngine implements LiveEngine {
     public LiveStatus status() {
         String fault = ledger.fault().map(RuntimeException::getMessage).orElse(null);
         if (fault != null) {
-            return new LiveStatus(rowsIn, duplicates, 0, 0, 0, fault);
+            return new LiveStatus(rowsIn, duplicates, 0, 0, 0, 0, fault);
         }
         return ledger.change(state -> {
             long now = clock.millis();
             return new LiveStatus(
                     rowsIn,
                     duplicates,
+                    0,
                     state.groups.size(),
                     now - state.groups.oldestBegan().orElse(now),
                     state.outbox.size(),

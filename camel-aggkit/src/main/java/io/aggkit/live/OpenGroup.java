@@ -2,6 +2,7 @@ package io.aggkit.live;
 
 import io.aggkit.operator.LiveOperator;
 import io.aggkit.value.Batch;
+import io.aggkit.value.Batches;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import java.util.function.Consumer;
@@ -124,6 +125,22 @@ public final class OpenGroup {
         if (in.readBoolean()) {
             group.operator = rules.plan().newOperator();
             group.operator.read(in);
+        }
+        return group;
+    }
+
+    /** Writes a row that came after the state that {@link #write} wrote. */
+    public static void writeRow(Batch row, long time, Encoder out) {
+        out.writeLong(time);
+        Batches.write(row, out);
+    }
+
+    /** Reads a state and all the rows after it. What those rows closed was passed on when they first came. */
+    public static OpenGroup readWithRows(ClosingRules rules, Decoder in) {
+        OpenGroup group = read(rules, in);
+        while (in.hasMore()) {
+            long time = in.readLong();
+            group.add(Batches.read(in, rules.plan().plan().projection().conventions()), time, passedOn -> {});
         }
         return group;
     }

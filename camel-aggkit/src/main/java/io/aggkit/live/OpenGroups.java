@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The open groups of one name, by key and by deadline. The rows of a message count wholly or not at all. */
-final class OpenGroups {
+public final class OpenGroups {
     private static final int STALE_ALARMS_TOLERATED = 1024;
 
     private final ClosingRules rules;
@@ -31,17 +31,17 @@ final class OpenGroups {
 
     private record Alarm(long time, long serial, UndoableGroup owner) {}
 
-    OpenGroups(ClosingRules rules) {
+    public OpenGroups(ClosingRules rules) {
         this.rules = rules;
         this.maxGroups = rules.plan().maxGroups();
     }
 
-    int size() {
+    public int size() {
         return groups.size();
     }
 
     /** @param undoable whether {@link #undoMessage} may be called for this row's message */
-    void add(Batch row, long now, boolean undoable, Consumer<FinishedGroup> finished) {
+    public void add(Batch row, long now, boolean undoable, Consumer<FinishedGroup> finished) {
         if (rules.plan().standsAlone(row, 0)) {
             OpenGroup.passAlone(rules, row, finished);
             return;
@@ -63,13 +63,13 @@ final class OpenGroups {
     }
 
     /** @throws AggkitException if the message has opened more groups than are allowed */
-    void requireRoom(int openBefore) {
+    public void requireRoom(int openBefore) {
         if (groups.size() > maxGroups && groups.size() > openBefore) {
             throw Limits.exceeded("The number of open groups", "maxGroups", maxGroups);
         }
     }
 
-    boolean isFull() {
+    public boolean isFull() {
         return groups.size() >= maxGroups;
     }
 
@@ -85,7 +85,7 @@ final class OpenGroups {
         }
     }
 
-    void endMessage() {
+    public void endMessage() {
         if (!before.isEmpty()) {
             before.clear();
         }
@@ -95,7 +95,7 @@ final class OpenGroups {
         }
     }
 
-    void undoMessage() {
+    public void undoMessage() {
         before.forEach((key, earlier) -> {
             groups.remove(key);
             earlier.ifPresent(group -> {
@@ -107,8 +107,7 @@ final class OpenGroups {
     }
 
     /** The key of the group whose deadline passed first, or null. */
-    @Nullable
-    Key nextDue(long now) {
+    public @Nullable Key nextDue(long now) {
         for (Alarm alarm = alarms.peek(); alarm != null && alarm.time <= now; alarm = alarms.peek()) {
             UndoableGroup owner = alarms.remove().owner;
             if (groups.get(owner.key) == owner) {
@@ -121,7 +120,11 @@ final class OpenGroups {
         return null;
     }
 
-    OpenGroup get(Key key) {
+    public boolean has(Key key) {
+        return groups.containsKey(key);
+    }
+
+    public OpenGroup get(Key key) {
         UndoableGroup known = groups.get(key);
         if (known == null) {
             throw new AggkitException("The journal closes a group that is not open");
@@ -129,25 +132,25 @@ final class OpenGroups {
         return known.group;
     }
 
-    void close(Key key, ClosedBy reason, Consumer<FinishedGroup> finished) {
+    public void close(Key key, ClosedBy reason, Consumer<FinishedGroup> finished) {
         get(key).close(reason, finished);
         groups.remove(key);
     }
 
     /** In the order in which the groups began. */
-    List<Key> keys() {
+    public List<Key> keys() {
         return groups.values().stream()
                 .sorted(Comparator.comparingLong(group -> group.serial))
                 .map(group -> group.key)
                 .toList();
     }
 
-    java.util.OptionalLong oldestBegan() {
+    public java.util.OptionalLong oldestBegan() {
         return groups.values().stream().mapToLong(known -> known.group.began()).min();
     }
 
     /** Takes back a stored group. They come in the order in which they began. */
-    void restore(Key key, OpenGroup group) {
+    public void restore(Key key, OpenGroup group) {
         open(new UndoableGroup(key, group, rules));
     }
 }

@@ -1,7 +1,6 @@
 package io.aggkit.live;
 
 import io.aggkit.value.Batch;
-import io.aggkit.value.Batches;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import io.aggkit.value.Key;
@@ -53,8 +52,7 @@ final class UndoableGroup {
     /** @param undoable false if the row is sure to be taken, and is its message's only one */
     void add(Batch row, long now, boolean undoable, Consumer<FinishedGroup> finished) {
         if (undoable && history != null) {
-            history.writeLong(now);
-            Batches.write(row, history);
+            OpenGroup.writeRow(row, now, history);
         } else {
             history = null;
         }
@@ -64,11 +62,7 @@ final class UndoableGroup {
     void undo() {
         Encoder log = Objects.requireNonNull(history);
         Decoder in = new Decoder(Arrays.copyOf(log.toBytes(), bytesBeforeMessage), references);
-        group = OpenGroup.read(rules, in);
-        while (in.hasMore()) {
-            long time = in.readLong();
-            group.add(Batches.read(in, rules.plan().plan().projection().conventions()), time, delivered -> {});
-        }
+        group = OpenGroup.readWithRows(rules, in);
         serial = serialBeforeMessage;
         history = null;
     }

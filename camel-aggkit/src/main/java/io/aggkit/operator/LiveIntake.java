@@ -55,6 +55,12 @@ public final class LiveIntake {
         return prepared;
     }
 
+    /** Prepares a row as a message of its own, whose columns were checked where it was sent. */
+    public Batch prepareAlone(Batch row) {
+        beginMessage();
+        return intake.prepare(intake.filter(row));
+    }
+
     /** @throws AggkitException if the message so far has rows, but none with a column that {@code by} reads */
     public void requireKey() {
         if (lacksKey && !hasKey) {

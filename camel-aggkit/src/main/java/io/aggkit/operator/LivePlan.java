@@ -1,10 +1,14 @@
 package io.aggkit.operator;
 
+import io.aggkit.expr.Item;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Column;
+import io.aggkit.value.Input;
 import io.aggkit.value.Key;
 import io.aggkit.value.Keys;
+import io.aggkit.value.ObjectColumn;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +107,59 @@ public final class LivePlan {
     /** The value of {@code messageId} for each row of an input batch, or null if the option is not set. */
     public @Nullable Column messageIds(Batch input) {
         return plan.messageId == null ? null : plan.messageId.eval(input);
+    }
+
+    /** How long identities are kept, in milliseconds. */
+    public long idRetention() {
+        return plan.definition.millis(Option.ID_RETENTION, Duration.ofDays(7).toMillis());
+    }
+
+    /** How long a sender or a flush waits while nothing is delivered. */
+    public Duration deliveryTimeout() {
+        return Duration.ofMillis(plan.definition.millis(
+                Option.DELIVERY_TIMEOUT, Duration.ofMinutes(1).toMillis()));
+    }
+
+    public boolean keepsPositions() {
+        return !plan.positions.isEmpty() || !plan.filterPositions.isEmpty();
+    }
+
+    /** @throws AggkitException unless the result needs the order of each key's rows alone */
+    public void requirePartitionable() {
+        Definition definition = plan.definition;
+        String reason = null;
+        if (definition.flag(Option.SORTED, false)) {
+            reason = "sorted=true depends on the order of all rows";
+        } else if (definition.text(Option.STORE, "").equals("memory")) {
+            reason = "store=memory has no meaning where Kafka holds the state";
+        } else if ((keepsPositions() || definition.operation() == Operation.RUNS) && plan.partitionBy.isEmpty()) {
+            reason =
+                    "runs, row_number and lag depend on the order of rows. Name what that order is kept for in partitionBy";
+        } else if (keepsPositions() && !canonical(plan.partitionBy).equals(canonical(keys.items()))) {
+            reason =
+                    "row_number and lag need the rows of a group in one partition. Give partitionBy and by the same keys";
+        } else if (keepsPositions() && definition.functions().values().stream().anyMatch(RowFunction::needsEnvelope)) {
+            reason =
+                    "with row_number or lag, expressions run where the Camel message is not. Use header('name') or a lambda";
+        }
+        if (reason != null) {
+            throw new AggkitException("This cannot run with engine=kafka, which keeps order per key alone: " + reason);
+        }
+    }
+
+    private static List<String> canonical(List<Item> items) {
+        return items.stream().map(Item::canonical).toList();
+    }
+
+    /** The value of {@code partitionBy} for each row of an input batch. */
+    public Keys partitionsOf(Batch input) {
+        return Compiler.keysOf(plan.partitionBy, input);
+    }
+
+    /** An input batch that can be stored. */
+    public Batch withoutMessages(Batch input) {
+        int slot = plan.projection.inputs().indexOf(Input.Whole.ENVELOPE);
+        return slot < 0 ? input : input.withColumn(slot, ObjectColumn.repeat(null, input.size()));
     }
 
     public LiveIntake newIntake() {

@@ -55,6 +55,7 @@ public enum Option {
     MESSAGE_ID(Form.SQL),
     ID_RETENTION(Form.DURATION),
     STORE(Form.choice("durable", "memory")),
+    ENGINE(Form.choice("local", "kafka")),
     MAX_WAITING(Form.from(1)),
     DELIVERY_TIMEOUT(Form.DURATION),
 

@@ -82,6 +82,10 @@ public final class Batch {
         return withColumns(all);
     }
 
+    public Batch row(int index) {
+        return size == 1 ? this : select(new int[] {index});
+    }
+
     /** The given rows, in the given order. */
     public Batch select(int[] rows) {
         return new Batch(

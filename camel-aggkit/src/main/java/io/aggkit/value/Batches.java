@@ -40,6 +40,13 @@ public final class Batches {
         }
     }
 
+    /** Writes a batch and gives it as it will be read, so that one that cannot be read fails now and not then. */
+    public static Batch writeReadable(Batch batch, Encoder out) {
+        int start = out.size();
+        write(batch, out);
+        return read(out.decoderFrom(start), batch.conventions());
+    }
+
     private static void write(Column column, Encoder out) {
         if (column instanceof Keys keys) {
             out.writeLong(Form.KEYS.ordinal());

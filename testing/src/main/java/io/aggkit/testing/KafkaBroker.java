@@ -37,6 +37,7 @@ public final class KafkaBroker {
             process.roles=broker,controller
             controller.listener.names=CONTROLLER
             group.initial.rebalance.delay.ms=0
+            group.min.session.timeout.ms=0
             offsets.topic.num.partitions=1
             offsets.topic.replication.factor=1
             transaction.state.log.num.partitions=1

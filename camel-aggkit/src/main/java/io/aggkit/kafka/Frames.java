@@ -1,0 +1,77 @@
+package io.aggkit.kafka;
+
+import io.aggkit.operator.LivePlan;
+import io.aggkit.value.AggkitException;
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** The values on our topics: a format, a kind, the content, and a checksum that also covers the definition. */
+final class Frames {
+    /** Well below the megabyte that a broker takes by default. */
+    static final int PIECE_BYTES = 256 << 10;
+
+    private static final int FORMAT = 1;
+
+    private final byte[] definition;
+
+    /** The ordinals are stored: add new kinds at the end only. */
+    enum Kind {
+        ROWS,
+        FLUSH,
+        /** The start of a finished group that is too large for one record. */
+        PIECE_OF_GROUP,
+        GROUP
+    }
+
+    record Frame(Kind kind, Decoder content) {}
+
+    Frames(LivePlan plan) {
+        this.definition = plan.plan().definition().stateText().getBytes(StandardCharsets.UTF_8);
+    }
+
+    byte[] write(Kind kind, Consumer<Encoder> content) {
+        Encoder out = new Encoder();
+        out.writeLong(FORMAT);
+        out.writeLong(kind.ordinal());
+        content.accept(out);
+        byte[] bytes = out.toBytes();
+        return ByteBuffer.allocate(bytes.length + Integer.BYTES)
+                .put(bytes)
+                .putInt(checksum(bytes, bytes.length))
+                .array();
+    }
+
+    /** @throws AggkitException if the value is not ours, is damaged, or is of another definition */
+    Frame read(byte @Nullable [] value) {
+        int length = value == null ? 0 : value.length - Integer.BYTES;
+        if (value == null || length <= 0 || ByteBuffer.wrap(value).getInt(length) != checksum(value, length)) {
+            throw new AggkitException("The record is damaged, or was not written by this aggregation");
+        }
+        Decoder in = new Decoder(Arrays.copyOf(value, length));
+        in.require(in.readLong() == FORMAT);
+        return new Frame(Kind.values()[in.readBelow(Kind.values().length)], in);
+    }
+
+    private int checksum(byte[] bytes, int length) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(definition);
+        checksum.update(bytes, 0, length);
+        return (int) checksum.getValue();
+    }
+
+    static List<byte[]> pieces(byte[] bytes) {
+        List<byte[]> pieces = new ArrayList<>(1);
+        for (int from = 0; from < bytes.length; from += PIECE_BYTES) {
+            pieces.add(Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + PIECE_BYTES)));
+        }
+        return pieces;
+    }
+}

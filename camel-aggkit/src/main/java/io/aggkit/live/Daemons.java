@@ -1,0 +1,14 @@
+package io.aggkit.live;
+
+/** Threads that do not keep a process alive. */
+public final class Daemons {
+    private Daemons() {}
+
+    public static java.util.concurrent.ThreadFactory named(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+}

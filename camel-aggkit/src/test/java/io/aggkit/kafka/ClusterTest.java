@@ -1,0 +1,169 @@
+package io.aggkit.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.aggkit.live.FinishedGroup;
+import io.aggkit.live.LiveEngine;
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.LivePlan;
+import io.aggkit.operator.Plan;
+import io.aggkit.rows.Parallelism;
+import io.aggkit.rows.Pipeline;
+import io.aggkit.rows.Source;
+import io.aggkit.testing.ChildJvm;
+import io.aggkit.testing.KafkaBroker;
+import io.aggkit.value.Unavailable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The engine on a real broker. */
+@Timeout(180)
+class ClusterTest {
+    private static final String TOTALS = "group?by=k&select=count(*) as n, sum(v) as v";
+    private static final String LIVE = TOTALS + "&completionManual=true";
+    private static final Duration SOON = Duration.ofSeconds(60);
+
+    private final String brokers = KafkaBroker.shared().bootstrapServers();
+    private final String name = "t" + UUID.randomUUID();
+    private final Map<String, FinishedGroup> delivered = new ConcurrentHashMap<>();
+    private final List<Map<String, Object>> sent = new ArrayList<>();
+    private final Random random = new Random(7);
+
+    ClusterTest() throws Exception {}
+
+    private Map<String, Object> newRow() {
+        int key = random.nextInt(40);
+        Map<String, Object> row = Map.of(
+                "id", sent.size(), "k", random.nextBoolean() ? key : "" + key, "v", random.nextInt(1000) + ".25");
+        sent.add(row);
+        return row;
+    }
+
+    /** Each batch goes twice, as after a lost acknowledgement. */
+    private void sendSome(LiveEngine engine) {
+        List<Map<String, Object>> batch =
+                Stream.generate(this::newRow).limit(50).toList();
+        engine.add(Source.of(batch)).await();
+        engine.add(Source.of(batch)).await();
+    }
+
+    private void sendUntil(LiveEngine engine, java.util.concurrent.Callable<Boolean> done) {
+        await().atMost(SOON).pollInSameThread().until(() -> {
+            sendSome(engine);
+            return done.call();
+        });
+    }
+
+    private static Set<String> lines(Stream<?> rows) {
+        return rows.map(String::valueOf).collect(Collectors.toSet());
+    }
+
+    @Test
+    void totalsSurviveAStopAKillAndAJoin() {
+        String definition = LIVE + "&batch=true&messageId=id";
+        try (ChildJvm doomed = ChildJvm.start(Instance.class, brokers, name, definition);
+                KafkaEngine first = Instance.start(brokers, name, definition)) {
+            first.attach(delivered::put);
+            try (KafkaEngine second = Instance.start(brokers, name, definition)) {
+                sendUntil(
+                        second,
+                        () -> first.status().rowsIn() > 0
+                                && second.status().rowsIn() > 0
+                                && doomed.lines().contains("working"));
+            }
+            sendSome(first);
+            doomed.kill();
+            try (KafkaEngine joining = Instance.start(brokers, name, definition)) {
+                joining.attach(delivered::put);
+                sendUntil(first, () -> joining.status().rowsIn() > 0);
+                joining.flush();
+            }
+        }
+        List<?> whole = (List<?>)
+                new Pipeline(Plan.of(Definition.parse(TOTALS)), null, Parallelism.of(1)).process(Source.of(sent));
+        assertThat(delivered).hasSameSizeAs(whole);
+        assertThat(lines(delivered.values().stream().map(FinishedGroup::row))).isEqualTo(lines(whole.stream()));
+    }
+
+    @Test
+    void aDeadlineFiresAfterAFailoverAndAFailedDeliveryKeepsItsId() {
+        String definition = TOTALS + "&maxAge=3s";
+        try (KafkaEngine first = Instance.start(brokers, name, definition)) {
+            first.add(Source.of(Map.of("k", "a", "v", 1))).await();
+            await().atMost(SOON).until(() -> first.status().rowsIn() == 1);
+        }
+        List<String> attempts = new CopyOnWriteArrayList<>();
+        try (KafkaEngine second = Instance.start(brokers, name, definition)) {
+            second.attach((id, group) -> {
+                attempts.add(id + " " + group.row() + " " + group.closedBy());
+                if (attempts.size() == 1) {
+                    throw new IOException("down");
+                }
+            });
+            await().atMost(SOON).until(() -> attempts.size() == 2);
+            assertThat(second.status().rowsIn()).isZero();
+        }
+        assertThat(attempts.get(1)).isEqualTo(attempts.get(0)).endsWith("{k=a, n=1, v=1} age");
+    }
+
+    @Test
+    void foreignRecordsAreSetAsideAndUsedRecordsAreDeleted() throws Exception {
+        Topics topics = new Topics(name);
+        KafkaSettings settings = new KafkaSettings(brokers, 4, 1, Map.of());
+        try (KafkaEngine engine = Instance.start(brokers, name, LIVE);
+                Sender stranger = new Sender(settings, topics);
+                Cluster cluster = new Cluster(settings, topics)) {
+            engine.attach(delivered::put);
+            stranger.sendNow(new ProducerRecord<>(topics.rows(), 0, null, "hello".getBytes(UTF_8)));
+            stranger.sendNow(new ProducerRecord<>(topics.groups(), 0, null, "hello".getBytes(UTF_8)));
+            engine.add(Source.of(Map.of("k", "a", "v", 1))).await();
+            engine.flush();
+            assertThat(delivered.values()).extracting(FinishedGroup::row).hasToString("[{k=a, n=1, v=1}]");
+            assertThat(engine.status().rejected()).isEqualTo(2);
+            assertThat(cluster.ends(topics.rejected(), 1).values()).allMatch(end -> end >= 2);
+
+            cluster.trim();
+            TopicPartition rows = new TopicPartition(topics.rows(), 0);
+            var earliest = KafkaBroker.shared().admin().listOffsets(Map.of(rows, OffsetSpec.earliest()));
+            assertThat(earliest.partitionResult(rows).get().offset())
+                    .isEqualTo(cluster.ends(topics.rows(), 1).get(rows));
+            assertThatThrownBy(() -> Instance.start(brokers, name, LIVE + "&where=v > 1"))
+                    .hasMessageContainingAll("another definition", TOTALS);
+        }
+    }
+
+    @Test
+    void aBrokerThatCannotBeReachedGivesAClearErrorWithoutSecrets() throws IOException {
+        int closedPort;
+        try (var socket = new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
+            closedPort = socket.getLocalPort();
+        }
+        LivePlan plan = LivePlan.of(Definition.parse(LIVE));
+        Map<String, Object> more =
+                Map.of("default.api.timeout.ms", 300, "request.timeout.ms", 300, "ssl.key.password", "hush");
+        KafkaSettings settings = new KafkaSettings("127.0.0.1:" + closedPort, 1, 1, more);
+        assertThatThrownBy(
+                        () -> new KafkaEngine(name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings))
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContaining("Kafka at 127.0.0.1:" + closedPort + " cannot be reached")
+                .hasMessageNotContaining("hush");
+    }
+}

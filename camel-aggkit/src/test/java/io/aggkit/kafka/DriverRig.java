@@ -1,0 +1,77 @@
+package io.aggkit.kafka;
+
+import io.aggkit.live.FinishedGroup;
+import io.aggkit.live.LiveRig;
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.LivePlan;
+import io.aggkit.rows.Parallelism;
+import io.aggkit.rows.Pipeline;
+import io.aggkit.rows.Source;
+import io.aggkit.value.Decoder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.TestInputTopic;
+import org.apache.kafka.streams.TestOutputTopic;
+import org.apache.kafka.streams.TopologyTestDriver;
+
+/** The real topology on one thread, under the driver's clock. */
+final class DriverRig implements LiveRig {
+    final TopologyTestDriver driver;
+    final TestInputTopic<byte[], byte[]> rows;
+    final TestOutputTopic<byte[], byte[]> rejected;
+    final LivePlan plan;
+
+    private final TestOutputTopic<byte[], byte[]> groups;
+    private final RowRecords records;
+    private final Frames frames;
+
+    DriverRig(Definition definition, Path folder) {
+        Topics topics = new Topics("test");
+        plan = LivePlan.of(definition);
+        plan.requirePartitionable();
+        records = new RowRecords(plan, new Pipeline(plan.plan(), null, Parallelism.of(1)));
+        frames = new Frames(plan);
+        Properties settings = new KafkaSettings("127.0.0.1:1", 1, 1, Map.of()).streams(topics, folder);
+        driver = new TopologyTestDriver(
+                Topologies.of(topics, plan, new Counters()), settings, Instant.parse("2031-05-01T00:00:00Z"));
+        rows = driver.createInputTopic(topics.rows(), new ByteArraySerializer(), new ByteArraySerializer());
+        groups = driver.createOutputTopic(topics.groups(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        rejected =
+                driver.createOutputTopic(topics.rejected(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    @Override
+    public void send(Source message) {
+        records.of(message).forEach(record -> rows.pipeInput(record.key(), record.value()));
+    }
+
+    @Override
+    public void advance(Duration span) {
+        driver.advanceWallClockTime(span);
+    }
+
+    @Override
+    public void flush() {
+        rows.pipeInput(frames.write(Frames.Kind.FLUSH, out -> {}));
+    }
+
+    @Override
+    public List<FinishedGroup> delivered() {
+        GroupAssembler assembler = new GroupAssembler(frames);
+        return groups.readValuesToList().stream()
+                .flatMap(value -> assembler.add(value).stream())
+                .map(bytes -> FinishedGroup.read(new Decoder(bytes)))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        driver.close();
+    }
+}
