@@ -407,6 +407,11 @@ public final class Aggkit<T> {
         return set(Option.STORE, durableOrMemory);
     }
 
+    /** {@code local} or {@code kafka}, with which all instances that have the name share the work. */
+    public Aggkit<T> engine(String engine) {
+        return set(Option.ENGINE, engine);
+    }
+
     /** How many finished groups may wait for delivery before senders have to wait. */
     public Aggkit<T> maxWaiting(int count) {
         return set(Option.MAX_WAITING, count);
