@@ -14,8 +14,12 @@ interface Aggregator {
     Map<String, Long> drain(CamelContext camel) throws Exception;
 
     default void requireTotals(CamelContext camel, Sales sales) throws Exception {
-        if (!drain(camel).equals(sales.totals())) {
-            throw new IllegalStateException("The totals of " + getClass().getSimpleName() + " are wrong for " + sales);
+        requireTotals(camel, sales.totals());
+    }
+
+    default void requireTotals(CamelContext camel, Map<String, Long> expected) throws Exception {
+        if (!drain(camel).equals(expected)) {
+            throw new IllegalStateException("The totals of " + getClass().getSimpleName() + " are wrong");
         }
     }
 }

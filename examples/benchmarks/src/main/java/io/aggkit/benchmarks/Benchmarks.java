@@ -102,6 +102,7 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("features", new FeaturesBenchmark());
         all.put("live", new LiveBenchmark());
         all.put("merge", new MergeBenchmark());
+        all.put("kafka", new KafkaBenchmark());
         return all;
     }
 

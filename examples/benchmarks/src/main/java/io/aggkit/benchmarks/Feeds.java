@@ -32,9 +32,20 @@ final class Feeds {
     static final int BATCH_ROWS = 1000;
 
     private final int repeats;
+    private final boolean timesTotals;
 
     Feeds(int repeats) {
+        this(repeats, false);
+    }
+
+    private Feeds(int repeats, boolean timesTotals) {
         this.repeats = repeats;
+        this.timesTotals = timesTotals;
+    }
+
+    /** For aggregators that acknowledge a row before they add it: the clock runs on until the totals are right. */
+    static Feeds untilTotals() {
+        return new Feeds(1, true);
     }
 
     /** A message for each row, with its shop as a header too: the cheapest key for {@code simple}. */
@@ -136,6 +147,18 @@ final class Feeds {
 
     private Timing best(CamelContext camel, Aggregator aggregator, Sales sales, Timing.Step prepare, Timing.Step send)
             throws Exception {
-        return Timing.bestOf(repeats, sales.rows(), prepare, send, () -> aggregator.requireTotals(camel, sales));
+        Map<String, Long> totals = sales.totals();
+        Timing.Step check = () -> aggregator.requireTotals(camel, totals);
+        if (!timesTotals) {
+            return Timing.bestOf(repeats, sales.rows(), prepare, send, check);
+        }
+        Timing.Step sendAndCheck = () -> {
+            send.run();
+            check.run();
+        };
+        // A pass off the clock takes the start-up and the first rebalance.
+        prepare.run();
+        sendAndCheck.run();
+        return Timing.bestOf(repeats, sales.rows(), prepare, sendAndCheck, () -> {});
     }
 }

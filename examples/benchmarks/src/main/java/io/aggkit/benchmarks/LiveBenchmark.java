@@ -72,7 +72,7 @@ final class LiveBenchmark implements Benchmark {
         }
 
         @Override
-        public void requireTotals(CamelContext camel, Sales sales) {}
+        public void requireTotals(CamelContext camel, Map<String, Long> expected) {}
     }
 
     private static Sales sales(Settings settings, int mostRows) {
