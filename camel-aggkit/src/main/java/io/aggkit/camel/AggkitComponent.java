@@ -18,7 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
+import org.apache.camel.ExtendedCamelContext;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.CamelContextHelper;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 @Component(AggkitComponent.SCHEME)
 public final class AggkitComponent extends DefaultComponent {
     static final String SCHEME = "aggkit";
+
+    /** How the names of Kafka's secret settings end in {@code kafkaProperties[name]}. */
+    private static final String KAFKA_SECRETS = "config],password],passphrase],secret],key],chain],certificates]";
 
     /** How many threads scan one large CSV or JSON-lines file. 0 stands for all cores. */
     @Metadata(label = "advanced", defaultValue = "0")
@@ -67,6 +72,17 @@ public final class AggkitComponent extends DefaultComponent {
     private final EventStores eventStores = new EventStores(this);
     private @Nullable Database database;
     private volatile boolean closed;
+
+    /** Camel Main logs each option unless it knows what follows the last dot as a secret, and the bracket hides that. */
+    @Override
+    public void setCamelContext(CamelContext context) {
+        super.setCamelContext(context);
+        ExtendedCamelContext extension = context.getCamelContextExtension();
+        String known = extension.getAdditionalSensitiveKeywords();
+        if (known == null || !known.contains(KAFKA_SECRETS)) {
+            extension.setAdditionalSensitiveKeywords(known == null ? KAFKA_SECRETS : known + "," + KAFKA_SECRETS);
+        }
+    }
 
     /** SQL is taken as typed: URL decoding would change {@code a + b} and {@code n%10}. */
     @Override

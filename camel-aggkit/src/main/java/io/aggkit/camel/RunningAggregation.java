@@ -3,6 +3,7 @@ package io.aggkit.camel;
 import io.aggkit.live.LiveEngine;
 import io.aggkit.live.LiveStatus;
 import io.aggkit.live.Provenance;
+import io.aggkit.live.SharedEngine;
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.LivePlan;
 import io.aggkit.operator.Option;
@@ -123,6 +124,9 @@ final class RunningAggregation {
     }
 
     boolean hasWork() {
+        if (engine instanceof SharedEngine shared) {
+            return shared.mayHaveWork();
+        }
         LiveStatus status = engine.status();
         return status.waitingGroups() > 0 || (status.openGroups() > 0 && !onlyRemembersKeys);
     }
@@ -131,6 +135,10 @@ final class RunningAggregation {
     void finishWork() {
         if (!onlyRemembersKeys) {
             engine.flush();
+            return;
+        }
+        if (engine instanceof SharedEngine shared) {
+            shared.drain();
             return;
         }
         long waiting = engine.status().waitingGroups();

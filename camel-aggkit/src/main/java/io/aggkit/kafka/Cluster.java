@@ -15,10 +15,12 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Makes the topics of one name, and tells how far they have been read. */
 final class Cluster implements AutoCloseable {
@@ -79,7 +81,7 @@ final class Cluster implements AutoCloseable {
                         .size();
             } catch (AggkitException e) {
                 // The broker that answers may not know of a new topic yet.
-                if (!(e.getCause() instanceof org.apache.kafka.common.errors.UnknownTopicOrPartitionException)
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)
                         || lookup == LOOKUPS_OF_NEW_TOPIC) {
                     throw e;
                 }
@@ -139,7 +141,11 @@ final class Cluster implements AutoCloseable {
         }
     }
 
-    static AggkitException fault(Throwable cause, KafkaSettings settings) {
+    static AggkitException fault(Throwable thrown, KafkaSettings settings) {
+        // A plain KafkaException only says which step failed.
+        Throwable cause = thrown.getClass() == KafkaException.class
+                ? Objects.requireNonNullElse(thrown.getCause(), thrown)
+                : thrown;
         return cause instanceof RetriableException
                 ? new Unavailable(settings + " cannot be reached: " + cause.getMessage(), cause)
                 : new AggkitException(settings + " refuses: " + cause.getMessage(), cause);

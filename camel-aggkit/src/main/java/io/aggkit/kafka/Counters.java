@@ -1,6 +1,5 @@
 package io.aggkit.kafka;
 
-import io.aggkit.value.AggkitException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,7 +23,7 @@ final class Counters {
     record Open(long groups, long oldestMillis) {}
 
     /** Reports a record that cannot be used, and gives the headers of its copy in the topic of rejected records. */
-    Headers reject(String topic, int partition, long offset, AggkitException cause) {
+    Headers reject(String topic, int partition, long offset, RuntimeException cause) {
         String reason = topic + "-" + partition + " at offset " + offset + ": " + cause.getMessage();
         LOG.error("A record goes to the topic of rejected records. {}", reason);
         rejected.increment();

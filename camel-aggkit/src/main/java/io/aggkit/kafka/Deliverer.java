@@ -4,7 +4,6 @@ import io.aggkit.live.Backoff;
 import io.aggkit.live.Daemons;
 import io.aggkit.live.FinishedGroup;
 import io.aggkit.live.LiveEngine;
-import io.aggkit.value.AggkitException;
 import io.aggkit.value.Decoder;
 import java.time.Duration;
 import java.util.Collection;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -60,7 +60,7 @@ final class Deliverer {
     }
 
     boolean isCurrentThread() {
-        return Thread.currentThread() == thread;
+        return Thread.currentThread().equals(thread);
     }
 
     void stop(Duration patience) {
@@ -84,7 +84,7 @@ final class Deliverer {
         try (KafkaConsumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             consumer.subscribe(
-                    List.of(wiring.topics.groups()), new org.apache.kafka.clients.consumer.ConsumerRebalanceListener() {
+                    List.of(wiring.topics.groups()), new ConsumerRebalanceListener() {
                         @Override
                         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
                             progress.keySet().removeAll(partitions);
@@ -141,11 +141,11 @@ final class Deliverer {
                 return false;
             }
             Progress at = Objects.requireNonNull(progress.get(new TopicPartition(record.topic(), record.partition())));
-            Optional<byte[]> group = assemble(at.assembler, record);
+            Optional<FinishedGroup> group = assemble(at.assembler, record);
             if (group.isPresent()) {
                 receiver.receive(
                         wiring.idPrefix + "-" + record.partition() + "-" + record.offset(),
-                        FinishedGroup.read(new Decoder(group.get())));
+                        group.get());
                 backoff.reset();
             }
             if (at.assembler.isBetweenGroups()) {
@@ -155,10 +155,10 @@ final class Deliverer {
         return true;
     }
 
-    private Optional<byte[]> assemble(GroupAssembler assembler, ConsumerRecord<byte[], byte[]> record) {
+    private Optional<FinishedGroup> assemble(GroupAssembler assembler, ConsumerRecord<byte[], byte[]> record) {
         try {
-            return assembler.add(record.value());
-        } catch (AggkitException e) {
+            return assembler.add(record.value()).map(whole -> FinishedGroup.read(new Decoder(whole)));
+        } catch (RuntimeException e) {
             var headers = wiring.counters.reject(record.topic(), record.partition(), record.offset(), e);
             wiring.sender.sendNow(
                     new ProducerRecord<>(wiring.topics.rejected(), null, record.key(), record.value(), headers));

@@ -28,7 +28,9 @@ final class Frames {
         FLUSH,
         /** The start of a finished group that is too large for one record. */
         PIECE_OF_GROUP,
-        GROUP
+        GROUP,
+        /** Does nothing: its offset tells when the rows before it are through. */
+        MARK
     }
 
     record Frame(Kind kind, Decoder content) {}

@@ -20,7 +20,7 @@ final class GroupAssembler {
     /**
      * The encoded group that this record ends, if it ends one.
      *
-     * @throws AggkitException if the record is not ours
+     * @throws io.aggkit.value.AggkitException if the record is not ours
      */
     Optional<byte[]> add(byte @Nullable [] value) {
         Frames.Frame frame = frames.read(value);

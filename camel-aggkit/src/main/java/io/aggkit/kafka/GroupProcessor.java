@@ -99,9 +99,13 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             Rows rows;
             try {
                 Frames.Frame frame = frames.read(record.value());
+                if (frame.kind() == Frames.Kind.MARK) {
+                    return;
+                }
                 frame.content().require(frame.kind() == Frames.Kind.ROWS || frame.kind() == Frames.Kind.FLUSH);
                 rows = frame.kind() == Frames.Kind.ROWS ? read(frame.content()) : null;
-            } catch (AggkitException e) {
+            } catch (RuntimeException e) {
+                // Whatever reading throws, it would throw again each time the record came.
                 reject(record.key(), record.value(), e, now);
                 return;
             }
@@ -135,7 +139,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                     identities.add(identity, now);
                 }
             }
-            if (intake != null) {
+            if (place != null && intake != null) {
                 Encoder out = new Encoder();
                 intake.write(out);
                 positions.put(place, out.toBytes());
@@ -209,7 +213,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             finished.clear();
         }
 
-        private void reject(byte @Nullable [] key, byte @Nullable [] value, AggkitException cause, long now) {
+        private void reject(byte @Nullable [] key, byte @Nullable [] value, RuntimeException cause, long now) {
             var at = context.recordMetadata().orElseThrow();
             var headers = counters.reject(at.topic(), at.partition(), at.offset(), cause);
             context.forward(new Record<>(key, value, now, headers), Topologies.REJECTED);

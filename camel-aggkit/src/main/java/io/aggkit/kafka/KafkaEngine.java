@@ -3,6 +3,7 @@ package io.aggkit.kafka;
 import io.aggkit.live.Daemons;
 import io.aggkit.live.LiveEngine;
 import io.aggkit.live.LiveStatus;
+import io.aggkit.live.SharedEngine;
 import io.aggkit.operator.LivePlan;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
@@ -20,10 +21,11 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A live aggregation on Kafka Streams. All instances of a name share its work. */
-public final class KafkaEngine implements LiveEngine {
+public final class KafkaEngine implements SharedEngine {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaEngine.class);
     private static final long MILLIS_BETWEEN_LOOKS = 25;
     private static final long MILLIS_BEFORE_NEW_THREAD = 1000;
@@ -46,6 +48,10 @@ public final class KafkaEngine implements LiveEngine {
     private final int partitions;
     private final Deliverer.Wiring wiring;
     private final KafkaStreams streams;
+    /** Counts from 1, since an earlier run may have left rows. */
+    private final AtomicLong messages = new AtomicLong(1);
+
+    private final AtomicLong settledMessages = new AtomicLong();
     private volatile @Nullable Deliverer deliverer;
     private volatile @Nullable String lastFault;
 
@@ -73,8 +79,8 @@ public final class KafkaEngine implements LiveEngine {
             Path folder = Files.createTempDirectory("aggkit-kafka");
             closers.push(() -> FileUtils.deleteQuietly(folder.toFile()));
             streams = new KafkaStreams(Topologies.of(topics, plan, counters), settings.streams(topics, folder));
-            closers.push(() -> streams.close(org.apache.kafka.streams.CloseOptions.groupMembershipOperation(
-                            org.apache.kafka.streams.CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+            closers.push(() -> streams.close(CloseOptions.groupMembershipOperation(
+                            CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                     .withTimeout(patience)));
             streams.setUncaughtExceptionHandler(this::replaceThread);
             streams.start();
@@ -82,7 +88,7 @@ public final class KafkaEngine implements LiveEngine {
             close();
             throw e instanceof AggkitException own
                     ? own
-                    : Cluster.fault(e instanceof KafkaException && e.getCause() != null ? e.getCause() : e, settings);
+                    : Cluster.fault(e, settings);
         }
         ScheduledExecutorService trimmer =
                 Executors.newSingleThreadScheduledExecutor(Daemons.named("aggkit-trim-" + name));
@@ -108,26 +114,45 @@ public final class KafkaEngine implements LiveEngine {
 
     @Override
     public Receipt add(Source message) {
-        return wiring.sender()
+        Receipt receipt = wiring.sender()
                 .send(rows.of(message).stream()
                         .map(row -> new ProducerRecord<>(topics.rows(), row.key(), row.value()))
                         .toList());
+        messages.incrementAndGet();
+        return receipt;
+    }
+
+    @Override
+    public boolean mayHaveWork() {
+        return settledMessages.get() < messages.get();
     }
 
     @Override
     public void flush() {
-        byte[] flush = wiring.frames().write(Frames.Kind.FLUSH, out -> {});
-        Map<TopicPartition, Long> pastFlush = new HashMap<>();
+        settle(Frames.Kind.FLUSH);
+    }
+
+    @Override
+    public void drain() {
+        settle(Frames.Kind.MARK);
+    }
+
+    /** Sends a signal to every partition, and waits until all that comes of it is delivered. */
+    private void settle(Frames.Kind kind) {
+        long messagesBefore = messages.get();
+        byte[] signal = wiring.frames().write(kind, out -> {});
+        Map<TopicPartition, Long> pastSignal = new HashMap<>();
         for (int partition = 0; partition < partitions; partition++) {
-            long offset = wiring.sender().sendNow(new ProducerRecord<>(topics.rows(), partition, null, flush));
-            pastFlush.put(new TopicPartition(topics.rows(), partition), offset + 1);
+            long offset = wiring.sender().sendNow(new ProducerRecord<>(topics.rows(), partition, null, signal));
+            pastSignal.put(new TopicPartition(topics.rows(), partition), offset + 1);
         }
-        awaitCommitted(topics.application(), pastFlush, "no instance has closed its groups");
+        awaitCommitted(topics.application(), pastSignal, "no instance has closed its groups");
         Deliverer own = deliverer;
         if (own == null || !own.isCurrentThread()) {
             awaitCommitted(
                     topics.deliveryGroup(), cluster.ends(topics.groups(), partitions), "no route has taken its groups");
         }
+        settledMessages.accumulateAndGet(messagesBefore, Math::max);
     }
 
     private void awaitCommitted(String group, Map<TopicPartition, Long> targets, String otherwise) {

@@ -55,6 +55,7 @@ final class Sender implements AutoCloseable {
         return Cluster.get(plain.send(record), settings).offset();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a record did.
     private synchronized void sendTogether(List<ProducerRecord<byte[], byte[]>> records) {
         // Rows that were sent before, and not waited for, keep their place.
         plain.flush();

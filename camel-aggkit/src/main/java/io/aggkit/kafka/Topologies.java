@@ -8,6 +8,7 @@ import java.util.Set;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
@@ -32,7 +33,7 @@ final class Topologies {
                 Optional.of(Set.of(ByteBuffer.wrap(key).getInt()));
         Topology topology = new Topology()
                 .addSource(
-                        org.apache.kafka.streams.AutoOffsetReset.earliest(),
+                        AutoOffsetReset.earliest(),
                         ROWS,
                         new WallclockTimestampExtractor(),
                         new ByteArrayDeserializer(),

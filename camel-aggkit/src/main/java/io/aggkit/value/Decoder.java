@@ -2,6 +2,7 @@ package io.aggkit.value;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -145,7 +146,7 @@ public final class Decoder {
             case SET -> new LinkedHashSet<>(readValues());
             case MAP -> readMap();
             case TREE -> readJson(JsonNode.class);
-            case TYPED -> readJson(readClass());
+            case TYPED -> readJson(readClass(), StorableTypes.MAPPER);
             case RANK -> readRank();
             case REFERENCE -> references.get(readBelow(references.size()));
             case LEGACY_TIME -> read(Temporal.class);
@@ -182,7 +183,7 @@ public final class Decoder {
     private Class<?> readClass() {
         String name = readText();
         try {
-            return Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+            return StorableTypes.require(Class.forName(name, false, Thread.currentThread().getContextClassLoader()));
         } catch (ClassNotFoundException | LinkageError e) {
             throw new AggkitException("The stored state holds a " + Values.quote(name) + ", which cannot be loaded", e);
         }
@@ -190,8 +191,12 @@ public final class Decoder {
 
     /** A text that holds JSON, as an object of this type. */
     public <T> T readJson(Class<T> type) {
+        return readJson(type, Json.MAPPER);
+    }
+
+    private <T> T readJson(Class<T> type, ObjectMapper mapper) {
         try {
-            T value = Json.MAPPER.readValue(readText(), type);
+            T value = mapper.readValue(readText(), type);
             require(value != null);
             return value;
         } catch (JsonProcessingException e) {

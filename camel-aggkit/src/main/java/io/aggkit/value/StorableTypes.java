@@ -1,0 +1,90 @@
+package io.aggkit.value;
+
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationConfig;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.KeyDeserializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The classes that stored bytes may name, or hold as fields. Whoever can write to a topic chooses those bytes, so only
+ * classes that hold data are built: records, enums, the JDK's value types and plain beans.
+ */
+final class StorableTypes {
+    static final ObjectMapper MAPPER =
+            Json.MAPPER.copy().registerModule(new SimpleModule().setDeserializerModifier(new FieldGuard()));
+
+    private static final Pattern JDK_VALUE = Pattern.compile("java\\.(time\\.\\w+|math\\.Big\\w+|net\\.URI|io\\.File"
+            + "|lang\\.(Object|String|Character|Boolean|Number|Byte|Short|Integer|Long|Float|Double)"
+            + "|util\\.(UUID|Locale|Currency|Date|Calendar|GregorianCalendar|TimeZone|concurrent\\.atomic\\.Atomic\\w+)"
+            + "|sql\\.(Date|Time|Timestamp))");
+    private static final Pattern LIBRARY = Pattern.compile("(java|javax|jakarta|jdk|sun|com\\.sun|scala|kafka|groovy|picocli"
+            + "|ch\\.qos|it\\.unimi|io\\.netty|com\\.(fasterxml|zaxxer|mchange|mysql|google)"
+            + "|org\\.(apache|springframework|hibernate|postgresql|sqlite|h2|yaml|snakeyaml|slf4j|codehaus|jboss|eclipse))"
+            + "\\..*");
+    private static final Set<Class<?>> PLAIN_SUPERTYPES =
+            Set.of(Object.class, Serializable.class, Comparable.class, Cloneable.class);
+
+    private StorableTypes() {}
+
+    static Class<?> require(Class<?> type) {
+        if (!isStorable(type)) {
+            throw new AggkitException("A " + type.getName()
+                    + " is not read from stored state. Use a record, an enum, a value type of the JDK or a plain bean");
+        }
+        return type;
+    }
+
+    private static boolean isStorable(Class<?> type) {
+        if (type.isArray()) {
+            return isStorable(type.getComponentType());
+        }
+        return type.isPrimitive()
+                || type.isEnum()
+                || type.isRecord()
+                || JDK_VALUE.matcher(type.getName()).matches()
+                || isPlain(type);
+    }
+
+    /** A class that acts shows it by what it extends: a DataSource, a ClassLoader, something to close or to run. */
+    private static boolean isPlain(Class<?> type) {
+        if (PLAIN_SUPERTYPES.contains(type)) {
+            return true;
+        }
+        Class<?> parent = type.getSuperclass();
+        return !isOfJdk(type)
+                && !LIBRARY.matcher(type.getName()).matches()
+                && (parent == null || isPlain(parent))
+                && Arrays.stream(type.getInterfaces()).allMatch(StorableTypes::isPlain);
+    }
+
+    private static boolean isOfJdk(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
+    }
+
+    private static final class FieldGuard extends BeanDeserializerModifier {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public JsonDeserializer<?> modifyDeserializer(
+                DeserializationConfig config, BeanDescription bean, JsonDeserializer<?> deserializer) {
+            require(bean.getBeanClass());
+            return deserializer;
+        }
+
+        @Override
+        public KeyDeserializer modifyKeyDeserializer(
+                DeserializationConfig config, JavaType type, KeyDeserializer deserializer) {
+            require(type.getRawClass());
+            return deserializer;
+        }
+    }
+}
