@@ -16,13 +16,19 @@ final class KafkaEngines {
 
     static LiveEngine start(String name, LivePlan plan, Pipeline pipeline, AggkitComponent component) {
         if (KafkaEngines.class.getResource("/" + STREAMS) == null) {
-            throw new AggkitException("engine=kafka needs org.apache.kafka:kafka-streams on the classpath. Add that dependency");
+            throw new AggkitException(
+                    "engine=kafka needs org.apache.kafka:kafka-streams on the classpath. Add that dependency");
         }
         String brokers = component.getBrokers();
         if (brokers == null || brokers.isBlank()) {
-            throw new AggkitException("engine=kafka needs the component's option brokers: camel.component.aggkit.brokers=host:9092");
+            throw new AggkitException(
+                    "engine=kafka needs the component's option brokers: camel.component.aggkit.brokers=host:9092");
         }
-        KafkaSettings settings = new KafkaSettings(brokers, component.getPartitions(), component.getReplicationFactor(), Map.copyOf(component.getKafkaProperties()));
+        KafkaSettings settings = new KafkaSettings(
+                brokers,
+                component.getPartitions(),
+                component.getReplicationFactor(),
+                Map.copyOf(component.getKafkaProperties()));
         return new KafkaEngine(name, plan, pipeline, settings);
     }
 }

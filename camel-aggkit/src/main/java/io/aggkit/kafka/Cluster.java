@@ -81,8 +81,7 @@ final class Cluster implements AutoCloseable {
                         .size();
             } catch (AggkitException e) {
                 // The broker that answers may not know of a new topic yet.
-                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)
-                        || lookup == LOOKUPS_OF_NEW_TOPIC) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || lookup == LOOKUPS_OF_NEW_TOPIC) {
                     throw e;
                 }
                 pause(MILLIS_BETWEEN_LOOKUPS);

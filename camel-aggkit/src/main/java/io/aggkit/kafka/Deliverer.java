@@ -83,16 +83,15 @@ final class Deliverer {
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, wiring.topics.deliveryGroup());
         try (KafkaConsumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-            consumer.subscribe(
-                    List.of(wiring.topics.groups()), new ConsumerRebalanceListener() {
-                        @Override
-                        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-                            progress.keySet().removeAll(partitions);
-                        }
+            consumer.subscribe(List.of(wiring.topics.groups()), new ConsumerRebalanceListener() {
+                @Override
+                public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+                    progress.keySet().removeAll(partitions);
+                }
 
-                        @Override
-                        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {}
-                    });
+                @Override
+                public void onPartitionsAssigned(Collection<TopicPartition> partitions) {}
+            });
             while (goesOn()) {
                 try {
                     deliverSome(consumer);
@@ -143,9 +142,7 @@ final class Deliverer {
             Progress at = Objects.requireNonNull(progress.get(new TopicPartition(record.topic(), record.partition())));
             Optional<FinishedGroup> group = assemble(at.assembler, record);
             if (group.isPresent()) {
-                receiver.receive(
-                        wiring.idPrefix + "-" + record.partition() + "-" + record.offset(),
-                        group.get());
+                receiver.receive(wiring.idPrefix + "-" + record.partition() + "-" + record.offset(), group.get());
                 backoff.reset();
             }
             if (at.assembler.isBetweenGroups()) {

@@ -79,16 +79,14 @@ public final class KafkaEngine implements SharedEngine {
             Path folder = Files.createTempDirectory("aggkit-kafka");
             closers.push(() -> FileUtils.deleteQuietly(folder.toFile()));
             streams = new KafkaStreams(Topologies.of(topics, plan, counters), settings.streams(topics, folder));
-            closers.push(() -> streams.close(CloseOptions.groupMembershipOperation(
-                            CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
-                    .withTimeout(patience)));
+            closers.push(() -> streams.close(
+                    CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+                            .withTimeout(patience)));
             streams.setUncaughtExceptionHandler(this::replaceThread);
             streams.start();
         } catch (IOException | RuntimeException e) {
             close();
-            throw e instanceof AggkitException own
-                    ? own
-                    : Cluster.fault(e, settings);
+            throw e instanceof AggkitException own ? own : Cluster.fault(e, settings);
         }
         ScheduledExecutorService trimmer =
                 Executors.newSingleThreadScheduledExecutor(Daemons.named("aggkit-trim-" + name));

@@ -183,7 +183,8 @@ public final class Decoder {
     private Class<?> readClass() {
         String name = readText();
         try {
-            return StorableTypes.require(Class.forName(name, false, Thread.currentThread().getContextClassLoader()));
+            return StorableTypes.require(
+                    Class.forName(name, false, Thread.currentThread().getContextClassLoader()));
         } catch (ClassNotFoundException | LinkageError e) {
             throw new AggkitException("The stored state holds a " + Values.quote(name) + ", which cannot be loaded", e);
         }

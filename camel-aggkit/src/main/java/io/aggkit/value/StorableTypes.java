@@ -25,10 +25,11 @@ final class StorableTypes {
             + "|lang\\.(Object|String|Character|Boolean|Number|Byte|Short|Integer|Long|Float|Double)"
             + "|util\\.(UUID|Locale|Currency|Date|Calendar|GregorianCalendar|TimeZone|concurrent\\.atomic\\.Atomic\\w+)"
             + "|sql\\.(Date|Time|Timestamp))");
-    private static final Pattern LIBRARY = Pattern.compile("(java|javax|jakarta|jdk|sun|com\\.sun|scala|kafka|groovy|picocli"
-            + "|ch\\.qos|it\\.unimi|io\\.netty|com\\.(fasterxml|zaxxer|mchange|mysql|google)"
-            + "|org\\.(apache|springframework|hibernate|postgresql|sqlite|h2|yaml|snakeyaml|slf4j|codehaus|jboss|eclipse))"
-            + "\\..*");
+    private static final Pattern LIBRARY =
+            Pattern.compile("(java|javax|jakarta|jdk|sun|com\\.sun|scala|kafka|groovy|picocli"
+                    + "|ch\\.qos|it\\.unimi|io\\.netty|com\\.(fasterxml|zaxxer|mchange|mysql|google)"
+                    + "|org\\.(apache|springframework|hibernate|postgresql|sqlite|h2|yaml|snakeyaml|slf4j|codehaus|jboss|eclipse))"
+                    + "\\..*");
     private static final Set<Class<?>> PLAIN_SUPERTYPES =
             Set.of(Object.class, Serializable.class, Comparable.class, Cloneable.class);
 

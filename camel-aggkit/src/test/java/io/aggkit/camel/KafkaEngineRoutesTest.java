@@ -38,7 +38,9 @@ final class KafkaEngineRoutesTest {
         RouteBuilder.addRoutes(context, routes -> {
             routes.from("direct:row").to(uri + "?" + options);
             routes.from("direct:rows").split(routes.body()).stopOnException().to("direct:row");
-            routes.from(uri).process(group -> delivered.add(String.valueOf(group.getMessage().getBody())));
+            routes.from(uri)
+                    .process(group ->
+                            delivered.add(String.valueOf(group.getMessage().getBody())));
         });
         return context;
     }
@@ -77,8 +79,8 @@ final class KafkaEngineRoutesTest {
 
     @Test
     void finishingTheWorkOfDistinctDeliversItsRowsAndKeepsItsKeys() throws Exception {
-        try (CamelContext context = context(
-                KafkaBroker.shared().bootstrapServers(), "distinct", "engine=kafka&by=k&maxAge=1h")) {
+        try (CamelContext context =
+                context(KafkaBroker.shared().bootstrapServers(), "distinct", "engine=kafka&by=k&maxAge=1h")) {
             ProducerTemplate sender = start(context);
             for (int round = 0; round < 2; round++) {
                 sender.sendBody("direct:row", row("a", round));
@@ -144,10 +146,10 @@ final class KafkaEngineRoutesTest {
             for (String option : List.of("store=memory", "engine=kafka")) {
                 try (CamelContext context = new DefaultCamelContext()) {
                     RouteBuilder.addRoutes(context, routes -> {
-                        routes.from("direct:row")
-                                .to("aggkit:group:g?by=k&select=count(*) as n&maxAge=1h&" + option);
+                        routes.from("direct:row").to("aggkit:group:g?by=k&select=count(*) as n&maxAge=1h&" + option);
                         routes.from("aggkit:group:g")
-                                .process(group -> System.out.println(group.getMessage().getBody()));
+                                .process(group ->
+                                        System.out.println(group.getMessage().getBody()));
                     });
                     context.start();
                     context.createProducerTemplate().sendBody("direct:row", Map.of("k", "a"));

@@ -38,7 +38,8 @@ final class StorableTypesTest {
 
     @Test
     void dataIsRead() {
-        Order order = new Order(new UUID(1, 2), List.of(LocalDate.of(2020, 1, 2)), Map.of("a", List.of("b")), Set.of(1));
+        Order order =
+                new Order(new UUID(1, 2), List.of(LocalDate.of(2020, 1, 2)), Map.of("a", List.of("b")), Set.of(1));
         for (Object value : List.of(
                 order, new Bean(), DayOfWeek.MONDAY, 'c', 1.5f, ZonedDateTime.parse("2020-01-02T03:04Z[UTC]"))) {
             assertThat(Json.write(read(value.getClass(), Json.write(value)))).isEqualTo(Json.write(value));
