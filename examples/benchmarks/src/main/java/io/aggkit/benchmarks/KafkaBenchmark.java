@@ -23,6 +23,7 @@ final class KafkaBenchmark implements Benchmark {
         try {
             var cases = new Cases(settings, report, KafkaBroker.shared(), folder);
             Feeds feeds = Feeds.untilTotals();
+            cases.warmUp(feeds);
             cases.compare("one", ROWS_OF_ONE_SENDER, false, (sum, sales) -> feeds.messages(sum, sales, 1));
             cases.compare("many", ROWS_OF_MANY_SENDERS, false, (sum, sales) -> feeds.messages(sum, sales, SENDERS));
             cases.compare("batch", ROWS_IN_LISTS, true, feeds::batches);
@@ -36,6 +37,13 @@ final class KafkaBenchmark implements Benchmark {
     }
 
     private record Cases(Settings settings, Report report, KafkaBroker broker, Path folder) {
+        /** The broker shares this JVM, so whoever came first would pay for compiling it. */
+        void warmUp(Feeds feeds) throws Exception {
+            var sales = new Sales(Math.min(settings.rows(), ROWS_OF_ONE_SENDER), SHOPS);
+            feeds.messages(aggkit(false), sales, 1);
+            feeds.messages(new StreamsAggregator(broker, folder, false), sales, 1);
+        }
+
         void compare(String name, int mostRows, boolean batch, Feed feed) throws Exception {
             var sales = new Sales(Math.min(settings.rows(), mostRows), SHOPS);
             List<Timing> best = Race.best(
