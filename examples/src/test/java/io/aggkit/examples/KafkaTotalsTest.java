@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.logging.LogManager;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -50,6 +51,8 @@ final class KafkaTotalsTest {
 
     @Test
     void twoInstancesMakeOneTotalForEachShopAndLogNoSecret() throws Exception {
+        // The broker would fill the build's log.
+        LogManager.getLogManager().reset();
         Path first = orders("first", "north,0.1\nsouth,5\n");
         Path second = orders("second", "north,0.2\nsouth,7\n");
         try (ChildJvm staying = instance("--verbose", first.getParent())) {
