@@ -18,6 +18,7 @@ import org.apache.kafka.streams.StreamsConfig;
  */
 public record KafkaSettings(String brokers, int partitions, int replication, Map<String, Object> more) {
     private static final int PATIENCE_MILLIS = 15_000;
+    private static final String GLOBAL_HANDLER = "processing.exception.handler.global.enabled";
 
     Map<String, Object> admin() {
         return settings(
@@ -75,6 +76,9 @@ public record KafkaSettings(String brokers, int partitions, int replication, Map
         properties.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
         // A flush closes all the groups of a partition in one transaction.
         properties.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 2 * PATIENCE_MILLIS);
+        // There is no global store, but Streams warns at each start unless this is set.
+        properties.put(GLOBAL_HANDLER, true);
+        properties.put(StreamsConfig.consumerPrefix(GLOBAL_HANDLER), true);
         properties.putAll(more);
         properties.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, brokers);
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
