@@ -111,6 +111,8 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             }
             if (rows == null) {
                 groups.keys().forEach(key -> close(key, ClosedBy.FLUSH, now));
+                // Someone waits for these groups.
+                context.commit();
             } else {
                 add(rows, now);
             }

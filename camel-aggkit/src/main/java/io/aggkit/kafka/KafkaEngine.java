@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 /** A live aggregation on Kafka Streams. All instances of a name share its work. */
 public final class KafkaEngine implements SharedEngine {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaEngine.class);
-    private static final long MILLIS_BETWEEN_LOOKS = 25;
+    private static final long MILLIS_BETWEEN_LOOKS = 10;
     private static final long MILLIS_BEFORE_NEW_THREAD = 1000;
     private static final long SECONDS_BETWEEN_TRIMS = 60;
 
