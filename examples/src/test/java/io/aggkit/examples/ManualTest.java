@@ -10,11 +10,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the commands of the README and the manual, and compares the outputs that they show. */
 final class ManualTest {
@@ -26,7 +27,7 @@ final class ManualTest {
     @TestFactory
     List<DynamicTest> commandsPrintWhatIsShown() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
-        for (Path page : pages()) {
+        for (Path page : Page.paths()) {
             for (Snippet snippet : Snippet.allIn(Files.readString(page))) {
                 tests.add(dynamicTest(page + ": " + snippet.command(), () -> check(page, snippet)));
             }
@@ -44,9 +45,10 @@ final class ManualTest {
         assertThat(first.showsFailure()).isFalse();
     }
 
-    @Test
-    void everyCommandOfTheOperationsPageIsRun() throws IOException {
-        String page = Files.readString(Path.of("docs/operations.md"));
+    @ParameterizedTest
+    @ValueSource(strings = {"getting-started.md", "operations.md", "expressions.md", "files.md"})
+    void everyCommandOfThePageIsRun(String name) throws IOException {
+        String page = Files.readString(Path.of("docs", name));
         assertThat(Snippet.allIn(page))
                 .extracting(Snippet::command)
                 .isNotEmpty()
@@ -61,15 +63,6 @@ final class ManualTest {
                 .containsExactly("query", "a.csv", "x&y", "z = 'q'");
         assertThatIllegalArgumentException()
                 .isThrownBy(new Snippet("./aggkit query a.csv group?by=a&limit=1", "", Map.of())::arguments);
-    }
-
-    private static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.walk(Path.of("docs"))) {
-            return Stream.concat(
-                            Stream.of(README, Path.of("examples/README.md")),
-                            docs.filter(file -> file.toString().endsWith(".md")).sorted())
-                    .toList();
-        }
     }
 
     private void check(Path page, Snippet snippet) throws IOException {
