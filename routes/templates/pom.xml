@@ -24,4 +24,22 @@
       <artifactId>camel-yaml-dsl</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>sources</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
