@@ -38,7 +38,7 @@ final class StorableTypes {
     static Class<?> require(Class<?> type) {
         if (!isStorable(type)) {
             throw new AggkitException("A " + type.getName()
-                    + " is not read from stored state. Use a record, an enum, a value type of the JDK or a plain bean");
+                    + " cannot be kept in stored state. Use a record, an enum, a value type of the JDK or a plain bean");
         }
         return type;
     }

@@ -58,6 +58,6 @@ final class StorableTypesTest {
                         HoldsClassAsKey.class, "{\"types\":{\"java.lang.String\":\"\"}}")
                 .forEach((type, json) -> assertThatThrownBy(() -> read(type, json), "%s", type)
                         .isInstanceOf(AggkitException.class)
-                        .hasMessageContaining("is not read from stored state"));
+                        .hasMessageContaining("cannot be kept in stored state"));
     }
 }
