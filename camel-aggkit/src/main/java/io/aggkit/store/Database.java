@@ -42,7 +42,12 @@ public final class Database implements AutoCloseable {
     }
 
     public static Database postgres(DataSource dataSource) {
-        return new Database(new Postgres(dataSource));
+        return postgres(dataSource, "the store in the dataSource");
+    }
+
+    /** @param description what errors call it */
+    public static Database postgres(DataSource dataSource, String description) {
+        return new Database(new Postgres(dataSource, description));
     }
 
     /** Runs statements that each commit by themselves. */

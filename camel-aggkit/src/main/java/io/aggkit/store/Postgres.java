@@ -11,8 +11,10 @@ final class Postgres implements Dialect {
     private static final String LOCK = "(? # hashtext(current_schema())::bigint)";
 
     private final DataSource dataSource;
+    private final String description;
 
-    Postgres(DataSource dataSource) {
+    Postgres(DataSource dataSource, String description) {
+        this.description = description;
         this.dataSource = dataSource;
     }
 
@@ -66,6 +68,6 @@ final class Postgres implements Dialect {
 
     @Override
     public String toString() {
-        return "the store in the dataSource";
+        return description;
     }
 }

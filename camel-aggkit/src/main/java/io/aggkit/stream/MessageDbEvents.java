@@ -24,7 +24,7 @@ public final class MessageDbEvents implements EventStore, AutoCloseable {
     private final Database database;
 
     public MessageDbEvents(DataSource dataSource) {
-        this.database = Database.postgres(dataSource);
+        this.database = Database.postgres(dataSource, "Message DB");
     }
 
     /** The functions find each other by the search path. It is set for one transaction, since the pool is not ours. */
