@@ -55,12 +55,14 @@ final class MergeCopier extends ServiceSupport {
      *
      * @param naturalId its id if there is no {@code messageId}
      * @param place where it stands in a larger message
+     * @param marked whether a position in its source tells that it was copied, so that its id need not be kept
      * @param event the event that it is, if it comes from a stream
      */
     record Original(
             CopyIds ids,
             @Nullable UUID naturalId,
             String place,
+            boolean marked,
             @Nullable Event event,
             Processor fill) {}
 
@@ -130,7 +132,7 @@ final class MergeCopier extends ServiceSupport {
     }
 
     private boolean isKeptInRepository(Original original) {
-        return delivered != null && (original.event == null || merge.messageId != null);
+        return delivered != null && !original.marked;
     }
 
     private UUID idOf(Original original, Message message) {

@@ -40,12 +40,20 @@ final class MergeMessageSource implements Processor {
     private final CopyIds ids;
     private final @Nullable Pipeline rows;
     private final Lock turn = new ReentrantLock(true);
+    private final MergeOffsets offsets;
+    private final boolean mayMark;
+    /** The rows of the current record that earlier attempts dealt with, if no ids are kept for them. */
+    private long rowsDone;
 
     MergeMessageSource(MergeEndpoint endpoint, MergeConsumer consumer, MergeCopier copier, Endpoint source) {
         this.endpoint = endpoint;
         this.consumer = consumer;
         this.copier = copier;
         this.ids = new CopyIds(endpoint.name(), TransformOrDrop.nameOf(source));
+        this.offsets =
+                new MergeOffsets(ids, () -> endpoint.component().eventStores().get(null));
+        this.mayMark =
+                NaturalIdentity.isKafka(source) && copier.targetStream() == null && endpoint.merge().messageId == null;
         String format = endpoint.merge().format;
         this.rows = format == null
                 ? null
@@ -66,8 +74,12 @@ final class MergeMessageSource implements Processor {
             } else if (input.getMessage().getBody() instanceof Reader) {
                 input.getMessage().setBody(input.getMessage().getMandatoryBody(String.class));
             }
+            rowsDone = 0;
             copyUntilDone(input, provenance);
         } catch (Exception e) {
+            if (isMarked(provenance)) {
+                offsets.holdAt(provenance);
+            }
             if (send != null) {
                 send.failed();
             }
@@ -98,7 +110,24 @@ final class MergeMessageSource implements Processor {
         }
     }
 
+    /** A record with an id in a header may come again at another offset. */
+    private boolean isMarked(Provenance provenance) {
+        String source = provenance.source();
+        return mayMark && source != null && source.startsWith(NaturalIdentity.KAFKA);
+    }
+
     private void copy(Exchange input, Provenance provenance) throws Exception {
+        if (!isMarked(provenance)) {
+            copyBody(input, provenance);
+        } else if (offsets.cover(provenance)) {
+            copier.duplicates.increment();
+        } else {
+            copyBody(input, provenance);
+            offsets.pass(provenance);
+        }
+    }
+
+    private void copyBody(Exchange input, Provenance provenance) throws Exception {
         List<NewEvent> pending = new ArrayList<>();
         if (rows == null) {
             copier.copy(original(input, provenance, 0, input.getMessage().getBody(), null), pending);
@@ -125,7 +154,10 @@ final class MergeMessageSource implements Processor {
                     copier.copy(original(input, provenance, place, body, unreadable), pending);
                     return;
                 }
-                copier.copy(original(input, provenance, place, row, null), pending);
+                if (place > rowsDone) {
+                    copier.copy(original(input, provenance, place, row, null), pending);
+                    rowsDone = isMarked(provenance) ? place : 0;
+                }
                 if (pending.size() == ROWS_PER_COMMIT) {
                     copier.write(pending, null);
                 }
@@ -165,7 +197,7 @@ final class MergeMessageSource implements Processor {
         UUID id = provenance.source() == null
                 ? null
                 : ids.of("message:" + provenance.position() + ":" + place + ":" + provenance.source());
-        return new MergeCopier.Original(ids, id, place, null, copy -> {
+        return new MergeCopier.Original(ids, id, place, isMarked(provenance), null, copy -> {
             copy.getMessage().getHeaders().putAll(input.getMessage().getHeaders());
             copy.getMessage().setBody(body);
             if (fault != null) {

@@ -55,8 +55,10 @@ final class MergeStreamSource implements CategoryReader.Handler {
             return;
         }
         UUID id = ids.ofEvent(event.stream(), event.position());
+        boolean marked = endpoint.merge().messageId == null;
         copier.copy(
-                new MergeCopier.Original(ids, id, "", event, copy -> EventMessages.fill(copy.getMessage(), event)),
+                new MergeCopier.Original(
+                        ids, id, "", marked, event, copy -> EventMessages.fill(copy.getMessage(), event)),
                 pending);
     }
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param position its offset, where the source is a log
  */
 record NaturalIdentity(String source, long position) {
+    /** How the source of a record that is known by its offset begins. */
+    static final String KAFKA = "kafka:";
+
     private static final String KAFKA_ENDPOINT = "org.apache.camel.component.kafka.KafkaEndpoint";
     private static final String KAFKA_TOPIC = "CamelKafkaTopic";
     private static final String KAFKA_PARTITION = "CamelKafkaPartition";
@@ -34,7 +37,7 @@ record NaturalIdentity(String source, long position) {
         }
         if (kafka && message.getHeader(KAFKA_OFFSET) instanceof Long offset) {
             return new NaturalIdentity(
-                    "kafka:" + message.getHeader(KAFKA_TOPIC) + ":" + message.getHeader(KAFKA_PARTITION), offset);
+                    KAFKA + message.getHeader(KAFKA_TOPIC) + ":" + message.getHeader(KAFKA_PARTITION), offset);
         }
         if (from != null
                 && from.getComponent() instanceof AggkitComponent

@@ -20,7 +20,7 @@ public record Bookmark(String category, String reader, long position, long copie
         return new Bookmark(category, reader, position, globalPosition, version);
     }
 
-    Bookmark movedTo(long globalPosition) {
+    public Bookmark movedTo(long globalPosition) {
         return new Bookmark(category, reader, globalPosition, copiedUpTo, version + 1);
     }
 }

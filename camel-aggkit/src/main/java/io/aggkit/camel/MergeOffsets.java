@@ -1,0 +1,59 @@
+package io.aggkit.camel;
+
+import io.aggkit.live.Provenance;
+import io.aggkit.stream.Bookmark;
+import io.aggkit.stream.CopyIds;
+import io.aggkit.stream.EventStore;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * How far a merge has come in each partition of a Kafka source. A partition keeps its order, so one mark stands for
+ * all records before it. For one thread at a time.
+ */
+final class MergeOffsets {
+    private final CopyIds ids;
+    private final Supplier<EventStore> store;
+    private final Map<String, Bookmark> marks = new HashMap<>();
+    /** Per partition, the first offset that went back to Kafka as failed. The mark must not pass it. */
+    private final Map<String, Long> failed = new HashMap<>();
+
+    MergeOffsets(CopyIds ids, Supplier<EventStore> store) {
+        this.ids = ids;
+        this.store = store;
+    }
+
+    boolean cover(Provenance record) {
+        return record.position() < markOf(record).position();
+    }
+
+    /** Notes that a record was delivered, dropped, or taken by the error handler. */
+    void pass(Provenance record) {
+        String partition = partitionOf(record);
+        failed.remove(partition, record.position());
+        if (record.position() < failed.getOrDefault(partition, Long.MAX_VALUE)) {
+            Bookmark moved = markOf(record).movedTo(record.position() + 1);
+            // A write that fails may still have been committed, so the mark is then read again.
+            marks.remove(partition);
+            store.get().write(List.of(), moved);
+            marks.put(partition, moved);
+        }
+    }
+
+    void holdAt(Provenance record) {
+        failed.merge(partitionOf(record), record.position(), Math::min);
+    }
+
+    private Bookmark markOf(Provenance record) {
+        return marks.computeIfAbsent(
+                partitionOf(record),
+                partition -> store.get().bookmark(partition, "merge+" + ids.merge() + "+" + ids.source()));
+    }
+
+    private static String partitionOf(Provenance record) {
+        return Objects.requireNonNull(record.source());
+    }
+}
