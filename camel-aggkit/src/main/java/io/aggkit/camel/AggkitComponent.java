@@ -20,11 +20,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
+import org.apache.camel.ExchangePattern;
 import org.apache.camel.ExtendedCamelContext;
+import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
-import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.DefaultComponent;
+import org.apache.camel.support.DefaultEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the endpoints of {@code aggkit:operation:name?options}, and holds what they share. */
@@ -92,6 +94,21 @@ public final class AggkitComponent extends DefaultComponent {
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) {
+        // Camel's own binding of these knows only one class of endpoint.
+        ExchangePattern pattern = getAndRemoveParameter(parameters, "exchangePattern", ExchangePattern.class);
+        ExceptionHandler handler =
+                resolveAndRemoveReferenceParameter(parameters, "exceptionHandler", ExceptionHandler.class);
+        DefaultEndpoint endpoint = endpointOf(uri, remaining, parameters);
+        if (pattern != null) {
+            endpoint.setExchangePattern(pattern);
+        }
+        if (handler != null) {
+            endpoint.setExceptionHandler(handler);
+        }
+        return endpoint;
+    }
+
+    private DefaultEndpoint endpointOf(String uri, String remaining, Map<String, Object> parameters) {
         String[] path = remaining.split(":", 2);
         String name = path.length > 1 ? path[1] : null;
         if (path[0].equals(AggkitEndpoint.FLUSH)) {
@@ -102,13 +119,10 @@ public final class AggkitComponent extends DefaultComponent {
             return new AggkitEndpoint(uri, this, null, name);
         }
         if (path[0].equals(StreamEndpoint.OPERATION)) {
-            return new StreamEndpoint(uri, this, name, parameters);
+            return new StreamEndpoint(uri, this, name, StreamConfiguration.of(getCamelContext(), parameters));
         }
         if (path[0].equals(MergeEndpoint.OPERATION)) {
-            Object bean = parameters.remove("definition");
-            Merge merge = bean == null
-                    ? null
-                    : CamelContextHelper.mandatoryLookup(getCamelContext(), bean.toString(), Merge.class);
+            Merge merge = MergeConfiguration.of(getCamelContext(), parameters).getDefinition();
             return new MergeEndpoint(uri, this, name, merge);
         }
         Operation operation = Operation.named(path[0]);

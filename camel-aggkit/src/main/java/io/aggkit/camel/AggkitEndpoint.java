@@ -34,17 +34,31 @@ public final class AggkitEndpoint extends DefaultEndpoint {
             + "|^(?:[^'\"]++|'[^' ]*+'|\"[^\" ]*+\")*+['\"]"
             + "|[?&](?:keys|columns|others|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
 
-    /** What to do with the rows. A flush closes the open groups of a live aggregation. */
+    /**
+     * What to do with the rows. Besides, flush closes the open groups of a live aggregation, stream writes and reads
+     * events, and merge is both ends of a merge's route.
+     */
     @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush,stream,merge")
     @Metadata(required = true)
     private final String operation;
 
-    /** The name of a live aggregation. Without one, the operation works on the whole body of each message. */
+    /**
+     * The name of a live aggregation or a merge, or the category of a stream. Without one, the operation works on the
+     * whole body of each message.
+     */
     @UriPath
     private final @Nullable String name;
 
     @UriParam
     private final AggkitConfiguration configuration;
+
+    // A scheme has one entry in Camel's catalog, made from this class. These two put the other endpoints' options in
+    // it.
+    @UriParam
+    private final StreamConfiguration streamConfiguration = new StreamConfiguration();
+
+    @UriParam
+    private final MergeConfiguration mergeConfiguration = new MergeConfiguration();
 
     private final AggkitComponent component;
     private final boolean shareable;
@@ -137,6 +151,14 @@ public final class AggkitEndpoint extends DefaultEndpoint {
 
     public String getOperation() {
         return operation;
+    }
+
+    StreamConfiguration getStreamConfiguration() {
+        return streamConfiguration;
+    }
+
+    MergeConfiguration getMergeConfiguration() {
+        return mergeConfiguration;
     }
 
     public AggkitConfiguration getConfiguration() {

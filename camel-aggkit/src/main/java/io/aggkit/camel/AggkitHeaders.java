@@ -16,7 +16,8 @@ public final class AggkitHeaders {
     @Metadata(
             label = "consumer",
             javaType = "String",
-            description = "Why the group closed: rule, size, predicate, timeout, age or flush.")
+            enums = "rule,size,predicate,timeout,age,flush",
+            description = "Why the group closed.")
     public static final String CLOSED_BY = "CamelAggkitClosedBy";
 
     @Metadata(javaType = "String", description = "The identity of a message, which is the same on redelivery.")

@@ -62,7 +62,7 @@ public final class Merge {
     }
 
     public void setSnapshotInterval(String changes) {
-        snapshotInterval = StreamEndpoint.positive("snapshotInterval", changes);
+        snapshotInterval = StreamConfiguration.positive("snapshotInterval", changes);
     }
 
     /** Adds the route that the template would make. */

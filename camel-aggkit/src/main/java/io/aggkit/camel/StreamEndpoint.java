@@ -8,17 +8,13 @@ import io.aggkit.stream.StreamNames;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Envelope;
 import io.aggkit.value.Values;
-import java.util.Collection;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import javax.sql.DataSource;
 import org.apache.camel.Consumer;
 import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
-import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.ScheduledPollEndpoint;
 import org.jspecify.annotations.Nullable;
 
@@ -27,19 +23,15 @@ public final class StreamEndpoint extends ScheduledPollEndpoint {
     static final String OPERATION = "stream";
 
     private static final Pattern CATEGORY = Pattern.compile("[\\p{L}\\p{N}_.:+]{1,200}");
-    private static final int USUAL_BATCH_SIZE = 1000;
-    private static final int USUAL_DELAY_MILLIS = 100;
     private static final int POLLS_LEFT_OUT_AFTER_A_FAILURE = 10;
 
     private final EventStores stores;
     private final String category;
-    private @Nullable DataSource messageDb;
-    private @Nullable RowExpression id;
-    private @Nullable RowExpression type;
-    private @Nullable String consumerId;
-    private int batchSize = USUAL_BATCH_SIZE;
+    private final StreamConfiguration options;
+    private final @Nullable RowExpression id;
+    private final @Nullable RowExpression type;
 
-    StreamEndpoint(String uri, AggkitComponent component, @Nullable String category, Map<String, Object> options) {
+    StreamEndpoint(String uri, AggkitComponent component, @Nullable String category, StreamConfiguration options) {
         super(uri, component);
         if (category == null || !CATEGORY.matcher(category).matches()) {
             throw new AggkitException("aggkit:stream takes a category of letters, digits and _ . : +, not "
@@ -47,39 +39,17 @@ public final class StreamEndpoint extends ScheduledPollEndpoint {
         }
         this.stores = component.eventStores();
         this.category = category;
+        this.options = options;
+        this.id = expression("id", options.getId());
+        this.type = expression("type", options.getType());
         setInitialDelay(0);
-        setDelay(USUAL_DELAY_MILLIS);
+        setDelay(options.getDelay());
         setBackoffErrorThreshold(1);
         setBackoffMultiplier(POLLS_LEFT_OUT_AFTER_A_FAILURE);
-        options.forEach(this::set);
-        options.clear();
     }
 
-    private void set(String option, Object given) {
-        if (given instanceof Collection) {
-            throw new AggkitException("Option " + option + " is given twice");
-        }
-        String value = given.toString();
-        switch (option) {
-            case "messageDb" ->
-                messageDb = CamelContextHelper.mandatoryLookup(
-                        getCamelContext(), value.replaceFirst("^#(bean:)?", ""), DataSource.class);
-            case "id" -> id = new RowExpression(option, value);
-            case "type" -> type = new RowExpression(option, value);
-            case "consumerId" -> consumerId = value;
-            case "batchSize" -> batchSize = positive(option, value);
-            case "delay" -> setDelay(positive(option, value));
-            default ->
-                throw new AggkitException("aggkit:stream has no option " + Values.quote(option)
-                        + ". It has messageDb, id, type, consumerId, batchSize and delay");
-        }
-    }
-
-    static int positive(String option, String value) {
-        if (!value.matches("[1-9]\\d{0,8}")) {
-            throw new AggkitException("Option " + option + " takes a whole number from 1, not " + Values.quote(value));
-        }
-        return Integer.parseInt(value);
+    private static @Nullable RowExpression expression(String option, @Nullable String sql) {
+        return sql == null ? null : new RowExpression(option, sql);
     }
 
     @Override
@@ -136,7 +106,7 @@ public final class StreamEndpoint extends ScheduledPollEndpoint {
     }
 
     boolean isSameCategoryAs(StreamEndpoint other) {
-        return category.equals(other.category) && Objects.equals(messageDb, other.messageDb);
+        return category.equals(other.category) && Objects.equals(options.getMessageDb(), other.options.getMessageDb());
     }
 
     EventStores stores() {
@@ -144,7 +114,7 @@ public final class StreamEndpoint extends ScheduledPollEndpoint {
     }
 
     EventStore store() {
-        return stores.get(messageDb);
+        return stores.get(options.getMessageDb());
     }
 
     String category() {
@@ -153,11 +123,11 @@ public final class StreamEndpoint extends ScheduledPollEndpoint {
 
     @Nullable
     String consumerId() {
-        return consumerId;
+        return options.getConsumerId();
     }
 
     int batchSize() {
-        return batchSize;
+        return options.getBatchSize();
     }
 
     /** Camel shares endpoints by their decoded URI, which can blur two expressions into one. */

@@ -150,6 +150,7 @@ final class EndpointOptionsTest {
                                 "exceptionHandler",
                                 "exchangePattern")
                         .contains(name))
+                .filteredOn(name -> !catalog.get(name).path("label").asText().matches("stream|merge"))
                 .containsExactlyInAnyOrderElementsOf(
                         Stream.of(Option.values()).map(Option::toString).toList());
         routes.start();
