@@ -22,6 +22,7 @@ final class LiveName {
     private final Set<Object> definers = new HashSet<>();
     private @Nullable Operation operation;
     private @Nullable Defined defined;
+    private @Nullable Monitor monitor;
     private volatile @Nullable LiveConsumer consumer;
     private volatile @Nullable RunningAggregation running;
 
@@ -92,6 +93,7 @@ final class LiveName {
             LiveEngine engine = component.newEngine(name, known.plan, known.pipeline);
             open = new RunningAggregation(name, known.plan, known.pipeline, engine);
             running = open;
+            monitor = Monitor.open(component.getCamelContext(), "live", name, new LiveFigures(engine::status));
             LiveConsumer waiting = consumer;
             if (waiting != null) {
                 open.attach(waiting);
@@ -145,6 +147,10 @@ final class LiveName {
     synchronized void close() {
         RunningAggregation open = running;
         running = null;
+        if (monitor != null) {
+            monitor.close();
+            monitor = null;
+        }
         if (open != null) {
             open.close();
         }

@@ -36,6 +36,7 @@ public final class MergeConsumer extends DefaultConsumer implements ShutdownAwar
     private volatile @Nullable MergeCopier copier;
     private volatile CountDownLatch stopped = new CountDownLatch(0);
     private @Nullable ExecutorService starters;
+    private @Nullable Monitor monitor;
 
     MergeConsumer(MergeEndpoint endpoint, Processor processor, Endpoint target) {
         super(endpoint, processor);
@@ -90,6 +91,7 @@ public final class MergeConsumer extends DefaultConsumer implements ShutdownAwar
             made.put(TransformOrDrop.nameOf(source), consumerOf(source, started));
         }
         sources = made;
+        monitor = Monitor.open(endpoint.getCamelContext(), "merge", endpoint.name(), new MergeFigures(this::status));
         starters = endpoint.getCamelContext()
                 .getExecutorServiceManager()
                 .newCachedThreadPool(this, "aggkit-merge-" + endpoint.name());
@@ -157,6 +159,10 @@ public final class MergeConsumer extends DefaultConsumer implements ShutdownAwar
     protected void doStop() throws Exception {
         if (stopped.getCount() > 0) {
             stopped.countDown();
+            if (monitor != null) {
+                monitor.close();
+                monitor = null;
+            }
             if (starters != null) {
                 endpoint.getCamelContext().getExecutorServiceManager().shutdownNow(starters);
             }

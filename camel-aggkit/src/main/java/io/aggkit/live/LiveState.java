@@ -54,11 +54,7 @@ final class LiveState implements Ledger.State {
     public void apply(Decoder in) {
         RecordKind kind = RecordKind.read(in);
         switch (kind) {
-            case HEAD -> {
-                storedDefinition = in.readText();
-                idPrefix = in.readText();
-                outbox.startAt(in.readLong());
-            }
+            case HEAD -> applyHead(in.readText(), in);
             case IDENTITIES -> identities.read(in, clock.millis());
             case WAITING -> outbox.add(FinishedGroup.read(in));
             case DELIVERED -> outbox.deliveredUpTo(in.readLong());
@@ -71,11 +67,19 @@ final class LiveState implements Ledger.State {
         }
     }
 
+    /** Takes in the rest of a head, whose definition has been read. */
+    void applyHead(String stored, Decoder in) {
+        storedDefinition = stored;
+        idPrefix = in.readText();
+        outbox.startAt(in.readLong());
+    }
+
     private void applyToGroups(RecordKind kind, Decoder in) {
         if (isNew()) {
             throw new StoreException(
                     "The store holds groups of " + Values.quote(name) + " under another definition: " + storedDefinition
-                            + ". Start with that one, flush it and stop; or give the new definition another name",
+                            + ". Take them out with: aggkit state STORE " + name + " --drain (or --discard)."
+                            + " Or start with that definition, flush it and stop",
                     null);
         }
         if (kind == RecordKind.GROUP) {

@@ -79,7 +79,7 @@ public final class LocalEngine implements LiveEngine {
         this.batches = definition.flag(Option.BATCH, false);
         this.maxWaiting = definition.number(Option.MAX_WAITING, USUAL_MAX_WAITING);
         this.ledger = new Ledger<>(
-                database == null ? null : new Journal(database, "live:" + name),
+                database == null ? null : new Journal(database, StoredGroups.JOURNAL_PREFIX + name),
                 () -> new LiveState(name, rules, clock),
                 snapshots);
         this.courier = new Courier(name, ledger, plan.deliveryTimeout());

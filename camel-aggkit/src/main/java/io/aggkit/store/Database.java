@@ -1,6 +1,7 @@
 package io.aggkit.store;
 
 import io.aggkit.value.Values;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -39,6 +40,11 @@ public final class Database implements AutoCloseable {
 
     public static Database sqlite(Path directory) {
         return new Database(new Sqlite(directory));
+    }
+
+    /** Whether a folder holds a store already. */
+    public static boolean isSqliteIn(Path directory) {
+        return Files.isRegularFile(directory.resolve(Sqlite.FILE));
     }
 
     public static Database postgres(DataSource dataSource) {
@@ -99,15 +105,19 @@ public final class Database implements AutoCloseable {
     public void createTable(String table, String columns) {
         transaction(open -> {
             dialect.lockSchema(open);
-            try (ResultSet found = open.getMetaData().getTables(null, open.getSchema(), table, null)) {
-                if (found.next()) {
-                    return 0;
-                }
+            if (hasTable(open, table)) {
+                return 0;
             }
             return Statements.update(
                     open,
                     "create table if not exists " + table + " (" + columns.replace("BYTES", dialect.bytesType()) + ")");
         });
+    }
+
+    static boolean hasTable(Connection open, String table) throws SQLException {
+        try (ResultSet found = open.getMetaData().getTables(null, open.getSchema(), table, null)) {
+            return found.next();
+        }
     }
 
     /** Reserves a name among the users of this object, who share its locks. */

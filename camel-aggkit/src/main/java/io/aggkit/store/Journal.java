@@ -4,6 +4,7 @@ import io.aggkit.value.AggkitException;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Values;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -18,6 +19,9 @@ public final class Journal implements AutoCloseable {
     /** The version of the tables and of the records in them. */
     public static final int FORMAT = 1;
 
+    private static final String ALL_BLOCKS =
+            "select block, checksum, data from aggkit_blocks where name = ? order by block";
+
     private final Database database;
     private final String name;
     /** Shows, after a lost connection, whether another process had the name in between. */
@@ -28,6 +32,13 @@ public final class Journal implements AutoCloseable {
     private long bytesSinceSnapshot;
 
     private record Head(String claim, long firstBlock, long firstAfterSnapshot) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Blocks are never compared.
+    private record Block(long number, long checksum, byte[] data) {
+        static Block of(ResultSet row) throws SQLException {
+            return new Block(row.getLong(1), row.getLong(2), Objects.requireNonNullElse(row.getBytes(3), new byte[0]));
+        }
+    }
 
     public Journal(Database database, String name) {
         this.database = database;
@@ -44,11 +55,42 @@ public final class Journal implements AutoCloseable {
                 "name text not null, block bigint not null, checksum bigint not null, data BYTES not null, primary key (name, block)");
     }
 
-    /** The names that a store holds. */
+    /** The names that a store holds. It makes no table. */
     public static List<String> names(Database database) {
-        createTables(database);
-        return database.run(
-                open -> Statements.query(open, "select name from aggkit_names order by name", row -> row.getString(1)));
+        return database.run(open -> Database.hasTable(open, "aggkit_names")
+                ? Statements.query(open, "select name from aggkit_names order by name", row -> row.getString(1))
+                : List.of());
+    }
+
+    /** Passes every stored record to the reader. It writes nothing, and works while another process has the name. */
+    public void peek(Consumer<Decoder> reader) {
+        database.run(open -> {
+            requireKnownFormat(open);
+            Head head;
+            List<Block> blocks;
+            // A snapshot between the two statements would look like damage.
+            do {
+                head = head(open);
+                blocks = Statements.query(open, ALL_BLOCKS, Block::of, name);
+            } while (!head.equals(head(open)));
+            nextBlock = head.firstBlock;
+            for (Block block : blocks) {
+                take(block, reader, head);
+            }
+            return requireWholeSnapshot(head);
+        });
+    }
+
+    /** Takes the name, and deletes all that is stored under it without reading it. */
+    public void discard() {
+        database.run(open -> {
+            database.lock(open, name, true);
+            requireKnownFormat(open);
+            return Database.inTransaction(open, same -> {
+                Statements.update(same, "delete from aggkit_blocks where name = ?", name);
+                return Statements.update(same, "delete from aggkit_names where name = ?", name);
+            });
+        });
     }
 
     /** Takes the name, and passes every stored record to the reader. */
@@ -99,22 +141,23 @@ public final class Journal implements AutoCloseable {
         nextBlock = head.firstBlock;
         snapshotBytes = 0;
         bytesSinceSnapshot = 0;
-        Statements.visit(
-                open,
-                "select block, checksum, data from aggkit_blocks where name = ? order by block",
-                row -> {
-                    byte[] block = Objects.requireNonNullElse(row.getBytes(3), new byte[0]);
-                    if (row.getLong(1) != nextBlock || row.getLong(2) != Blocks.checksum(nextBlock, block)) {
-                        throw damaged(head);
-                    }
-                    unpack(block, reader, head);
-                    if (nextBlock++ < head.firstAfterSnapshot) {
-                        snapshotBytes += block.length;
-                    } else {
-                        bytesSinceSnapshot += block.length;
-                    }
-                },
-                name);
+        Statements.visit(open, ALL_BLOCKS, row -> take(Block.of(row), reader, head), name);
+        return requireWholeSnapshot(head);
+    }
+
+    private void take(Block block, Consumer<Decoder> reader, Head head) {
+        if (block.number != nextBlock || block.checksum != Blocks.checksum(nextBlock, block.data)) {
+            throw damaged(head);
+        }
+        unpack(block.data, reader, head);
+        if (nextBlock++ < head.firstAfterSnapshot) {
+            snapshotBytes += block.data.length;
+        } else {
+            bytesSinceSnapshot += block.data.length;
+        }
+    }
+
+    private Head requireWholeSnapshot(Head head) {
         if (nextBlock < head.firstAfterSnapshot) {
             throw damaged(head);
         }
@@ -138,7 +181,8 @@ public final class Journal implements AutoCloseable {
         return new StoreException(
                 "The " + (nextBlock < head.firstAfterSnapshot ? "snapshot" : "journal") + " of " + this
                         + " is damaged at block " + nextBlock
-                        + ", and was left as it is. Restore the store from a backup, or go on under another name",
+                        + ", and was left as it is. Restore the store from a backup, or give up what the name"
+                        + " holds: aggkit state STORE " + name + " --discard",
                 null);
     }
 

@@ -19,6 +19,8 @@ import org.sqlite.SQLiteConfig;
 
 /** One file in a folder. A name is held by a lock on a file of its own, which the system frees when a process dies. */
 final class Sqlite implements Dialect {
+    static final String FILE = "aggkit.db";
+
     private static final int BUSY_MILLIS = 30_000;
     private static final int MOST_LOG_BYTES_KEPT = 8 << 20;
     /** Closing any channel of a file frees the process's lock on it, so a held file is never opened again. */
@@ -47,8 +49,8 @@ final class Sqlite implements Dialect {
         config.setJournalSizeLimit(MOST_LOG_BYTES_KEPT);
         config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
         config.setGetGeneratedKeys(false);
-        Connection connection = config.createConnection(
-                "jdbc:sqlite:" + directory.resolve("aggkit.db").toUri());
+        Connection connection =
+                config.createConnection("jdbc:sqlite:" + directory.resolve(FILE).toUri());
         try (Statement statement = connection.createStatement()) {
             // In this order: a file can be made to shrink only before anything is written to it.
             statement.execute("pragma auto_vacuum = full");

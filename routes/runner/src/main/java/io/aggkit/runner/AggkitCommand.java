@@ -42,8 +42,9 @@ public final class AggkitCommand {
         var errors = new PrintWriter(err, true, UTF_8);
         var console = new Console(errors);
         return new CommandLine(options)
-                .addSubcommand(new QueryCommand(in, out))
+                .addSubcommand(new QueryCommand(in, out, console))
                 .addSubcommand(new RunCommand(console))
+                .addSubcommand(new StateCommand(out, console))
                 .setOut(new PrintWriter(out, true, UTF_8))
                 .setErr(errors)
                 .setExpandAtFiles(false)

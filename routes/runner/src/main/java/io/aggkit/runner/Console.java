@@ -49,6 +49,11 @@ final class Console {
         }
     }
 
+    /** Tells something that is no failure. */
+    synchronized void note(String text) {
+        err.println(ControlCharacters.escapeWithinLines("aggkit: " + text));
+    }
+
     synchronized boolean hasFailed() {
         return failed;
     }

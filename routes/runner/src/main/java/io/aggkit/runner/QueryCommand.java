@@ -21,6 +21,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
+import org.apache.camel.Message;
 import org.apache.camel.Producer;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.DefaultExchange;
@@ -41,6 +42,8 @@ import picocli.CommandLine.Parameters;
         })
 final class QueryCommand implements Callable<Integer> {
     private static final Pattern OWN_OUTPUT_FORMAT = Pattern.compile("[?&]outputFormat=");
+    private static final Pattern NOT_STREAMED = Pattern.compile("[?&]outputType=|^(aggkit:)?pivot");
+    private static final Pattern TABULAR_FILE = Pattern.compile("(?i).*\\.[ct]sv");
 
     enum Output {
         TABLE,
@@ -72,15 +75,18 @@ final class QueryCommand implements Callable<Integer> {
 
     private final InputStream in;
     private final OutputStream out;
+    private final Console console;
 
-    QueryCommand(InputStream in, OutputStream out) {
+    QueryCommand(InputStream in, OutputStream out, Console console) {
+        this.console = console;
         this.in = in;
         this.out = out;
     }
 
     @Override
     public Integer call() throws Exception {
-        try (var context = new DefaultCamelContext(false)) {
+        try (var context = new DefaultCamelContext(false);
+                var progress = new Progress()) {
             context.disableJMX();
             context.setStreamCaching(false);
             context.start();
@@ -90,7 +96,7 @@ final class QueryCommand implements Callable<Integer> {
                 producers.add(startProducer(context, step));
             }
             Exchange exchange = new DefaultExchange(context);
-            exchange.getMessage().setBody(input());
+            setInput(exchange.getMessage(), progress);
             for (Producer producer : producers) {
                 producer.process(exchange);
                 Exception failure = exchange.getException();
@@ -98,7 +104,8 @@ final class QueryCommand implements Callable<Integer> {
                     throw failure;
                 }
             }
-            print(exchange.getMessage().getMandatoryBody());
+            Object result = exchange.getMessage().getMandatoryBody();
+            Pipes.untilClosed(() -> print(result, progress));
         }
         return ExitCode.OK;
     }
@@ -110,46 +117,60 @@ final class QueryCommand implements Callable<Integer> {
         }
         String separator = last.endsWith("?") || last.endsWith("&") ? "" : last.contains("?") ? "&" : "?";
         List<String> result = new ArrayList<>(steps.subList(0, steps.size() - 1));
-        result.add(last + separator + "outputFormat=" + output.name().toLowerCase(Locale.ROOT));
+        result.add(last + separator + "outputFormat=" + output.name().toLowerCase(Locale.ROOT)
+                + (canStream(last) ? "&outputType=StreamList" : ""));
         return result;
+    }
+
+    /** A streamed CSV header has the first row's columns, so all rows must be sure to have the same. */
+    private boolean canStream(String last) {
+        boolean sameColumns =
+                steps.size() == 1 && TABULAR_FILE.matcher(file.toString()).matches();
+        return !NOT_STREAMED.matcher(last).find() && (output == Output.JSONL || (output == Output.CSV && sameColumns));
     }
 
     private static Producer startProducer(CamelContext context, String step) throws Exception {
         // CamelContext.getEndpoint would take {{...}} in the user's text for a placeholder.
         Component component = requireNonNull(context.getComponent("aggkit"));
-        Endpoint endpoint = requireNonNull(component.createEndpoint("aggkit:" + step));
+        Endpoint endpoint =
+                requireNonNull(component.createEndpoint(step.startsWith("aggkit:") ? step : "aggkit:" + step));
         context.addService(endpoint);
         Producer producer = endpoint.createProducer();
         context.addService(producer);
         return producer;
     }
 
-    private Object input() throws IOException {
+    private void setInput(Message message, Progress progress) throws IOException {
         if (file.toString().equals("-")) {
-            return in;
+            message.setBody(progress.follow(in, Progress.UNKNOWN_SIZE));
+            return;
         }
         InputFiles.requireReadable(file);
-        // A named pipe has no size and cannot be read in parts.
-        return Files.isRegularFile(file) ? file.toFile() : new FileInputStream(file.toFile());
+        long size = Files.isRegularFile(file) ? Files.size(file) : Progress.UNKNOWN_SIZE;
+        message.setBody(progress.follow(new FileInputStream(file.toFile()), size));
+        message.setHeader(Exchange.FILE_NAME, file.toString());
     }
 
-    private void print(Object result) throws IOException {
+    private void print(Object result, Progress progress) throws IOException {
         Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
-        try {
-            if (result instanceof String text) {
-                writer.write(text);
-                writer.write(text.isEmpty() || text.endsWith("\n") ? "" : "\n");
-            } else {
-                var table = new Table();
-                ObjectHelper.createIterator(result).forEachRemaining(table::add);
-                table.writeTo(writer);
+        if (result instanceof InputStream text) {
+            progress.makeWayForOutput();
+            try (text) {
+                text.transferTo(out);
             }
-            writer.flush();
-        } catch (IOException e) {
-            // A reader such as `head` has seen enough. Java tells this case by its message alone.
-            if (!"Broken pipe".equals(e.getMessage())) {
-                throw e;
+        } else if (result instanceof String text) {
+            progress.close();
+            writer.write(text);
+            writer.write(text.isEmpty() || text.endsWith("\n") ? "" : "\n");
+        } else {
+            var table = new Table();
+            ObjectHelper.createIterator(result).forEachRemaining(table::add);
+            progress.close();
+            table.writeTo(writer);
+            if (!table.hasRows()) {
+                console.note("no rows");
             }
         }
+        writer.flush();
     }
 }

@@ -39,6 +39,9 @@ final class RemainingWork {
             // A file that failed stays in its folder, and would be polled for ever.
             more = (!console.hasFailed() && pollInputs(context)) || flushOpenGroups(context);
         }
+        if (exchanges() == 0 && !console.hasFailed()) {
+            console.note("no message was processed: the routes found no new input");
+        }
     }
 
     private boolean pollInputs(CamelContext context) {

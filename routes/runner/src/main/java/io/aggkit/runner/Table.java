@@ -36,6 +36,10 @@ final class Table {
         rowCount++;
     }
 
+    boolean hasRows() {
+        return rowCount > 0;
+    }
+
     void writeTo(Writer out) throws IOException {
         if (columns.isEmpty()) {
             return;

@@ -1,4 +1,4 @@
-/** The {@code aggkit} command. It knows the component only by its URIs. */
+/** The {@code aggkit} command. */
 @NullMarked
 package io.aggkit.runner;
 

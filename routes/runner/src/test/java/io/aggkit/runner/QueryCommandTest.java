@@ -69,6 +69,28 @@ final class QueryCommandTest {
     }
 
     @Test
+    void aStepMayHaveTheScheme() {
+        assertThat(csv("aggkit:group?select=count(*) as n")).containsExactly("n", "3");
+    }
+
+    @Test
+    void anEmptyTableSaysSo() {
+        assertThat(Outcome.of("query", sales, TOTALS + "&where=amount > 9")
+                        .succeeded()
+                        .err())
+                .contains("no rows");
+    }
+
+    @Test
+    void aStreamedResultThatFailsLateHasStatusOne() {
+        String rows = "v\n" + "1\n".repeat(500_000) + "x\n";
+        Outcome outcome =
+                Outcome.withInput(rows, "query", "-", "runs?format=csv&size=100&select=sum(v) as v", "-o", "jsonl");
+        assertThat(outcome.out()).startsWith("{\"v\":100}\n");
+        assertThat(outcome.status()).isEqualTo(1);
+    }
+
+    @Test
     void readsStandardInput() {
         assertThat(Outcome.withInput(SALES, "query", "-", TOTALS + "&format=csv", "-o", "csv")
                         .succeeded()

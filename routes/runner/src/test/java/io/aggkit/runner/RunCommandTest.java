@@ -53,6 +53,17 @@ final class RunCommandTest {
     }
 
     @Test
+    void saysWhenThereWasNothingToDo() throws IOException {
+        Outcome outcome = runOnce("""
+                - from:
+                    uri: file:{{dir}}/empty
+                    steps:
+                      - log: unexpected
+                """).succeeded();
+        assertThat(outcome.err()).contains("no message was processed");
+    }
+
+    @Test
     void timersAndPollersFireTheirRepeatCountOrOnce() throws IOException {
         Outcome outcome = runOnce("""
                 - from:

@@ -1,0 +1,71 @@
+package io.aggkit.camel;
+
+import io.aggkit.live.LiveStatus;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.camel.api.management.ManagedAttribute;
+import org.apache.camel.api.management.ManagedResource;
+import org.jspecify.annotations.Nullable;
+
+/** The figures of a live aggregation. It is public for JMX alone. */
+@ManagedResource(description = "The figures of a live aggregation")
+public final class LiveFigures extends Monitor.Figures {
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final StatusProbe probe;
+
+    LiveFigures(Supplier<LiveStatus> engine) {
+        this.probe = new StatusProbe(engine, PATIENCE);
+    }
+
+    @ManagedAttribute(description = "Rows since the start")
+    public long getRowsIn() {
+        return probe.read().rowsIn();
+    }
+
+    @ManagedAttribute(description = "Rows that were known by their identity")
+    public long getDuplicates() {
+        return probe.read().duplicates();
+    }
+
+    @ManagedAttribute(description = "Kafka records that could not be used")
+    public long getRejected() {
+        return probe.read().rejected();
+    }
+
+    @ManagedAttribute(description = "Groups that are open")
+    public long getOpenGroups() {
+        return probe.read().openGroups();
+    }
+
+    @ManagedAttribute(description = "The age of the oldest open group")
+    public long getOldestGroupMillis() {
+        return probe.read().oldestGroupMillis();
+    }
+
+    @ManagedAttribute(description = "Finished groups that wait for delivery")
+    public long getWaitingGroups() {
+        return probe.read().waitingGroups();
+    }
+
+    @ManagedAttribute(description = "Why it cannot work now, or null")
+    public @Nullable String getFault() {
+        return probe.read().fault();
+    }
+
+    @Override
+    Map<String, Object> details() {
+        LiveStatus status = probe.read();
+        Map<String, Object> details = new LinkedHashMap<>();
+        details.put("rowsIn", status.rowsIn());
+        details.put("duplicates", status.duplicates());
+        details.put("rejected", status.rejected());
+        details.put("openGroups", status.openGroups());
+        details.put("oldestGroupMillis", status.oldestGroupMillis());
+        details.put("waitingGroups", status.waitingGroups());
+        details.compute(Monitor.FAULT, (key, absent) -> status.fault());
+        return details;
+    }
+}

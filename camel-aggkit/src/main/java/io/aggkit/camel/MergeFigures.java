@@ -1,0 +1,59 @@
+package io.aggkit.camel;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.camel.api.management.ManagedAttribute;
+import org.apache.camel.api.management.ManagedResource;
+import org.jspecify.annotations.Nullable;
+
+/** The figures of a merge. It is public for JMX alone. */
+@ManagedResource(description = "The figures of a merge")
+public final class MergeFigures extends Monitor.Figures {
+    private final Supplier<MergeStatus> merge;
+
+    MergeFigures(Supplier<MergeStatus> merge) {
+        this.merge = merge;
+    }
+
+    @ManagedAttribute(description = "Messages copied since the start")
+    public long getCopied() {
+        return merge.get().copied();
+    }
+
+    @ManagedAttribute(description = "Messages that had been copied before")
+    public long getDuplicates() {
+        return merge.get().duplicates();
+    }
+
+    @ManagedAttribute(description = "Messages that where or the transform left out")
+    public long getDropped() {
+        return merge.get().dropped();
+    }
+
+    @ManagedAttribute(description = "The age of the oldest event that a stream source is working on")
+    public long getLagMillis() {
+        return merge.get().lag().toMillis();
+    }
+
+    @ManagedAttribute(description = "Why it cannot work now, or null")
+    public @Nullable String getFault() {
+        return faultOf(merge.get());
+    }
+
+    @Override
+    Map<String, Object> details() {
+        MergeStatus status = merge.get();
+        Map<String, Object> details = new LinkedHashMap<>();
+        details.put("copied", status.copied());
+        details.put("duplicates", status.duplicates());
+        details.put("dropped", status.dropped());
+        details.put("lagMillis", status.lag().toMillis());
+        details.compute(Monitor.FAULT, (key, absent) -> faultOf(status));
+        return details;
+    }
+
+    private static @Nullable String faultOf(MergeStatus status) {
+        return status.sourcesDown().isEmpty() ? null : "Down or held up: " + String.join(", ", status.sourcesDown());
+    }
+}

@@ -1,0 +1,69 @@
+package io.aggkit.camel;
+
+import io.aggkit.live.LiveStatus;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Asks an engine for its status on another thread, since an engine may be waiting for its store. */
+final class StatusProbe {
+    private final Supplier<LiveStatus> engine;
+    private final Duration patience;
+    private volatile LiveStatus last = new LiveStatus(0, 0, 0, 0, 0, 0, null);
+    private @Nullable CompletableFuture<LiveStatus> question;
+    private @Nullable CompletableFuture<LiveStatus> answer;
+
+    StatusProbe(Supplier<LiveStatus> engine, Duration patience) {
+        this.engine = engine;
+        this.patience = patience;
+    }
+
+    /** Without an answer in time, it gives the last figures with a fault. */
+    LiveStatus read() {
+        return ask().join();
+    }
+
+    /** Readers share a question that is still open, so an engine that hangs holds one thread and one wait. */
+    private synchronized CompletableFuture<LiveStatus> ask() {
+        if (question == null || answer == null || question.isDone()) {
+            question = CompletableFuture.supplyAsync(this::fetch, StatusProbe::runAside);
+            answer = question.copy()
+                    .completeOnTimeout(
+                            lastWith("No status within " + patience.toMillis() + " ms: the store does not answer,"
+                                    + " or one message takes long"),
+                            patience.toMillis(),
+                            TimeUnit.MILLISECONDS);
+        }
+        return answer;
+    }
+
+    private LiveStatus fetch() {
+        try {
+            LiveStatus status = engine.get();
+            last = status;
+            return status;
+        } catch (RuntimeException e) {
+            return lastWith(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private LiveStatus lastWith(String fault) {
+        LiveStatus known = last;
+        return new LiveStatus(
+                known.rowsIn(),
+                known.duplicates(),
+                known.rejected(),
+                known.openGroups(),
+                known.oldestGroupMillis(),
+                known.waitingGroups(),
+                fault);
+    }
+
+    private static void runAside(Runnable task) {
+        Thread thread = new Thread(task, "aggkit-status");
+        thread.setDaemon(true);
+        thread.start();
+    }
+}
