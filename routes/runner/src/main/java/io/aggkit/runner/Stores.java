@@ -2,9 +2,11 @@ package io.aggkit.runner;
 
 import io.aggkit.store.Database;
 import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.postgresql.ds.PGSimpleDataSource;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /** Finds the store that a command line names. It makes none, and repeats no URL, which may hold a password. */
 final class Stores {
@@ -26,13 +28,17 @@ final class Stores {
     private static Database postgres(String url) {
         DRIVER_LOG.setLevel(Level.OFF);
         // The driver would take a misplaced password for a part of the host or database, and name that in its errors.
-        String address = url.split("\\?", 2)[0];
-        if (address.matches(".*[@&;=].*") || org.postgresql.Driver.parseURL(url, null) == null) {
-            throw new UsageException(
-                    "a store's URL is jdbc:postgresql://HOST:PORT/DATABASE?user=USER&password=PASSWORD");
+        if (!url.matches("jdbc:postgresql:[^@&;=?]*(\\?.*)?")) {
+            throw wrongUrl();
         }
-        var dataSource = new PGSimpleDataSource();
-        dataSource.setUrl(url);
-        return Database.postgres(dataSource);
+        try {
+            return Database.postgres(new SimpleDriverDataSource(DriverManager.getDriver(url), url));
+        } catch (SQLException e) {
+            throw wrongUrl();
+        }
+    }
+
+    private static UsageException wrongUrl() {
+        return new UsageException("a store's URL is jdbc:postgresql://HOST:PORT/DATABASE?user=USER&password=PASSWORD");
     }
 }
