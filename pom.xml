@@ -230,7 +230,7 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
           <configuration>
-            <doclint>all,-missing,-reference</doclint>
+            <doclint>all,-missing</doclint>
             <quiet>true</quiet>
           </configuration>
           <executions>

@@ -4,6 +4,7 @@ import io.aggkit.live.Backoff;
 import io.aggkit.value.Unavailable;
 import java.util.Iterator;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
@@ -48,7 +49,7 @@ final class KafkaInputs {
                 }
                 long pause = backoff.next();
                 LOG.warn("A record from Kafka waits, and is tried again in {} ms: {}", pause, e.getMessage());
-                java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
             }
         }
     }

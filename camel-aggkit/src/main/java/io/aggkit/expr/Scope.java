@@ -1,5 +1,6 @@
 package io.aggkit.expr;
 
+import io.aggkit.value.AggkitException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

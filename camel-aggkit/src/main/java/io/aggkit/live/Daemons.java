@@ -1,10 +1,12 @@
 package io.aggkit.live;
 
+import java.util.concurrent.ThreadFactory;
+
 /** Threads that do not keep a process alive. */
 public final class Daemons {
     private Daemons() {}
 
-    public static java.util.concurrent.ThreadFactory named(String name) {
+    public static ThreadFactory named(String name) {
         return task -> {
             Thread thread = new Thread(task, name);
             thread.setDaemon(true);

@@ -8,6 +8,7 @@ import io.aggkit.rows.Source;
 import io.aggkit.store.Database;
 import io.aggkit.store.Journal;
 import io.aggkit.store.Ledger;
+import io.aggkit.store.StoreException;
 import io.aggkit.value.Key;
 import java.time.Clock;
 import java.util.concurrent.Executors;

@@ -1,6 +1,7 @@
 package io.aggkit.live;
 
 import io.aggkit.operator.LiveOperator;
+import io.aggkit.operator.LivePlan;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Batches;
 import io.aggkit.value.Decoder;

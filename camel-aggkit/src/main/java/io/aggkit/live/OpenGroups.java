@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -145,7 +146,7 @@ public final class OpenGroups {
                 .toList();
     }
 
-    public java.util.OptionalLong oldestBegan() {
+    public OptionalLong oldestBegan() {
         return groups.values().stream().mapToLong(known -> known.group.began()).min();
     }
 

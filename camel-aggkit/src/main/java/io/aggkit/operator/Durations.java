@@ -1,6 +1,7 @@
 package io.aggkit.operator;
 
 import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +30,7 @@ final class Durations {
         } else {
             try {
                 millis = Duration.parse(span).toMillis();
-            } catch (java.time.format.DateTimeParseException | ArithmeticException e) {
+            } catch (DateTimeParseException | ArithmeticException e) {
                 return null;
             }
         }

@@ -1,5 +1,6 @@
 package io.aggkit.operator;
 
+import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;

@@ -2,6 +2,7 @@ package io.aggkit.operator;
 
 import io.aggkit.expr.Expr;
 import io.aggkit.expr.Sql;
+import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Conventions;
 import io.aggkit.value.Envelope;

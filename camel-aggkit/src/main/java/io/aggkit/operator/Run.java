@@ -5,6 +5,7 @@ import io.aggkit.value.Batches;
 import io.aggkit.value.Column;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
+import io.aggkit.value.Origin;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.aggkit.rows;
 
 import io.aggkit.value.AggkitException;
 import java.util.Queue;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -29,7 +30,7 @@ final class Helpers {
     }
 
     /** @param worthAThread false to leave a last or only task to whoever is working already */
-    <T> FutureTask<T> submit(java.util.concurrent.Callable<T> work, boolean worthAThread) {
+    <T> FutureTask<T> submit(Callable<T> work, boolean worthAThread) {
         FutureTask<T> task = new FutureTask<>(work);
         unclaimed.add(task);
         if (worthAThread && idle.tryAcquire()) {

@@ -1,10 +1,11 @@
 package io.aggkit.rows;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Stops a parser that reads on and on within one record. */
-final class RecordBound extends java.io.FilterInputStream {
+final class RecordBound extends FilterInputStream {
     /** The parser reads ahead by a buffer, which must not count against the record. */
     private static final int READ_AHEAD = 16 << 10;
 

@@ -1,6 +1,7 @@
 package io.aggkit.rows;
 
 import io.aggkit.value.RowColumn;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -32,7 +33,7 @@ final class RecordMaker {
         }
         Constructor<?> only = type.getDeclaredConstructors()[0];
         boolean annotated = Stream.of(
-                        new java.lang.reflect.AnnotatedElement[] {type, only},
+                        new AnnotatedElement[] {type, only},
                         type.getDeclaredFields(),
                         type.getDeclaredMethods(),
                         only.getParameters())

@@ -12,6 +12,7 @@ import io.aggkit.value.Values;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -131,7 +132,7 @@ final class Texts {
         }
         int start = Chunk.startOfLine(opening, whole, layout.firstLine());
         InputStream data =
-                new java.io.SequenceInputStream(new ByteArrayInputStream(opening, start, opening.length - start), in);
+                new SequenceInputStream(new ByteArrayInputStream(opening, start, opening.length - start), in);
         return new ChunkScan(
                 data,
                 new CsvParser(layout, projection, envelope),

@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -80,7 +81,7 @@ final class Utf8 {
 
     /** By content, since a route may have unpacked a body that keeps the name of its file. */
     private static InputStream unpacked(InputStream in) throws IOException {
-        java.io.PushbackInputStream peekable = new java.io.PushbackInputStream(in, Short.BYTES);
+        PushbackInputStream peekable = new PushbackInputStream(in, Short.BYTES);
         byte[] start = peekable.readNBytes(Short.BYTES);
         peekable.unread(start);
         boolean packed = start.length == Short.BYTES

@@ -2,6 +2,7 @@ package io.aggkit.value;
 
 import java.text.ParsePosition;
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Dates {
     private static final Set<String> NAME_STARTS = Stream.<Enum<?>>concat(
-                    Stream.of(java.time.Month.values()), Stream.of(java.time.DayOfWeek.values()))
+                    Stream.of(Month.values()), Stream.of(DayOfWeek.values()))
             .map(name -> name.name().substring(0, 3).toLowerCase(Locale.ROOT))
             .collect(Collectors.toSet());
     private static final int SHORTEST = "9am".length();

@@ -1,5 +1,6 @@
 package io.aggkit.value;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.regex.Matcher;
@@ -48,10 +49,7 @@ public final class Numbers {
         if (!Double.isFinite(number.doubleValue())) {
             return null;
         }
-        return new BigDecimal(
-                number instanceof Double real
-                        ? com.fasterxml.jackson.core.io.NumberOutput.toString(real, true)
-                        : number.toString());
+        return new BigDecimal(number instanceof Double real ? NumberOutput.toString(real, true) : number.toString());
     }
 
     static String plain(BigDecimal number) {

@@ -1,6 +1,8 @@
 package io.aggkit.value;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.ValueNode;
 import java.nio.file.Path;
 import java.util.AbstractMap;
 import java.util.ArrayList;
@@ -26,11 +28,11 @@ public abstract class Shape {
             if (Map.class.isAssignableFrom(type)) {
                 return new OfMap();
             }
-            if (com.fasterxml.jackson.databind.node.ObjectNode.class.isAssignableFrom(type)) {
+            if (ObjectNode.class.isAssignableFrom(type)) {
                 return new OfTree();
             }
             if (Iterable.class.isAssignableFrom(type) && !Path.class.isAssignableFrom(type)) {
-                boolean scalarNode = com.fasterxml.jackson.databind.node.ValueNode.class.isAssignableFrom(type);
+                boolean scalarNode = ValueNode.class.isAssignableFrom(type);
                 return scalarNode ? SINGLE : new OfList();
             }
             if (type.isArray()) {

@@ -37,8 +37,9 @@ final class StorableTypes {
 
     static Class<?> require(Class<?> type) {
         if (!isStorable(type)) {
-            throw new AggkitException("A " + type.getName()
-                    + " cannot be kept in stored state. Use a record, an enum, a value type of the JDK or a plain bean");
+            throw new AggkitException(
+                    "A " + type.getName()
+                            + " cannot be kept in stored state. Use a record, an enum, a value type of the JDK or a plain bean");
         }
         return type;
     }

@@ -3,6 +3,7 @@ package io.aggkit.value;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.time.temporal.Temporal;
+import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public final class Values {
             return constant.name();
         }
         if (value instanceof byte[] bytes) {
-            return java.util.Base64.getEncoder().encodeToString(bytes);
+            return Base64.getEncoder().encodeToString(bytes);
         }
         Temporal time = Dates.temporal(value);
         if (time != null) {

@@ -17,6 +17,8 @@ import io.aggkit.testing.ChildJvm;
 import io.aggkit.testing.KafkaBroker;
 import io.aggkit.value.Unavailable;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
@@ -65,7 +68,7 @@ class ClusterTest {
         engine.add(Source.of(batch)).await();
     }
 
-    private void sendUntil(LiveEngine engine, java.util.concurrent.Callable<Boolean> done) {
+    private void sendUntil(LiveEngine engine, Callable<Boolean> done) {
         await().atMost(SOON).pollInSameThread().until(() -> {
             sendSome(engine);
             return done.call();
@@ -153,7 +156,7 @@ class ClusterTest {
     @Test
     void aBrokerThatCannotBeReachedGivesAClearErrorWithoutSecrets() throws IOException {
         int closedPort;
-        try (var socket = new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) {
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             closedPort = socket.getLocalPort();
         }
         LivePlan plan = LivePlan.of(Definition.parse(LIVE));

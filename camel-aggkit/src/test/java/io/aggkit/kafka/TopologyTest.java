@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Bytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +74,7 @@ class TopologyTest extends LiveScenarios {
         List<String> values =
                 IntStream.range(0, 150).mapToObj(n -> n + "x".repeat(10_000)).toList();
         send("a", values.toArray());
-        var store = driver().driver.<org.apache.kafka.common.utils.Bytes, byte[]>getKeyValueStore(Topologies.GROUPS);
+        var store = driver().driver.<Bytes, byte[]>getKeyValueStore(Topologies.GROUPS);
         try (var pieces = store.all()) {
             pieces.forEachRemaining(piece -> assertThat(piece.value.length).isLessThanOrEqualTo(Frames.PIECE_BYTES));
         }

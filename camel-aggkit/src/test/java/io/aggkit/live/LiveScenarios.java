@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -107,9 +108,7 @@ public abstract class LiveScenarios {
         rig.flush();
         assertThat(rig.delivered())
                 .extracting(FinishedGroup::key, FinishedGroup::size)
-                .containsExactlyInAnyOrder(
-                        org.assertj.core.groups.Tuple.tuple(List.of(7), 2L),
-                        org.assertj.core.groups.Tuple.tuple(List.of("007"), 1L));
+                .containsExactlyInAnyOrder(Tuple.tuple(List.of(7), 2L), Tuple.tuple(List.of("007"), 1L));
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ final class LocalRig implements LiveRig {
 
     private final LivePlan plan;
     private final @Nullable Database database;
-    private final Queue<FinishedGroup> received = new java.util.concurrent.ConcurrentLinkedQueue<>();
+    private final Queue<FinishedGroup> received = new ConcurrentLinkedQueue<>();
 
     /** @param folder null for memory */
     LocalRig(Definition definition, @Nullable Path folder) {

@@ -3,6 +3,7 @@ package io.aggkit.live;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 
 /** A clock that moves only when a test says so. */
@@ -19,12 +20,12 @@ public final class MovableClock extends Clock {
     }
 
     @Override
-    public java.time.ZoneId getZone() {
+    public ZoneId getZone() {
         return ZoneOffset.UTC;
     }
 
     @Override
-    public Clock withZone(java.time.ZoneId zone) {
+    public Clock withZone(ZoneId zone) {
         throw new UnsupportedOperationException();
     }
 }

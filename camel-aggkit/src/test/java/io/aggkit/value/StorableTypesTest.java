@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.Test;
 
 final class StorableTypesTest {
@@ -52,7 +53,7 @@ final class StorableTypesTest {
                         ProcessBuilder.class, "{}",
                         Class.class, "\"java.lang.String\"",
                         org.sqlite.SQLiteDataSource.class, "{}",
-                        org.apache.camel.impl.DefaultCamelContext.class, "{}",
+                        DefaultCamelContext.class, "{}",
                         Task.class, "{}",
                         HoldsClass.class, "{\"types\":[\"java.lang.String\"]}",
                         HoldsClassAsKey.class, "{\"types\":{\"java.lang.String\":\"\"}}")
