@@ -157,8 +157,8 @@ final class Deliverer {
             return assembler.add(record.value()).map(whole -> FinishedGroup.read(new Decoder(whole)));
         } catch (RuntimeException e) {
             var headers = wiring.counters.reject(record.topic(), record.partition(), record.offset(), e);
-            wiring.sender.sendNow(
-                    new ProducerRecord<>(wiring.topics.rejected(), null, record.key(), record.value(), headers));
+            wiring.sender.sendEach(List.of(
+                    new ProducerRecord<>(wiring.topics.rejected(), null, record.key(), record.value(), headers)));
             return Optional.empty();
         }
     }

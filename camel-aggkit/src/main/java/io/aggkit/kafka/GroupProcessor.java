@@ -13,10 +13,12 @@ import io.aggkit.value.Batches;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import io.aggkit.value.Key;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -61,7 +63,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         counters.openByTask.remove(this);
     }
 
-    private record Rows(Key key, Batch batch, List<@Nullable Identity> identities) {}
+    private record Rows(Batch batch, List<@Nullable Identity> identities, Map<Key, IntArrayList> byKey) {}
 
     private final class Partition {
         private final ProcessorContext<byte[], byte[]> context;
@@ -114,48 +116,47 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                 // Someone waits for these groups.
                 context.commit();
             } else {
-                add(rows, now);
+                rows.byKey.forEach((key, places) -> add(key, places, rows, now));
             }
         }
 
         private Rows read(Decoder in) {
-            Key key = Key.read(in);
             Batch batch = Batches.read(in, plan.plan().projection().conventions());
             List<@Nullable Identity> ids = new ArrayList<>(batch.size());
             for (int row = 0; row < batch.size(); row++) {
                 ids.add(in.readBoolean() ? Identity.read(in) : null);
             }
-            return new Rows(key, batch, ids);
+            return new Rows(batch, ids, RowRecords.byKey(plan, batch));
         }
 
-        private void add(Rows rows, long now) {
-            Bytes place = plan.keepsPositions() ? Bytes.wrap(rows.key.toBytes()) : null;
-            LiveIntake intake = place == null ? null : intakeOf(place);
+        private void add(Key key, IntArrayList places, Rows rows, long now) {
+            Bytes positionsKey = plan.keepsPositions() ? Bytes.wrap(key.toBytes()) : null;
+            LiveIntake intake = positionsKey == null ? null : intakeOf(positionsKey);
             List<Batch> taken = new ArrayList<>();
-            for (int index = 0; index < rows.batch.size(); index++) {
+            for (int index : places.toIntArray()) {
                 Identity identity = rows.identities.get(index);
                 Batch row = rows.batch.row(index);
                 if (identity != null && identities.contains(identity, now)) {
                     counters.duplicates.increment();
-                } else if (addRow(row, intake, taken, rows.key, now) && identity != null) {
+                } else if (addRow(row, intake, taken, key, now) && identity != null) {
                     identities.add(identity, now);
                 }
             }
-            if (place != null && intake != null) {
+            if (positionsKey != null && intake != null) {
                 Encoder out = new Encoder();
                 intake.write(out);
-                positions.put(place, out.toBytes());
+                positions.put(positionsKey, out.toBytes());
             }
-            if (!groups.has(rows.key)) {
-                stored.remove(rows.key);
+            if (!groups.has(key)) {
+                stored.remove(key);
             } else if (!taken.isEmpty()) {
-                stored.save(rows.key, groups.get(rows.key), taken, now);
+                stored.save(key, groups.get(key), taken, now);
             }
         }
 
-        private LiveIntake intakeOf(Bytes place) {
+        private LiveIntake intakeOf(Bytes positionsKey) {
             LiveIntake intake = plan.newIntake();
-            byte[] state = positions.get(place);
+            byte[] state = positions.get(positionsKey);
             if (state != null) {
                 intake.read(new Decoder(state));
             }
@@ -178,7 +179,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                     intake.undoMessage();
                 }
                 finished.clear();
-                reject(key.toBytes(), RowRecords.encode(frames, key, row, new int[1], index -> null), e, now);
+                reject(key.toBytes(), RowRecords.encode(frames, row, new int[1], index -> null), e, now);
                 return false;
             }
             groups.endMessage();

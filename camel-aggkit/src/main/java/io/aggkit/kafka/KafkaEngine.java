@@ -22,6 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -66,11 +67,11 @@ public final class KafkaEngine implements SharedEngine {
         plan.requirePartitionable();
         topics = new Topics(name);
         patience = plan.deliveryTimeout();
-        rows = new RowRecords(plan, pipeline);
         try {
             cluster = new Cluster(settings, topics);
             closers.push(cluster::close);
             partitions = cluster.createTopics();
+            rows = new RowRecords(plan, pipeline, partitions);
             Sender sender = new Sender(settings, topics);
             closers.push(sender::close);
             String id = SharedDefinition.agree(plan.plan().definition().stateText(), topics, settings, sender);
@@ -114,10 +115,14 @@ public final class KafkaEngine implements SharedEngine {
     public Receipt add(Source message) {
         Receipt receipt = wiring.sender()
                 .send(rows.of(message).stream()
-                        .map(row -> new ProducerRecord<>(topics.rows(), row.key(), row.value()))
+                        .map(row -> toRows(row.partition(), row.value()))
                         .toList());
         messages.incrementAndGet();
         return receipt;
+    }
+
+    private ProducerRecord<byte[], byte[]> toRows(int partition, byte[] value) {
+        return new ProducerRecord<>(topics.rows(), partition, null, value);
     }
 
     @Override
@@ -140,10 +145,11 @@ public final class KafkaEngine implements SharedEngine {
         long messagesBefore = messages.get();
         byte[] signal = wiring.frames().write(kind, out -> {});
         Map<TopicPartition, Long> pastSignal = new HashMap<>();
-        for (int partition = 0; partition < partitions; partition++) {
-            long offset = wiring.sender().sendNow(new ProducerRecord<>(topics.rows(), partition, null, signal));
-            pastSignal.put(new TopicPartition(topics.rows(), partition), offset + 1);
-        }
+        wiring.sender()
+                .sendEach(IntStream.range(0, partitions)
+                        .mapToObj(partition -> toRows(partition, signal))
+                        .toList())
+                .forEach(sent -> pastSignal.put(new TopicPartition(sent.topic(), sent.partition()), sent.offset() + 1));
         awaitCommitted(topics.application(), pastSignal, "no instance has closed its groups");
         Deliverer own = deliverer;
         if (own == null || !own.isCurrentThread()) {

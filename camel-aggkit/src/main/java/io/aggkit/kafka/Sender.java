@@ -13,22 +13,31 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.jspecify.annotations.Nullable;
 
 /** Sends the records of a message: wholly or not at all, which takes a transaction if there are several. */
 final class Sender implements AutoCloseable {
     private static final LiveEngine.Receipt SAFE = () -> {};
     private static final Duration CLOSING = Duration.ofSeconds(5);
+    /** The commit ends the lingering, so a list leaves in one request. */
+    private static final int LINGER_MILLIS_IN_TRANSACTION = 5;
 
     private final KafkaSettings settings;
-    private final Topics topics;
     private final Producer<byte[], byte[]> plain;
-    private @Nullable Producer<byte[], byte[]> transactional;
+    private final Transactions transactions;
 
     Sender(KafkaSettings settings, Topics topics) {
         this.settings = settings;
-        this.topics = topics;
         this.plain = producer(settings.producer());
+        this.transactions = new Transactions(
+                () -> {
+                    Map<String, Object> own = settings.producer();
+                    own.put(
+                            ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                            topics.application() + "-sender-" + UUID.randomUUID());
+                    own.put(ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS_IN_TRANSACTION);
+                    return producer(own);
+                },
+                CLOSING);
     }
 
     private static Producer<byte[], byte[]> producer(Map<String, Object> settings) {
@@ -42,7 +51,9 @@ final class Sender implements AutoCloseable {
                 return () -> Cluster.get(sent, settings);
             }
             if (!records.isEmpty()) {
-                sendTogether(records);
+                // Rows that were sent before, and not waited for, keep their place.
+                plain.flush();
+                transactions.commit(records);
             }
             return SAFE;
         } catch (KafkaException e) {
@@ -50,42 +61,15 @@ final class Sender implements AutoCloseable {
         }
     }
 
-    /** Sends one record, and gives its offset. */
-    long sendNow(ProducerRecord<byte[], byte[]> record) {
-        return Cluster.get(plain.send(record), settings).offset();
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a record did.
-    private synchronized void sendTogether(List<ProducerRecord<byte[], byte[]>> records) {
-        // Rows that were sent before, and not waited for, keep their place.
-        plain.flush();
-        Producer<byte[], byte[]> producer = transactional;
-        transactional = null;
-        try {
-            if (producer == null) {
-                Map<String, Object> own = settings.producer();
-                own.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, topics.application() + "-sender-" + UUID.randomUUID());
-                own.put(ProducerConfig.LINGER_MS_CONFIG, 5);
-                producer = producer(own);
-                producer.initTransactions();
-            }
-            producer.beginTransaction();
-            records.forEach(producer::send);
-            producer.commitTransaction();
-            transactional = producer;
-        } finally {
-            if (transactional == null && producer != null) {
-                // Closing aborts what is open. The next message gets a new producer.
-                producer.close(CLOSING);
-            }
-        }
+    /** Sends records that do not depend on each other, and gives where they are once Kafka has them all. */
+    List<RecordMetadata> sendEach(List<ProducerRecord<byte[], byte[]>> records) {
+        List<Future<RecordMetadata>> sent = records.stream().map(plain::send).toList();
+        return sent.stream().map(answer -> Cluster.get(answer, settings)).toList();
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         plain.close(CLOSING);
-        if (transactional != null) {
-            transactional.close(CLOSING);
-        }
+        transactions.close();
     }
 }

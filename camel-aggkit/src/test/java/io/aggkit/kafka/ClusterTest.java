@@ -27,9 +27,11 @@ import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -107,6 +109,46 @@ class ClusterTest {
     }
 
     @Test
+    void listsOfSeveralSendersKeepTheOrderOfEach() {
+        List<String> keys = IntStream.range(0, 8).mapToObj(key -> "k" + key).toList();
+        List<Integer> numbers = IntStream.range(0, 10).boxed().toList();
+        int senders = 6;
+        String definition = "group?by=sender, k&select=list(v) as v&batch=true&completionManual=true";
+        try (KafkaEngine engine = Instance.start(brokers, name, definition)) {
+            engine.attach(delivered::put);
+            IntStream.range(0, senders)
+                    .mapToObj(sender -> CompletableFuture.runAsync(
+                            () -> numbers.forEach(v -> engine.add(Source.of(keys.stream()
+                                            .map(k -> Map.of("sender", sender, "k", k, "v", v))
+                                            .toList()))
+                                    .await()),
+                            work -> new Thread(work).start()))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+            engine.flush();
+        }
+        assertThat(delivered.values())
+                .hasSize(senders * keys.size())
+                .allSatisfy(group -> assertThat(group.row()).asString().endsWith("v=" + numbers + "}"));
+    }
+
+    @Test
+    void aListThatKafkaRefusesInPartDoesNotCount() {
+        List<Map<String, Object>> rows = IntStream.range(0, 20)
+                .mapToObj(key -> Map.<String, Object>of("k", key, "v", 1))
+                .collect(Collectors.toCollection(ArrayList::new));
+        List<Map<String, Object>> good = List.copyOf(rows);
+        rows.add(Map.of("k", "x".repeat(2 << 20), "v", 1));
+        try (KafkaEngine engine = Instance.start(brokers, name, LIVE + "&batch=true")) {
+            engine.attach(delivered::put);
+            assertThatThrownBy(() -> engine.add(Source.of(rows)).await()).hasMessageContaining("refuses");
+            engine.add(Source.of(good)).await();
+            engine.flush();
+        }
+        assertThat(delivered.values()).hasSameSizeAs(good).allMatch(group -> group.size() == 1);
+    }
+
+    @Test
     void aDeadlineFiresAfterAFailoverAndAFailedDeliveryKeepsItsId() {
         String definition = TOTALS + "&maxAge=3s";
         try (KafkaEngine first = Instance.start(brokers, name, definition)) {
@@ -135,8 +177,9 @@ class ClusterTest {
                 Sender stranger = new Sender(settings, topics);
                 Cluster cluster = new Cluster(settings, topics)) {
             engine.attach(delivered::put);
-            stranger.sendNow(new ProducerRecord<>(topics.rows(), 0, null, "hello".getBytes(UTF_8)));
-            stranger.sendNow(new ProducerRecord<>(topics.groups(), 0, null, "hello".getBytes(UTF_8)));
+            stranger.sendEach(List.of(
+                    new ProducerRecord<>(topics.rows(), 0, null, "hello".getBytes(UTF_8)),
+                    new ProducerRecord<>(topics.groups(), 0, null, "hello".getBytes(UTF_8))));
             engine.add(Source.of(Map.of("k", "a", "v", 1))).await();
             engine.flush();
             assertThat(delivered.values()).extracting(FinishedGroup::row).hasToString("[{k=a, n=1, v=1}]");

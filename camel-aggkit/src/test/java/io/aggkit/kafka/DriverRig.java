@@ -35,7 +35,7 @@ final class DriverRig implements LiveRig {
         Topics topics = new Topics("test");
         plan = LivePlan.of(definition);
         plan.requirePartitionable();
-        records = new RowRecords(plan, new Pipeline(plan.plan(), null, Parallelism.of(1)));
+        records = new RowRecords(plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), 1);
         frames = new Frames(plan);
         Properties settings = new KafkaSettings("127.0.0.1:1", 1, 1, Map.of()).streams(topics, folder);
         driver = new TopologyTestDriver(
@@ -48,7 +48,7 @@ final class DriverRig implements LiveRig {
 
     @Override
     public void send(Source message) {
-        records.of(message).forEach(record -> rows.pipeInput(record.key(), record.value()));
+        records.of(message).forEach(record -> rows.pipeInput(record.value()));
     }
 
     @Override

@@ -48,7 +48,7 @@ class TopologyTest extends LiveScenarios {
     void foreignAndDamagedRecordsAreReportedAndTheRestGoesOn() {
         start(SUM + MANUAL);
         byte[] damaged = new RowRecords(
-                        driver().plan, new Pipeline(driver().plan.plan(), null, Parallelism.of(1)))
+                        driver().plan, new Pipeline(driver().plan.plan(), null, Parallelism.of(1)), 1)
                 .of(Source.of(row("a", 5)))
                 .get(0)
                 .value();

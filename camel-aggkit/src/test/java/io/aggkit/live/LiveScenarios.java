@@ -166,6 +166,19 @@ public abstract class LiveScenarios {
     }
 
     @Test
+    void keysThatShareAListKeepTheirOwnPositions() {
+        start("runs?partitionBy=k&startWhen=v < lag(v)&select=list(v) as run&batch=true" + MANUAL);
+        rig.send(Source.of(List.of(row("a", 1), row("b", 9), row("a", 2), row("b", 3))));
+        rig.send(Source.of(List.of(row("b", 4), row("a", 0))));
+        assertThat(flushed())
+                .containsExactlyInAnyOrder(
+                        "{k=b, run=[9]} 1 rule",
+                        "{k=a, run=[1, 2]} 2 rule",
+                        "{k=b, run=[3, 4]} 2 flush",
+                        "{k=a, run=[0]} 1 flush");
+    }
+
+    @Test
     void aBadValueFailsItsMessageAndChangesNothing() {
         start(SUM + "&batch=true" + MANUAL);
         rig.send(Source.of(List.of(row("a", 1))));
