@@ -1,5 +1,6 @@
 package io.aggkit.benchmarks;
 
+import io.aggkit.benchmarks.StreamsAggregator.Sending;
 import io.aggkit.testing.KafkaBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,9 +25,14 @@ final class KafkaBenchmark implements Benchmark {
             var cases = new Cases(settings, report, KafkaBroker.shared(), folder);
             Feeds feeds = Feeds.untilTotals();
             cases.warmUp(feeds);
-            cases.compare("one", ROWS_OF_ONE_SENDER, false, (sum, sales) -> feeds.messages(sum, sales, 1));
-            cases.compare("many", ROWS_OF_MANY_SENDERS, false, (sum, sales) -> feeds.messages(sum, sales, SENDERS));
-            cases.compare("batch", ROWS_IN_LISTS, true, feeds::batches);
+            cases.compare("one", ROWS_OF_ONE_SENDER, Sending.ONE_SALE, (sum, sales) -> feeds.messages(sum, sales, 1));
+            cases.compare(
+                    "many",
+                    ROWS_OF_MANY_SENDERS,
+                    Sending.ONE_SALE,
+                    (sum, sales) -> feeds.messages(sum, sales, SENDERS));
+            cases.compare("batch", ROWS_IN_LISTS, Sending.LIST, feeds::batches);
+            cases.compare("atomic", ROWS_IN_LISTS, Sending.LIST_IN_TRANSACTION, feeds::batches);
         } finally {
             PathUtils.deleteDirectory(folder);
         }
@@ -41,15 +47,15 @@ final class KafkaBenchmark implements Benchmark {
         void warmUp(Feeds feeds) throws Exception {
             var sales = new Sales(Math.min(settings.rows(), ROWS_OF_ONE_SENDER), SHOPS);
             feeds.messages(aggkit(false), sales, 1);
-            feeds.messages(new StreamsAggregator(broker, folder, false), sales, 1);
+            feeds.messages(new StreamsAggregator(broker, folder, Sending.ONE_SALE), sales, 1);
         }
 
-        void compare(String name, int mostRows, boolean batch, Feed feed) throws Exception {
+        void compare(String name, int mostRows, Sending sending, Feed feed) throws Exception {
             var sales = new Sales(Math.min(settings.rows(), mostRows), SHOPS);
             List<Timing> best = Race.best(
                     settings.repeats(),
-                    () -> feed.time(aggkit(batch), sales),
-                    () -> feed.time(new StreamsAggregator(broker, folder, batch), sales));
+                    () -> feed.time(aggkit(sending != Sending.ONE_SALE), sales),
+                    () -> feed.time(new StreamsAggregator(broker, folder, sending), sales));
             report.compare(name, best.get(0), "Kafka Streams by hand", best.get(1));
         }
 

@@ -41,7 +41,7 @@ final class StreamsAggregator extends ServiceSupport implements Aggregator {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    private final boolean batch;
+    private final Sending sending;
     private final String salesTopic;
     private final KafkaProducer<String, Long> producer;
     private final KafkaConsumer<String, Long> consumer;
@@ -49,12 +49,19 @@ final class StreamsAggregator extends ServiceSupport implements Aggregator {
     private final Map<String, Long> runningTotals = new HashMap<>();
     private final Map<String, Long> growth = new HashMap<>();
 
-    /** @param batch whether a message is a list of sales */
-    StreamsAggregator(KafkaBroker broker, Path folder, boolean batch) throws ExecutionException, InterruptedException {
-        this.batch = batch;
+    enum Sending {
+        ONE_SALE,
+        /** A fault can leave part of a list counted. */
+        LIST,
+        LIST_IN_TRANSACTION
+    }
+
+    StreamsAggregator(KafkaBroker broker, Path folder, Sending sending)
+            throws ExecutionException, InterruptedException {
+        this.sending = sending;
         salesTopic = broker.newTopic(KafkaBenchmark.PARTITIONS);
         String totalsTopic = broker.newTopic(KafkaBenchmark.PARTITIONS);
-        producer = producer(broker, batch);
+        producer = producer(broker);
         consumer = consumer(broker, totalsTopic);
         Properties settings = new Properties();
         settings.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers());
@@ -77,12 +84,15 @@ final class StreamsAggregator extends ServiceSupport implements Aggregator {
         return builder.build();
     }
 
-    private static KafkaProducer<String, Long> producer(KafkaBroker broker, boolean batch) {
+    private KafkaProducer<String, Long> producer(KafkaBroker broker) {
         Map<String, Object> settings = new HashMap<>();
         settings.put(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers());
         settings.put(ProducerConfig.ACKS_CONFIG, "all");
         settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
-        settings.put(ProducerConfig.LINGER_MS_CONFIG, batch ? 5 : 0);
+        settings.put(ProducerConfig.LINGER_MS_CONFIG, sending == Sending.ONE_SALE ? 0 : 5);
+        if (sending == Sending.LIST_IN_TRANSACTION) {
+            settings.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, "sender-of-" + salesTopic);
+        }
         settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
         return new KafkaProducer<>(settings, new StringSerializer(), new LongSerializer());
     }
@@ -105,10 +115,14 @@ final class StreamsAggregator extends ServiceSupport implements Aggregator {
         routes.getContext().addService(this, true, true);
         input.process(exchange -> {
             Object body = ShopTotals.body(exchange);
-            if (batch) {
-                sendAll((List<?>) body);
-            } else {
-                send(body).get();
+            switch (sending) {
+                case ONE_SALE -> send(body).get();
+                case LIST -> sendAll((List<?>) body);
+                case LIST_IN_TRANSACTION -> {
+                    producer.beginTransaction();
+                    sendAll((List<?>) body);
+                    producer.commitTransaction();
+                }
             }
         });
     }
@@ -149,6 +163,9 @@ final class StreamsAggregator extends ServiceSupport implements Aggregator {
 
     @Override
     protected void doStart() {
+        if (sending == Sending.LIST_IN_TRANSACTION) {
+            producer.initTransactions();
+        }
         streams.start();
     }
 
