@@ -27,6 +27,8 @@
     <camel.version>4.22.3</camel.version>
     <!-- The tests' JVMs end before the optimizing compiler would pay off. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
+    <!-- Many tests wait for a server or a child process, so two run at once. Each JVM has servers of its own. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
