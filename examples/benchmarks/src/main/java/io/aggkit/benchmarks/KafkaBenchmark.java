@@ -12,6 +12,7 @@ import org.apache.commons.io.file.PathUtils;
 final class KafkaBenchmark implements Benchmark {
     static final int PARTITIONS = 12;
 
+    private static final String PEER = "Kafka Streams by hand";
     private static final int SHOPS = 100;
     private static final int SENDERS = 16;
     private static final int ROWS_OF_ONE_SENDER = 3000;
@@ -22,41 +23,42 @@ final class KafkaBenchmark implements Benchmark {
     public void run(String name, Settings settings, Report report) throws Exception {
         Path folder = Files.createTempDirectory(Files.createDirectories(settings.data()), name);
         try {
-            var cases = new Cases(settings, report, KafkaBroker.shared(), folder);
-            Feeds feeds = Feeds.untilTotals();
-            cases.warmUp(feeds);
-            cases.compare("one", ROWS_OF_ONE_SENDER, Sending.ONE_SALE, (sum, sales) -> feeds.messages(sum, sales, 1));
-            cases.compare(
-                    "many",
-                    ROWS_OF_MANY_SENDERS,
-                    Sending.ONE_SALE,
-                    (sum, sales) -> feeds.messages(sum, sales, SENDERS));
-            cases.compare("batch", ROWS_IN_LISTS, Sending.LIST, feeds::batches);
-            cases.compare("atomic", ROWS_IN_LISTS, Sending.LIST_IN_TRANSACTION, feeds::batches);
+            var cases = new Cases(settings, report, KafkaBroker.shared(), folder, Feeds.untilTotals());
+            cases.warmUp();
+            cases.compareMessages("one", ROWS_OF_ONE_SENDER, 1);
+            cases.compareMessages("many", ROWS_OF_MANY_SENDERS, SENDERS);
+            cases.compareLists("batch");
         } finally {
             PathUtils.deleteDirectory(folder);
         }
     }
 
-    private interface Feed {
-        Timing time(Aggregator aggregator, Sales sales) throws Exception;
-    }
-
-    private record Cases(Settings settings, Report report, KafkaBroker broker, Path folder) {
+    private record Cases(Settings settings, Report report, KafkaBroker broker, Path folder, Feeds feeds) {
         /** The broker shares this JVM, so whoever came first would pay for compiling it. */
-        void warmUp(Feeds feeds) throws Exception {
+        void warmUp() throws Exception {
             var sales = new Sales(Math.min(settings.rows(), ROWS_OF_ONE_SENDER), SHOPS);
             feeds.messages(aggkit(false), sales, 1);
             feeds.messages(new StreamsAggregator(broker, folder, Sending.ONE_SALE), sales, 1);
         }
 
-        void compare(String name, int mostRows, Sending sending, Feed feed) throws Exception {
+        void compareMessages(String name, int mostRows, int senders) throws Exception {
             var sales = new Sales(Math.min(settings.rows(), mostRows), SHOPS);
             List<Timing> best = Race.best(
                     settings.repeats(),
-                    () -> feed.time(aggkit(sending != Sending.ONE_SALE), sales),
-                    () -> feed.time(new StreamsAggregator(broker, folder, sending), sales));
-            report.compare(name, best.get(0), "Kafka Streams by hand", best.get(1));
+                    () -> feeds.messages(aggkit(false), sales, senders),
+                    () -> feeds.messages(new StreamsAggregator(broker, folder, Sending.ONE_SALE), sales, senders));
+            report.compare(name, best.get(0), PEER, best.get(1));
+        }
+
+        void compareLists(String name) throws Exception {
+            var sales = new Sales(Math.min(settings.rows(), ROWS_IN_LISTS), SHOPS);
+            List<Timing> best = Race.best(
+                    settings.repeats(),
+                    () -> feeds.batches(aggkit(true), sales),
+                    () -> feeds.batches(new StreamsAggregator(broker, folder, Sending.LIST), sales),
+                    () -> feeds.batches(new StreamsAggregator(broker, folder, Sending.LIST_IN_TRANSACTION), sales));
+            report.compare(name, best.get(0), PEER, best.get(1));
+            report.compare(name, best.get(0), PEER + ", each list in a transaction", best.get(2));
         }
 
         private Aggregator aggkit(boolean batch) {
