@@ -3,8 +3,10 @@ package io.aggkit;
 import io.aggkit.camel.Merge;
 import io.aggkit.camel.TransformOrDrop;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.RouteDefinition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Declares a merge in Java. Each method has the name of its parameter in the route template.
@@ -25,6 +27,34 @@ public final class MergeBuilder {
     public MergeBuilder from(String... sources) {
         Arrays.stream(sources).forEach(merge::addSource);
         return this;
+    }
+
+    /** Adds a source with parameters of its own: {@code from(uri, source -> source.messageId("id"))}. */
+    public MergeBuilder from(String source, Consumer<Source> parameters) {
+        Source own = new Source();
+        parameters.accept(own);
+        merge.addSource(source, own.messageId, own.format);
+        return this;
+    }
+
+    /** The parameters of one source, in place of those of the merge. */
+    public static final class Source {
+        private @Nullable String messageId;
+        private @Nullable String format;
+
+        private Source() {}
+
+        /** The SQL expression that identifies a message; {@code "null"} for its natural identity. */
+        public Source messageId(String expression) {
+            messageId = expression;
+            return this;
+        }
+
+        /** Reads each body in this format, and makes a message of each row. */
+        public Source format(String name) {
+            format = name;
+            return this;
+        }
     }
 
     /** Drops the messages for which an SQL condition does not hold. */
@@ -57,7 +87,7 @@ public final class MergeBuilder {
         return this;
     }
 
-    /** After how many deliveries their ids get a snapshot. */
+    /** That of the repository in which 0.1.0 kept delivered ids. Later ids need no snapshot. */
     public MergeBuilder snapshotInterval(int deliveries) {
         merge.setSnapshotInterval(Integer.toString(deliveries));
         return this;

@@ -22,9 +22,11 @@ final class ArchitectureTest {
             "io.aggkit.operator..",
             "io.aggkit.rows..",
             "io.aggkit.store..",
+            "io.aggkit.identity..",
             "io.aggkit.live..",
             "io.aggkit.stream..",
             "io.aggkit.kafka..",
+            "io.aggkit.lineage..",
             "io.aggkit.camel..",
             "io.aggkit");
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A free aggregate. The seed is made from a group's first row; then the step takes every row, that one too, in
  * input order. Neither may give null.
  *
- * @param stateType a class that Jackson can write and read; without one, the state cannot be stored
+ * @param stateType a class that can be stored; without one, the state cannot be stored
  */
 public record Fold(
         Function<@Nullable Object, Object> seed,

@@ -9,6 +9,9 @@ import java.util.Objects;
 
 /** Runs a {@link Fold}. It has no way to join two states, so it merges into an empty group only. */
 final class Folding extends PerGroup<Object> {
+    /** Stands where format 1 has the state as JSON. */
+    private static final String NOT_JSON = "";
+
     private final Fold fold;
 
     Folding(Fold fold) {
@@ -39,13 +42,22 @@ final class Folding extends PerGroup<Object> {
     @Override
     void writeState(Object state, Encoder out) {
         stateType();
-        out.writeText(Json.write(state));
+        // By value also where the encoder keeps references, since a step may change its state.
+        Encoder copy = new Encoder();
+        copy.writeValue(state);
+        out.writeText(NOT_JSON);
+        out.writeBytes(copy.toBytes());
     }
 
     @Override
     void mergeState(int group, Decoder in) {
         in.require(state(group) == null);
-        set(group, in.readJson(stateType()));
+        String json = in.readText();
+        set(
+                group,
+                json.equals(NOT_JSON)
+                        ? new Decoder(in.readBytes()).read(Object.class)
+                        : in.parse(json, stateType(), Json.MAPPER));
     }
 
     private Class<?> stateType() {

@@ -1,5 +1,8 @@
 package io.aggkit.camel;
 
+import io.aggkit.identity.RejectedRows;
+import io.aggkit.identity.StoredRejectedRows;
+import io.aggkit.lineage.Lineage;
 import io.aggkit.live.LiveEngine;
 import io.aggkit.live.LocalEngine;
 import io.aggkit.operator.Definition;
@@ -14,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,11 +26,13 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.ExtendedCamelContext;
+import org.apache.camel.Route;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
 import org.apache.camel.support.DefaultEndpoint;
+import org.apache.camel.support.LifecycleStrategySupport;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the endpoints of {@code aggkit:operation:name?options}, and holds what they share. */
@@ -73,6 +79,7 @@ public final class AggkitComponent extends DefaultComponent {
     private final Map<String, IdempotentKeys> idempotentKeys = new ConcurrentHashMap<>();
     private final EventStores eventStores = new EventStores(this);
     private @Nullable Database database;
+    private volatile @Nullable Lineage lineage;
     private volatile boolean closed;
 
     /** Camel Main logs each option unless it knows what follows the last dot as a secret, and the bracket hides that. */
@@ -118,6 +125,9 @@ public final class AggkitComponent extends DefaultComponent {
             }
             return new AggkitEndpoint(uri, this, null, name);
         }
+        if (path[0].equals(RejectedEndpoint.OPERATION)) {
+            return new RejectedEndpoint(uri, this, name, parameters);
+        }
         if (path[0].equals(StreamEndpoint.OPERATION)) {
             return new StreamEndpoint(uri, this, name, StreamConfiguration.of(getCamelContext(), parameters));
         }
@@ -146,6 +156,41 @@ public final class AggkitComponent extends DefaultComponent {
         return eventStores;
     }
 
+    /** Has the routes followed from the first call on. */
+    Lineage lineage() {
+        Lineage known = lineage;
+        if (known == null) {
+            known = Lineage.install(getCamelContext(), liveNames::localEngines);
+            lineage = known;
+            getCamelContext().addLifecycleStrategy(new LifecycleStrategySupport() {
+                @Override
+                public void onRoutesRemove(Collection<Route> routes) {
+                    if (!getCamelContext().isStopping()) {
+                        liveNames.withdraw(routes);
+                    }
+                }
+            });
+        }
+        return known;
+    }
+
+    /** Where the rejected rows of a name wait. A live aggregation may share its name with a stream or a merge. */
+    List<RejectedRows> rejectedRows(String name) {
+        LiveEngine engine = liveNames.engineOf(name);
+        if (engine == null) {
+            return hasStore() ? List.of(storedRejectedRows(name)) : List.of();
+        }
+        return engine.rejected() instanceof StoredRejectedRows || !hasStore()
+                ? List.of(engine.rejected())
+                : List.of(engine.rejected(), storedRejectedRows(name));
+    }
+
+    private RejectedRows storedRejectedRows(String name) {
+        return eventStores
+                .recordsOf(RejectedEndpoint.OPERATION + ":" + name, name)
+                .rejected();
+    }
+
     LiveNames liveNames() {
         return liveNames;
     }
@@ -167,6 +212,11 @@ public final class AggkitComponent extends DefaultComponent {
             database = dataSource != null ? Database.postgres(dataSource) : Database.sqlite(Path.of(dataDirectory));
         }
         return database;
+    }
+
+    /** Whether there is one, or it would have to be made. */
+    boolean hasStore() {
+        return dataSource != null || Database.isSqliteIn(Path.of(dataDirectory));
     }
 
     IdempotentKeys idempotentKeys(IdempotentKeys.Settings settings) {
@@ -198,6 +248,9 @@ public final class AggkitComponent extends DefaultComponent {
     protected void doStop() throws Exception {
         closed = true;
         try {
+            if (lineage != null) {
+                lineage.failedFiles().forgetAll();
+            }
             liveNames.close();
             idempotentKeys.values().forEach(IdempotentKeys::close);
         } finally {

@@ -1,5 +1,7 @@
 package io.aggkit.camel;
 
+import io.aggkit.identity.FileReceiver;
+import io.aggkit.lineage.RowTarget;
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.Operation;
 import io.aggkit.rows.Pipeline;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
         headersClass = AggkitHeaders.class,
         remote = false,
         category = Category.TRANSFORMATION)
-public final class AggkitEndpoint extends DefaultEndpoint {
+public final class AggkitEndpoint extends DefaultEndpoint implements RowTarget {
     static final String FLUSH = "flush";
 
     /** An escape, a plus, or a space where a plus could stand as well: in quotes, or in an option that is not SQL. */
@@ -35,10 +37,10 @@ public final class AggkitEndpoint extends DefaultEndpoint {
             + "|[?&](?:keys|columns|others|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
 
     /**
-     * What to do with the rows. Besides, flush closes the open groups of a live aggregation, stream writes and reads
+     * What to do with the rows. Besides, flush closes the open groups of a live aggregation, rejected gives the rows that did not count, stream writes and reads
      * events, and merge is both ends of a merge's route.
      */
-    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush,stream,merge")
+    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush,rejected,stream,merge")
     @Metadata(required = true)
     private final String operation;
 
@@ -138,6 +140,21 @@ public final class AggkitEndpoint extends DefaultEndpoint {
     @Nullable
     RunningAggregation running() {
         return live == null ? null : live.consumed();
+    }
+
+    @Override
+    public @Nullable String targetName() {
+        return name == null || !operation.equals(FLUSH) ? name : FLUSH + ":" + name;
+    }
+
+    @Override
+    public @Nullable FileReceiver fileReceiver() {
+        return live == null ? null : live.engine();
+    }
+
+    @Override
+    public boolean sharesCommits() {
+        return !operation.equals(FLUSH);
     }
 
     public @Nullable String getName() {

@@ -23,6 +23,16 @@ public final class AggkitHeaders {
     @Metadata(javaType = "String", description = "The identity of a message, which is the same on redelivery.")
     public static final String MESSAGE_ID = "AggkitMessageId";
 
+    @Metadata(
+            label = "consumer",
+            javaType = "String",
+            enums = "conflict,invalid,maxGroups,damaged",
+            description = "Why a row was rejected.")
+    public static final String REASON = "CamelAggkitReason";
+
+    @Metadata(label = "consumer", javaType = "String", description = "What is wrong with a rejected row, in words.")
+    public static final String PROBLEM = "CamelAggkitProblem";
+
     @Metadata(javaType = "String", description = "The type of an event.")
     public static final String TYPE = "CamelAggkitType";
 

@@ -48,7 +48,7 @@ final class EventMessages {
     }
 
     static @Nullable String metadata(Message message) {
-        return json(message.getHeader(AggkitHeaders.METADATA));
+        return json(new MessageEnvelope(message).header(AggkitHeaders.METADATA));
     }
 
     private static @Nullable String json(@Nullable Object value) {

@@ -5,6 +5,7 @@ import io.aggkit.stream.MessageDbEvents;
 import io.aggkit.stream.StoredEvents;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
@@ -15,6 +16,7 @@ final class EventStores {
     private final AggkitComponent component;
     private final IdentityHashMap<DataSource, MessageDbEvents> messageDbs = new IdentityHashMap<>();
     private final Set<List<Object>> readers = ConcurrentHashMap.newKeySet();
+    private final Map<String, SideRecords> records = new ConcurrentHashMap<>();
     private @Nullable EventStore own;
 
     EventStores(AggkitComponent component) {
@@ -32,6 +34,11 @@ final class EventStores {
         return own;
     }
 
+    /** @param name what its rejected rows are kept under */
+    SideRecords recordsOf(String target, String name) {
+        return records.computeIfAbsent(target, first -> new SideRecords(component, target, name));
+    }
+
     /** The bookmarks and merge names in use, which two routes must not share. */
     Set<List<Object>> readers() {
         return readers;
@@ -40,6 +47,7 @@ final class EventStores {
     synchronized void close() {
         messageDbs.values().forEach(MessageDbEvents::close);
         messageDbs.clear();
+        records.clear();
         own = null;
     }
 }

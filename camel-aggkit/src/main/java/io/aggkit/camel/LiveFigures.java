@@ -30,7 +30,7 @@ public final class LiveFigures extends Monitor.Figures {
         return probe.read().duplicates();
     }
 
-    @ManagedAttribute(description = "Kafka records that could not be used")
+    @ManagedAttribute(description = "Rows that were kept as rejected")
     public long getRejected() {
         return probe.read().rejected();
     }
@@ -50,6 +50,16 @@ public final class LiveFigures extends Monitor.Figures {
         return probe.read().waitingGroups();
     }
 
+    @ManagedAttribute(description = "Rows that were counted from a file, and are not in its mended version")
+    public long getGoneRows() {
+        return probe.read().goneRows();
+    }
+
+    @ManagedAttribute(description = "The columns in use that no row has had")
+    public String getUnseenColumns() {
+        return String.join(", ", probe.read().unseenColumns());
+    }
+
     @ManagedAttribute(description = "Why it cannot work now, or null")
     public @Nullable String getFault() {
         return probe.read().fault();
@@ -65,6 +75,8 @@ public final class LiveFigures extends Monitor.Figures {
         details.put("openGroups", status.openGroups());
         details.put("oldestGroupMillis", status.oldestGroupMillis());
         details.put("waitingGroups", status.waitingGroups());
+        details.put("goneRows", status.goneRows());
+        details.put("unseenColumns", String.join(", ", status.unseenColumns()));
         details.compute(Monitor.FAULT, (key, absent) -> status.fault());
         return details;
     }

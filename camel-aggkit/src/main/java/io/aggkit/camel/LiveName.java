@@ -9,6 +9,8 @@ import io.aggkit.value.AggkitException;
 import io.aggkit.value.Values;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.camel.Endpoint;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +24,9 @@ final class LiveName {
     private final Set<Object> definers = new HashSet<>();
     private @Nullable Operation operation;
     private @Nullable Defined defined;
+    /** A definition that takes over once the routes of the present one are gone. */
+    private @Nullable Step pending;
+
     private @Nullable Monitor monitor;
     private volatile @Nullable LiveConsumer consumer;
     private volatile @Nullable RunningAggregation running;
@@ -37,6 +42,11 @@ final class LiveName {
     synchronized void declare(Step step, Object definer) {
         Definition definition = step.definition();
         boolean refers = definition.options().isEmpty();
+        if (refers && pending != null && definers.isEmpty()) {
+            Step next = pending;
+            pending = null;
+            declare(next, next);
+        }
         if (!refers && defined != null && definers.isEmpty() && !defined.step.equals(step)) {
             close();
             defined = null;
@@ -48,6 +58,19 @@ final class LiveName {
         operation = definition.operation();
         if (!refers) {
             define(step, definer);
+        }
+    }
+
+    /** A reload runs a route builder before it removes the routes that the builder made the last time. */
+    synchronized void declareInJava(Step step) {
+        boolean mayBeReload = defined != null
+                && !defined.step.equals(step)
+                && component.getCamelContext().isStarted()
+                && component.liveNames().isUsedByARoute(name);
+        if (mayBeReload) {
+            pending = step;
+        } else {
+            declare(step, step);
         }
     }
 
@@ -67,6 +90,11 @@ final class LiveName {
         definers.remove(definer);
     }
 
+    /** Call it when a route that uses the name has been removed. */
+    synchronized void withdrawAllBut(Set<AggkitEndpoint> kept) {
+        definers.retainAll(kept.stream().map(Endpoint::getEndpointUri).collect(Collectors.toSet()));
+    }
+
     private AggkitException twoDefinitions(Object one, Object other) {
         return new AggkitException(Values.quote(name) + " has two definitions: " + one + " and " + other
                 + ". Write the options once, and only the operation and the name elsewhere");
@@ -74,6 +102,11 @@ final class LiveName {
 
     /** Routes that are added to a running context start one by one, so there the definition may be yet to come. */
     synchronized void start() {
+        Step next = pending;
+        pending = null;
+        if (next != null) {
+            declare(next, next);
+        }
         if (defined != null || !component.getCamelContext().isStarted()) {
             open();
         } else {
@@ -93,6 +126,7 @@ final class LiveName {
             LiveEngine engine = component.newEngine(name, known.plan, known.pipeline);
             open = new RunningAggregation(name, known.plan, known.pipeline, engine);
             running = open;
+            component.lineage().failedFiles().resume(engine);
             monitor = Monitor.open(component.getCamelContext(), "live", name, new LiveFigures(engine::status));
             LiveConsumer waiting = consumer;
             if (waiting != null) {
@@ -136,6 +170,12 @@ final class LiveName {
         } finally {
             consumer = null;
         }
+    }
+
+    @Nullable
+    LiveEngine engine() {
+        RunningAggregation open = running;
+        return open == null ? null : open.engine();
     }
 
     /** Null unless the engine runs and a route takes its groups. */

@@ -1,18 +1,28 @@
 package io.aggkit.camel;
 
+import io.aggkit.identity.FileReceiver;
+import io.aggkit.lineage.Lineage;
+import io.aggkit.live.LiveEngine;
+import io.aggkit.live.LocalEngine;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Values;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
 
 /** The live aggregations of a component, and the order in which they are flushed. */
 final class LiveNames {
@@ -38,8 +48,48 @@ final class LiveNames {
 
     LiveName get(String name) {
         requireName("a live aggregation", name);
-        TrailMarkers.install(component.getCamelContext());
+        component.lineage();
         return names.computeIfAbsent(name, key -> new LiveName(key, component));
+    }
+
+    /** Null unless the name runs. */
+    @Nullable
+    LiveEngine engineOf(String name) {
+        LiveName known = names.get(name);
+        return known == null ? null : known.engine();
+    }
+
+    List<FileReceiver> localEngines() {
+        return names.values().stream()
+                .map(LiveName::engine)
+                .filter(LocalEngine.class::isInstance)
+                .map(FileReceiver.class::cast)
+                .toList();
+    }
+
+    /** Lets go of the definitions that only these routes held. */
+    void withdraw(Collection<Route> removed) {
+        List<Route> remaining = new ArrayList<>(component.getCamelContext().getRoutes());
+        remaining.removeAll(removed);
+        Set<AggkitEndpoint> kept = endpointsOf(remaining);
+        endpointsOf(removed).stream()
+                .map(AggkitEndpoint::getName)
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(name -> get(name).withdrawAllBut(kept));
+    }
+
+    boolean isUsedByARoute(String name) {
+        return endpointsOf(component.getCamelContext().getRoutes()).stream()
+                .anyMatch(endpoint -> name.equals(endpoint.getName()));
+    }
+
+    private static Set<AggkitEndpoint> endpointsOf(Collection<Route> routes) {
+        return routes.stream()
+                .flatMap(Lineage::endpointsOf)
+                .filter(AggkitEndpoint.class::isInstance)
+                .map(AggkitEndpoint.class::cast)
+                .collect(Collectors.toSet());
     }
 
     boolean flushNext() {

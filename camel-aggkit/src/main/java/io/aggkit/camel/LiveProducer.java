@@ -25,7 +25,7 @@ final class LiveProducer extends DefaultProducer {
         if (flushes) {
             name.open().flush();
         } else {
-            name.open().add(exchange, this);
+            name.open().add(exchange);
         }
     }
 }

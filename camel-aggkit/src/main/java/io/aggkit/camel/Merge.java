@@ -3,19 +3,16 @@ package io.aggkit.camel;
 import io.aggkit.operator.RowExpression;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.model.RouteDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of a merge. The route template and {@code Aggkit.merge} fill it in. */
 public final class Merge {
-    /** White space inside {@code RAW(…)} or {@code RAW{…}} belongs to its URI. */
-    private static final Pattern URI = Pattern.compile("(?:RAW\\(.*?\\)(?=[&\\s]|$)|RAW\\{.*?}|\\S)++");
 
     private static final int USUAL_SNAPSHOT_INTERVAL = 1000;
 
-    final List<String> sources = new ArrayList<>();
+    final List<MergeSource> sources = new ArrayList<>();
     String target = "";
     int snapshotInterval = USUAL_SNAPSHOT_INTERVAL;
 
@@ -34,11 +31,20 @@ public final class Merge {
     /** @param uris separated by white space */
     public void setSources(String uris) {
         sources.clear();
-        URI.matcher(uris).results().forEach(uri -> addSource(uri.group()));
+        sources.addAll(MergeSource.parseAll(uris));
     }
 
     public void addSource(String uri) {
-        sources.add(uri);
+        sources.add(MergeSource.parse(uri));
+    }
+
+    /** @param messageId null for the merge's own, as is {@code format} */
+    public void addSource(String uri, @Nullable String messageId, @Nullable String format) {
+        MergeSource parsed = MergeSource.parse(uri);
+        sources.add(new MergeSource(
+                parsed.uri(),
+                messageId == null ? parsed.messageId() : new RowExpression("messageId", messageId),
+                format == null ? parsed.format() : format));
     }
 
     public void setTarget(String uri) {

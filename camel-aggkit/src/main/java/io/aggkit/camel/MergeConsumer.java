@@ -65,8 +65,18 @@ public final class MergeConsumer extends DefaultConsumer implements ShutdownAwar
                 lag = own.compareTo(lag) > 0 ? own : lag;
             }
         }
+        List<SideRecords> records =
+                endpoint.sources().stream().map(endpoint::recordsOf).toList();
         return new MergeStatus(
-                endpoint.name(), current.copied.sum(), current.duplicates.sum(), current.dropped.sum(), lag, down);
+                endpoint.name(),
+                current.copied.sum(),
+                current.duplicates.sum(),
+                current.dropped.sum(),
+                lag,
+                down,
+                records.stream().mapToLong(own -> own.rejections.count()).sum(),
+                records.stream().mapToLong(own -> own.gone.count()).sum(),
+                current.unseenColumns());
     }
 
     private static boolean isDown(Consumer source) {

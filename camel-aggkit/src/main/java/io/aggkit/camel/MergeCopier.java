@@ -1,5 +1,10 @@
 package io.aggkit.camel;
 
+import io.aggkit.identity.Provenance;
+import io.aggkit.identity.RejectedRow;
+import io.aggkit.identity.RowId;
+import io.aggkit.identity.Verdict;
+import io.aggkit.live.UnseenColumns;
 import io.aggkit.operator.RowExpression;
 import io.aggkit.store.StoreException;
 import io.aggkit.stream.Bookmark;
@@ -8,15 +13,18 @@ import io.aggkit.stream.CopyIds;
 import io.aggkit.stream.Event;
 import io.aggkit.stream.NewEvent;
 import io.aggkit.value.AggkitException;
+import io.aggkit.value.Unavailable;
 import java.io.InputStream;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.CamelContextAware;
 import org.apache.camel.Consumer;
@@ -47,24 +55,32 @@ final class MergeCopier extends ServiceSupport {
     private final Consumer route;
     private final Endpoint target;
     private final ProducerTemplate sender;
+    private final List<RowExpression> expressions;
+    private final UnseenColumns unseen;
     private final @Nullable TransformOrDrop transform;
-    private final @Nullable SnapshotIdempotentRepository delivered;
+    /** The ids that format 1 kept. Holding it also keeps a second process from delivering the same messages. */
+    private final @Nullable SnapshotIdempotentRepository deliveredInFormatOne;
+
+    /** What the messages of one source have in common. */
+    record From(CopyIds ids, @Nullable RowExpression messageId, SideRecords records) {}
 
     /**
      * A message as its source gave it.
      *
-     * @param naturalId its id if there is no {@code messageId}
-     * @param place where it stands in a larger message
+     * @param row its place in a larger body, from 1; else 0
      * @param marked whether a position in its source tells that it was copied, so that its id need not be kept
      * @param event the event that it is, if it comes from a stream
      */
     record Original(
-            CopyIds ids,
-            @Nullable UUID naturalId,
-            String place,
+            From from,
+            Provenance provenance,
+            long row,
             boolean marked,
             @Nullable Event event,
             Processor fill) {}
+
+    /** An event for the target, and what is kept of its message if it turns out to be a conflict. */
+    record Copy(NewEvent event, MergeIdentity identity, RejectedRow.@Nullable Content content) {}
 
     MergeCopier(MergeEndpoint endpoint, Consumer route, Endpoint target) {
         CamelContext context = endpoint.getCamelContext();
@@ -73,9 +89,15 @@ final class MergeCopier extends ServiceSupport {
         this.target = target;
         this.sender = context.createProducerTemplate();
         this.transform = merge.transform == null ? null : transformOf(merge.transform, context);
-        boolean marksSuffice =
-                merge.messageId == null && endpoint.sources().stream().allMatch(StreamEndpoint.class::isInstance);
-        this.delivered = target instanceof StreamEndpoint || marksSuffice ? null : repositoryOf(endpoint);
+        List<RowExpression> ids = endpoint.sources().stream()
+                .map(source -> endpoint.parametersOf(source).messageId())
+                .filter(Objects::nonNull)
+                .toList();
+        this.expressions =
+                Stream.concat(Stream.ofNullable(merge.where), ids.stream()).toList();
+        this.unseen = new UnseenColumns(endpoint.name());
+        boolean marksSuffice = ids.isEmpty() && endpoint.sources().stream().allMatch(StreamEndpoint.class::isInstance);
+        this.deliveredInFormatOne = target instanceof StreamEndpoint || marksSuffice ? null : repositoryOf(endpoint);
     }
 
     private static TransformOrDrop transformOf(Object given, CamelContext context) {
@@ -97,69 +119,108 @@ final class MergeCopier extends ServiceSupport {
         return target instanceof StreamEndpoint stream ? stream : null;
     }
 
+    List<String> unseenColumns() {
+        return unseen.of(columnsNeverSeen());
+    }
+
+    private List<String> columnsNeverSeen() {
+        return expressions.stream()
+                .flatMap(expression -> expression.unseenColumns().stream())
+                .distinct()
+                .toList();
+    }
+
     /**
      * Throws unless the message was dealt with, if only by the error handler.
      *
      * @param pending gets the copy if the target is a stream, for {@link #write}
      */
-    void copy(Original original, List<NewEvent> pending) throws Exception {
+    void copy(Original original, List<Copy> pending) throws Exception {
         Exchange exchange = route.createExchange(false);
-        List<NewEvent> made = new ArrayList<>(1);
+        List<Copy> made = new ArrayList<>(1);
         try {
             Processor step;
             try {
                 original.fill.process(exchange);
-                UUID id = idOf(original, exchange.getMessage());
-                if (isKeptInRepository(original)
-                        && Objects.requireNonNull(delivered).contains(id.toString())) {
-                    duplicates.increment();
+                MergeIdentity identity = identityOf(original, exchange.getMessage());
+                if (targetStream() == null && !isNew(original, identity, exchange.getMessage())) {
                     return;
                 }
-                exchange.getMessage().setHeader(AggkitHeaders.MESSAGE_ID, id.toString());
-                step = routed -> pass(routed, original, id, made);
+                exchange.getMessage()
+                        .setHeader(AggkitHeaders.MESSAGE_ID, identity.copyId().toString());
+                step = routed -> pass(routed, original, identity, made);
             } catch (StoreException e) {
                 throw e;
             } catch (AggkitException e) {
                 step = routed -> routed.setException(e);
             }
-            exchange.getMessage().setHeader(AggkitHeaders.SOURCE, original.ids.source());
+            exchange.getMessage().setHeader(AggkitHeaders.SOURCE, original.from.ids.source());
             exchange.setProperty(MergeEndpoint.COPY, step);
             Deliveries.send(route, exchange);
             pending.addAll(made);
+            unseen.afterRows(this::columnsNeverSeen);
         } finally {
             route.releaseExchange(exchange, false);
         }
     }
 
-    private boolean isKeptInRepository(Original original) {
-        return delivered != null && !original.marked;
+    private MergeIdentity identityOf(Original original, Message message) {
+        CopyIds ids = original.from.ids;
+        RowExpression expression = original.from.messageId;
+        String named = expression == null ? null : expression.text(rowFor(expression, message, original));
+        if (expression != null && named != null) {
+            return MergeIdentity.ofName(
+                    ids, named, expression.readsColumns(), original.provenance, original.row, message);
+        }
+        return original.event != null
+                ? MergeIdentity.ofEvent(ids, original.event)
+                : MergeIdentity.ofOrigin(
+                        ids, original.provenance, original.row, message, original.marked || targetStream() != null);
     }
 
-    private UUID idOf(Original original, Message message) {
-        RowExpression expression = merge.messageId;
-        String named = expression == null ? null : expression.text(rowFor(expression, message));
-        if (expression != null && named != null) {
-            // An id from headers alone is the same for all rows of a message.
-            return original.ids.of("named:" + (expression.readsColumns() ? "" : original.place) + ":" + named);
+    /** Deals with a repeat or a conflict. */
+    private boolean isNew(Original original, MergeIdentity identity, Message message) {
+        RowId row = identity.row();
+        UUID old = identity.formatOneId();
+        Verdict verdict = Verdict.NEW;
+        if (!original.marked
+                && old != null
+                && Objects.requireNonNull(deliveredInFormatOne).contains(old.toString())) {
+            verdict = Verdict.DUPLICATE;
+        } else if (row != null) {
+            verdict = original.from.records.seen.use(seen -> {
+                Verdict judged = seen.judge(row);
+                return judged == Verdict.CARRIED_OVER ? seen.admit(row) : judged;
+            });
         }
-        if (original.naturalId == null) {
-            throw new AggkitException("A message from " + original.ids.source() + " has no identity. Give the merge a"
-                    + " messageId that has a value for it, or set the header " + AggkitHeaders.MESSAGE_ID);
+        if (row != null && verdict == Verdict.CONFLICT) {
+            original.from.records.rejected().keep(List.of(RejectedRow.conflict(row, Rejections.contentOf(message))));
+        } else if (!verdict.counts()) {
+            duplicates.increment();
         }
-        return original.naturalId;
+        return verdict.counts();
     }
 
     /** In text every column would be missing, and a condition would drop every message. */
-    private static MessageEnvelope rowFor(RowExpression expression, Message message) {
+    private static MessageEnvelope rowFor(RowExpression expression, Message message, Original original) {
         if (EventMessages.isUnparsed(message.getBody()) && expression.needsParsedBody()) {
             throw new AggkitException(
                     "where or messageId reads a column of a body that is text. Give the merge a format");
         }
-        return new MessageEnvelope(message);
+        if (original.event == null || message.getBody() != null) {
+            return new MessageEnvelope(message);
+        }
+        // An event without data is one that lacks columns.
+        Message row = message.copy();
+        row.setBody(Map.of());
+        return new MessageEnvelope(row);
     }
 
-    private void pass(Exchange exchange, Original original, UUID id, List<NewEvent> made) throws Exception {
-        if (merge.where != null && !merge.where.holds(rowFor(merge.where, exchange.getMessage()))) {
+    private void pass(Exchange exchange, Original original, MergeIdentity identity, List<Copy> made) throws Exception {
+        RowId row = identity.row();
+        RejectedRow.Content content =
+                row != null && targetStream() != null ? Rejections.contentOf(exchange.getMessage()) : null;
+        if (merge.where != null && !merge.where.holds(rowFor(merge.where, exchange.getMessage(), original))) {
             exchange.setRouteStop(true);
         } else if (transform != null) {
             transform.process(exchange);
@@ -167,13 +228,20 @@ final class MergeCopier extends ServiceSupport {
         if (!PipelineHelper.continueProcessing(exchange, "before the target", LOG)) {
             dropped.add(exchange.isRouteStop() && !exchange.isFailed() ? 1 : 0);
         } else if (target instanceof StreamEndpoint stream) {
-            made.add(eventOf(exchange.getMessage(), original.event, id, stream));
+            made.add(new Copy(
+                    eventOf(exchange.getMessage(), original.event, identity.copyId(), stream), identity, content));
         } else {
-            exchange.getMessage().setHeader(AggkitHeaders.MESSAGE_ID, id.toString());
+            exchange.getMessage()
+                    .setHeader(AggkitHeaders.MESSAGE_ID, identity.copyId().toString());
             sender.send(target, exchange);
+            if (Thread.currentThread().isInterrupted()
+                    && target.getEndpointBaseUri().startsWith("seda:")) {
+                // Its producer stops waiting, and reports success.
+                throw new Unavailable("The wait for " + target.getEndpointBaseUri() + " was interrupted", null);
+            }
             if (!exchange.isFailed() && !exchange.isRollbackOnly() && !exchange.isRollbackOnlyLast()) {
-                if (isKeptInRepository(original)) {
-                    Objects.requireNonNull(delivered).confirm(id.toString());
+                if (row != null) {
+                    original.from.records.seen.use(seen -> seen.admit(row));
                 }
                 copied.increment();
             }
@@ -198,22 +266,22 @@ final class MergeCopier extends ServiceSupport {
     }
 
     /** Commits the pending copies to the target, which turns down those that it has. */
-    void write(List<NewEvent> pending, @Nullable Bookmark moved) {
+    void write(From from, List<Copy> pending, @Nullable Bookmark moved) {
         if (target instanceof StreamEndpoint stream && (moved != null || !pending.isEmpty())) {
-            int written = stream.store().writeNew(pending, moved);
-            copied.add(written);
-            duplicates.add(pending.size() - written);
+            MergeWrite write = new MergeWrite(stream.store(), from.records, pending);
+            copied.add(write.commit(moved));
+            duplicates.add(write.duplicates());
         }
         pending.clear();
     }
 
     @Override
     protected void doStart() {
-        ServiceHelper.startService(transform, delivered);
+        ServiceHelper.startService(transform, deliveredInFormatOne);
     }
 
     @Override
     protected void doStop() {
-        ServiceHelper.stopAndShutdownServices(sender, transform, delivered);
+        ServiceHelper.stopAndShutdownServices(sender, transform, deliveredInFormatOne);
     }
 }

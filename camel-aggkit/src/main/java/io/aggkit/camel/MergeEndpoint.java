@@ -1,5 +1,7 @@
 package io.aggkit.camel;
 
+import io.aggkit.identity.FileReceiver;
+import io.aggkit.lineage.RowTarget;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Values;
 import java.util.ArrayList;
@@ -7,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.camel.Consumer;
 import org.apache.camel.Endpoint;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Both ends of a merge's route. Its consumer reads all sources, and its producer copies each message, so that
  * failures pass the route's error handler.
  */
-public final class MergeEndpoint extends DefaultEndpoint {
+public final class MergeEndpoint extends DefaultEndpoint implements RowTarget {
     static final String OPERATION = "merge";
     /** The exchange property with the processor that copies this message. */
     static final String COPY = "CamelAggkitCopy";
@@ -30,6 +33,9 @@ public final class MergeEndpoint extends DefaultEndpoint {
     /** Left to itself, camel-kafka passes over a failed record, and over all that came before a new group. */
     private static final Map<String, String> KAFKA_DEFAULTS =
             Map.of("breakOnFirstError", "true", "autoOffsetReset", "earliest");
+
+    /** A copy that is only in a queue is not safe. */
+    private static final Map<String, String> SEDA_DEFAULTS = Map.of("waitForTaskToComplete", "Always", "timeout", "0");
 
     private final AggkitComponent component;
     private final String name;
@@ -46,14 +52,14 @@ public final class MergeEndpoint extends DefaultEndpoint {
         this.component = component;
         this.name = name;
         this.merge = merge;
-        TrailMarkers.install(component.getCamelContext());
+        component.lineage();
     }
 
     /** The endpoints that the merge reads. */
     public synchronized List<Endpoint> sources() {
         if (sources.isEmpty()) {
             sources.addAll(merge().sources.stream()
-                    .map(uri -> getCamelContext().getEndpoint(withSafeDefaults(uri)))
+                    .map(source -> getCamelContext().getEndpoint(withSafeDefaults(source.uri())))
                     .toList());
         }
         return List.copyOf(sources);
@@ -66,8 +72,12 @@ public final class MergeEndpoint extends DefaultEndpoint {
         if (uri.matches(".*[?&]batching=true.*")) {
             throw refusal("cannot read Kafka with batching=true, which commits a batch that failed");
         }
+        return withOptions(uri, KAFKA_DEFAULTS);
+    }
+
+    private static String withOptions(String uri, Map<String, String> defaults) {
         StringBuilder safe = new StringBuilder(uri);
-        KAFKA_DEFAULTS.forEach((option, value) -> {
+        new TreeMap<>(defaults).forEach((option, value) -> {
             if (!uri.matches(".*[?&]" + option + "=.*")) {
                 safe.append(safe.indexOf("?") < 0 ? '?' : '&').append(option + "=" + value);
             }
@@ -89,7 +99,11 @@ public final class MergeEndpoint extends DefaultEndpoint {
         if (sources().isEmpty() || merge().target.isEmpty()) {
             throw refusal("needs at least one source, and a target");
         }
-        Endpoint target = getCamelContext().getEndpoint(merge().target);
+        Endpoint target = getCamelContext()
+                .getEndpoint(
+                        merge().target.startsWith("seda:")
+                                ? withOptions(merge().target, SEDA_DEFAULTS)
+                                : merge().target);
         Set<String> names = new HashSet<>();
         for (Endpoint source : sources()) {
             String sourceName = TransformOrDrop.nameOf(source);
@@ -133,6 +147,25 @@ public final class MergeEndpoint extends DefaultEndpoint {
             throw refusal("is not defined. Use the route template aggkit-merge, or Aggkit.merge");
         }
         return merge;
+    }
+
+    /** The parameters that hold for one of {@link #sources}. */
+    MergeSource parametersOf(Endpoint source) {
+        return merge().sources.get(sources().indexOf(source)).withDefaultsOf(merge());
+    }
+
+    SideRecords recordsOf(Endpoint source) {
+        return component.eventStores().recordsOf(targetName() + ":" + TransformOrDrop.nameOf(source), name);
+    }
+
+    @Override
+    public String targetName() {
+        return OPERATION + ":" + name;
+    }
+
+    @Override
+    public @Nullable FileReceiver fileReceiver() {
+        return null;
     }
 
     AggkitComponent component() {

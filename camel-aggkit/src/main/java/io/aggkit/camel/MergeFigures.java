@@ -31,6 +31,21 @@ public final class MergeFigures extends Monitor.Figures {
         return merge.get().dropped();
     }
 
+    @ManagedAttribute(description = "Messages that were kept as rejected")
+    public long getRejected() {
+        return merge.get().rejected();
+    }
+
+    @ManagedAttribute(description = "Rows that were copied from a file, and are not in its mended version")
+    public long getGoneRows() {
+        return merge.get().goneRows();
+    }
+
+    @ManagedAttribute(description = "The columns in use that no message has had")
+    public String getUnseenColumns() {
+        return String.join(", ", merge.get().unseenColumns());
+    }
+
     @ManagedAttribute(description = "The age of the oldest event that a stream source is working on")
     public long getLagMillis() {
         return merge.get().lag().toMillis();
@@ -48,6 +63,9 @@ public final class MergeFigures extends Monitor.Figures {
         details.put("copied", status.copied());
         details.put("duplicates", status.duplicates());
         details.put("dropped", status.dropped());
+        details.put("rejected", status.rejected());
+        details.put("goneRows", status.goneRows());
+        details.put("unseenColumns", String.join(", ", status.unseenColumns()));
         details.put("lagMillis", status.lag().toMillis());
         details.compute(Monitor.FAULT, (key, absent) -> faultOf(status));
         return details;

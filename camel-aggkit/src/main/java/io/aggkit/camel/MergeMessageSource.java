@@ -1,14 +1,16 @@
 package io.aggkit.camel;
 
-import io.aggkit.live.Provenance;
+import io.aggkit.identity.Provenance;
+import io.aggkit.lineage.KafkaInputs;
+import io.aggkit.lineage.Send;
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.Option;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
 import io.aggkit.stream.CopyIds;
-import io.aggkit.stream.NewEvent;
 import io.aggkit.value.AggkitException;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -16,7 +18,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.camel.Endpoint;
@@ -25,6 +27,7 @@ import org.apache.camel.ExchangePattern;
 import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
+import org.apache.camel.component.file.GenericFile;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +41,8 @@ final class MergeMessageSource implements Processor {
     private final MergeConsumer consumer;
     private final MergeCopier copier;
     private final CopyIds ids;
+    private final MergeCopier.From from;
+    private final @Nullable String format;
     private final @Nullable Pipeline rows;
     private final Lock turn = new ReentrantLock(true);
     private final MergeOffsets offsets;
@@ -52,9 +57,11 @@ final class MergeMessageSource implements Processor {
         this.ids = new CopyIds(endpoint.name(), TransformOrDrop.nameOf(source));
         this.offsets =
                 new MergeOffsets(ids, () -> endpoint.component().eventStores().get(null));
-        this.mayMark =
-                NaturalIdentity.isKafka(source) && copier.targetStream() == null && endpoint.merge().messageId == null;
-        String format = endpoint.merge().format;
+        MergeSource parameters = endpoint.parametersOf(source);
+        this.from = new MergeCopier.From(ids, parameters.messageId(), endpoint.recordsOf(source));
+        this.mayMark = KafkaInputs.isKafka(source) && copier.targetStream() == null && parameters.messageId() == null;
+        this.format = parameters.format();
+        from.records().resume();
         this.rows = format == null
                 ? null
                 : Step.of(Definition.parse("list?size=1&outputType=StreamList").with(Option.FORMAT, format))
@@ -63,9 +70,8 @@ final class MergeMessageSource implements Processor {
 
     @Override
     public void process(Exchange input) throws Exception {
-        Trail.enterRoute(input, ids.source());
-        Trail.Send send = Trail.send(input, this, this, true);
-        Provenance provenance = send == null ? Provenance.NONE : send.provenance();
+        Runnable leave = endpoint.component().lineage().enter(input, ids.source(), from.records().seen);
+        Send send = Send.toOwnRecords(endpoint.targetName() + ":" + ids.source(), input);
         turn.lock();
         try {
             // Stream caching would otherwise begin only in the route, and a second attempt would find nothing.
@@ -75,45 +81,61 @@ final class MergeMessageSource implements Processor {
                 input.getMessage().setBody(input.getMessage().getMandatoryBody(String.class));
             }
             rowsDone = 0;
-            copyUntilDone(input, provenance);
-        } catch (Exception e) {
-            if (isMarked(provenance)) {
-                offsets.holdAt(provenance);
-            }
-            if (send != null) {
-                send.failed();
-            }
-            throw e;
+            copyUntilDone(input, rows == null ? send : send.inParts());
         } finally {
+            leave.run();
             copier.heldUp.remove(ids.source());
             turn.unlock();
         }
     }
 
     /** Most sources would go on to their next message after a failure. Only a sender that waits can be told of it. */
-    private void copyUntilDone(Exchange input, Provenance provenance) throws Exception {
+    private void copyUntilDone(Exchange input, Send send) throws Exception {
         boolean senderWaits = ids.source().startsWith("direct:") || input.getPattern() == ExchangePattern.InOut;
         while (true) {
-            try {
-                copy(input, provenance);
+            Exception failure = attempt(input, send);
+            if (failure == null) {
                 return;
-            } catch (Exception e) {
-                if (senderWaits || !endpoint.isRetrying()) {
-                    throw e;
-                }
-                copier.heldUp.add(ids.source());
-                LOG.warn("The merge {} tries a message from {} again: {}", ids.merge(), ids.source(), e.toString());
-                if (!consumer.awaitRetry()) {
-                    throw e;
-                }
+            }
+            if (senderWaits || !endpoint.isRetrying()) {
+                throw failure;
+            }
+            copier.heldUp.add(ids.source());
+            LOG.warn("The merge {} tries a message from {} again: {}", ids.merge(), ids.source(), failure.toString());
+            if (!consumer.awaitRetry() || isChangedFile(input.getMessage())) {
+                throw failure;
             }
         }
     }
 
-    /** A record with an id in a header may come again at another offset. */
+    private @Nullable Exception attempt(Exchange input, Send send) {
+        try {
+            return send.with(from.records().seen, provenance -> {
+                        try {
+                            copy(input, provenance);
+                            return Optional.<Exception>empty();
+                        } catch (Exception e) {
+                            if (isMarked(provenance)) {
+                                offsets.holdAt(provenance);
+                            }
+                            return Optional.of(e);
+                        }
+                    })
+                    .orElse(null);
+        } catch (AggkitException e) {
+            return e;
+        }
+    }
+
+    /** A file that was mended or taken away goes back to its consumer, which reads it anew. */
+    private static boolean isChangedFile(Message message) {
+        return message.getBody() instanceof GenericFile<?> polled
+                && polled.getFile() instanceof File file
+                && (file.length() != polled.getFileLength() || file.lastModified() != polled.getLastModified());
+    }
+
     private boolean isMarked(Provenance provenance) {
-        String source = provenance.source();
-        return mayMark && source != null && source.startsWith(NaturalIdentity.KAFKA);
+        return mayMark && MergeIdentity.isKafkaOffset(provenance);
     }
 
     private void copy(Exchange input, Provenance provenance) throws Exception {
@@ -128,16 +150,16 @@ final class MergeMessageSource implements Processor {
     }
 
     private void copyBody(Exchange input, Provenance provenance) throws Exception {
-        List<NewEvent> pending = new ArrayList<>();
+        List<MergeCopier.Copy> pending = new ArrayList<>();
         if (rows == null) {
             copier.copy(original(input, provenance, 0, input.getMessage().getBody(), null), pending);
         } else {
             copyRows(input, provenance, rows, pending);
         }
-        copier.write(pending, null);
+        copier.write(from, pending, null);
     }
 
-    private void copyRows(Exchange input, Provenance provenance, Pipeline reader, List<NewEvent> pending)
+    private void copyRows(Exchange input, Provenance provenance, Pipeline reader, List<MergeCopier.Copy> pending)
             throws Exception {
         Iterator<?> lists = null;
         try {
@@ -159,7 +181,7 @@ final class MergeMessageSource implements Processor {
                     rowsDone = isMarked(provenance) ? place : 0;
                 }
                 if (pending.size() == ROWS_PER_COMMIT) {
-                    copier.write(pending, null);
+                    copier.write(from, pending, null);
                 }
             }
         } finally {
@@ -178,7 +200,7 @@ final class MergeMessageSource implements Processor {
     }
 
     private boolean isOneRow(Message message) throws IOException, InvalidPayloadException {
-        if (!"json".equalsIgnoreCase(endpoint.merge().format) || !EventMessages.isUnparsed(message.getBody())) {
+        if (!"json".equalsIgnoreCase(format) || !EventMessages.isUnparsed(message.getBody())) {
             return message.getBody() instanceof Map;
         }
         try (InputStream text = message.getMandatoryBody(InputStream.class)) {
@@ -193,11 +215,7 @@ final class MergeMessageSource implements Processor {
     /** @param fault sends the message to the error handler in place of the target */
     private MergeCopier.Original original(
             Exchange input, Provenance provenance, long row, @Nullable Object body, @Nullable AggkitException fault) {
-        String place = provenance.places() + "/" + row;
-        UUID id = provenance.source() == null
-                ? null
-                : ids.of("message:" + provenance.position() + ":" + place + ":" + provenance.source());
-        return new MergeCopier.Original(ids, id, place, isMarked(provenance), null, copy -> {
+        return new MergeCopier.Original(from, provenance, row, isMarked(provenance), null, copy -> {
             copy.getMessage().getHeaders().putAll(input.getMessage().getHeaders());
             copy.getMessage().setBody(body);
             if (fault != null) {

@@ -1,6 +1,6 @@
 package io.aggkit.camel;
 
-import io.aggkit.live.Provenance;
+import io.aggkit.identity.Provenance;
 import io.aggkit.stream.Bookmark;
 import io.aggkit.stream.CopyIds;
 import io.aggkit.stream.EventStore;
@@ -27,15 +27,15 @@ final class MergeOffsets {
     }
 
     boolean cover(Provenance record) {
-        return record.position() < markOf(record).position();
+        return offsetOf(record) < markOf(record).position();
     }
 
     /** Notes that a record was delivered, dropped, or taken by the error handler. */
     void pass(Provenance record) {
         String partition = partitionOf(record);
-        failed.remove(partition, record.position());
-        if (record.position() < failed.getOrDefault(partition, Long.MAX_VALUE)) {
-            Bookmark moved = markOf(record).movedTo(record.position() + 1);
+        failed.remove(partition, offsetOf(record));
+        if (offsetOf(record) < failed.getOrDefault(partition, Long.MAX_VALUE)) {
+            Bookmark moved = markOf(record).movedTo(offsetOf(record) + 1);
             // A write that fails may still have been committed, so the mark is then read again.
             marks.remove(partition);
             store.get().write(List.of(), moved);
@@ -44,16 +44,38 @@ final class MergeOffsets {
     }
 
     void holdAt(Provenance record) {
-        failed.merge(partitionOf(record), record.position(), Math::min);
+        failed.merge(partitionOf(record), offsetOf(record), Math::min);
     }
 
     private Bookmark markOf(Provenance record) {
         return marks.computeIfAbsent(
                 partitionOf(record),
-                partition -> store.get().bookmark(partition, "merge+" + ids.merge() + "+" + ids.source()));
+                partition -> load(
+                        partition,
+                        Objects.requireNonNull(record.formatOne().get().source())));
+    }
+
+    /** Format 1 named a partition without its cluster. Its mark goes to the first partition of that name that comes. */
+    private Bookmark load(String partition, String nameInFormatOne) {
+        String reader = "merge+" + ids.merge() + "+" + ids.source();
+        Bookmark mark = store.get().bookmark(partition, reader);
+        Bookmark old = partition.equals(nameInFormatOne) ? null : store.get().bookmark(nameInFormatOne, reader);
+        if (old == null || old.position() == 0) {
+            return mark;
+        }
+        if (!mark.isStored()) {
+            mark = mark.movedTo(old.position());
+            store.get().write(List.of(), mark);
+        }
+        store.get().write(List.of(), old.movedTo(0));
+        return mark;
+    }
+
+    private static long offsetOf(Provenance record) {
+        return Objects.requireNonNull(record.origin()).position();
     }
 
     private static String partitionOf(Provenance record) {
-        return Objects.requireNonNull(record.source());
+        return Objects.requireNonNull(record.origin()).source();
     }
 }

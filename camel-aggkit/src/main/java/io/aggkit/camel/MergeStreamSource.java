@@ -1,15 +1,14 @@
 package io.aggkit.camel;
 
+import io.aggkit.identity.Provenance;
 import io.aggkit.stream.Bookmark;
 import io.aggkit.stream.CategoryReader;
 import io.aggkit.stream.CopyIds;
 import io.aggkit.stream.EarlierCopies;
 import io.aggkit.stream.Event;
 import io.aggkit.stream.EventStore;
-import io.aggkit.stream.NewEvent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 
 /**
  * Copies the events of one category. With a stream as the target, its bookmark is in the target's database and moves
@@ -19,13 +18,15 @@ final class MergeStreamSource implements CategoryReader.Handler {
     private final MergeEndpoint endpoint;
     private final MergeCopier copier;
     private final CopyIds ids;
-    private final List<NewEvent> pending = new ArrayList<>();
+    private final MergeCopier.From from;
+    private final List<MergeCopier.Copy> pending = new ArrayList<>();
     private EarlierCopies earlier = EarlierCopies.NONE;
 
     MergeStreamSource(MergeEndpoint endpoint, MergeCopier copier, StreamEndpoint source) {
         this.endpoint = endpoint;
         this.copier = copier;
         this.ids = new CopyIds(endpoint.name(), source.category());
+        this.from = new MergeCopier.From(ids, endpoint.parametersOf(source).messageId(), endpoint.recordsOf(source));
     }
 
     @Override
@@ -54,11 +55,14 @@ final class MergeStreamSource implements CategoryReader.Handler {
             copier.duplicates.increment();
             return;
         }
-        UUID id = ids.ofEvent(event.stream(), event.position());
-        boolean marked = endpoint.merge().messageId == null;
         copier.copy(
                 new MergeCopier.Original(
-                        ids, id, "", marked, event, copy -> EventMessages.fill(copy.getMessage(), event)),
+                        from,
+                        Provenance.of(null, 0),
+                        0,
+                        from.messageId() == null,
+                        event,
+                        copy -> EventMessages.fill(copy.getMessage(), event)),
                 pending);
     }
 
@@ -67,7 +71,7 @@ final class MergeStreamSource implements CategoryReader.Handler {
         if (copier.targetStream() == null) {
             ownStore().write(List.of(), moved);
         } else {
-            copier.write(pending, moved);
+            copier.write(from, pending, moved);
         }
         if (moved.position() >= moved.copiedUpTo()) {
             earlier = EarlierCopies.NONE;

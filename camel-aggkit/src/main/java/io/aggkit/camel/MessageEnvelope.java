@@ -1,30 +1,46 @@
 package io.aggkit.camel;
 
-import io.aggkit.live.Provenance;
+import io.aggkit.identity.Provenance;
+import io.aggkit.lineage.Send;
 import io.aggkit.operator.RowFunction;
 import io.aggkit.value.Envelope;
 import io.aggkit.value.Shape;
+import io.aggkit.value.Values;
+import java.util.Iterator;
 import java.util.function.Function;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
+import org.apache.camel.StreamCache;
+import org.apache.camel.WrappedFile;
 import org.apache.camel.support.DefaultExchange;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A Camel message, as the engine sees it.
  *
- * @param sent the provenance of a message that is sent; null for one that is found in a body
+ * @param send null for a message that is only read, or is found in a body; so is {@code provenance}
  */
-record MessageEnvelope(Message message, @Nullable Provenance sent) implements Provenance.Known {
-
+record MessageEnvelope(
+        Message message, @Nullable Send send, @Nullable Provenance provenance) implements Provenance.Known {
     MessageEnvelope(Message message) {
-        this(message, null);
+        this(message, null, null);
     }
 
     @Override
-    public Provenance provenance() {
-        return sent != null ? sent : Trail.ofBatchMember(message);
+    public @Nullable Provenance provenanceOf(Envelope member) {
+        return send != null && member instanceof MessageEnvelope own ? send.provenanceOf(own.message) : null;
+    }
+
+    @Override
+    public @Nullable Object bodyToKeep() {
+        Object body = message.getBody();
+        if (body instanceof StreamCache cache) {
+            cache.reset();
+        } else if (body instanceof AutoCloseable || body instanceof Iterator) {
+            return null;
+        }
+        return body instanceof StreamCache || body instanceof WrappedFile ? message.getBody(byte[].class) : body;
     }
 
     /** An envelope in place of an exchange or a message; any other row as it is. */
@@ -40,7 +56,16 @@ record MessageEnvelope(Message message, @Nullable Provenance sent) implements Pr
 
     /** Runs Camel code on an exchange that has the row as its body, and all else from the row's message. */
     static RowFunction function(CamelContext context, Function<Exchange, @Nullable Object> code) {
-        return new RowFunction((row, envelope) -> code.apply(exchangeOf(row, envelope, context)), true);
+        return new RowFunction(
+                (row, envelope) -> {
+                    Exchange exchange = exchangeOf(row, envelope, context);
+                    Object value = code.apply(exchange);
+                    return value instanceof byte[] bytes
+                                    && exchange.getMessage().getHeaders().containsValue(bytes)
+                            ? Values.textOrBytes(bytes)
+                            : value;
+                },
+                true);
     }
 
     private static Exchange exchangeOf(@Nullable Object row, Envelope envelope, CamelContext context) {
@@ -64,6 +89,7 @@ record MessageEnvelope(Message message, @Nullable Provenance sent) implements Pr
 
     @Override
     public @Nullable Object header(String name) {
-        return message.getHeader(name);
+        Object value = message.getHeader(name);
+        return value instanceof byte[] bytes ? Values.textOrBytes(bytes) : value;
     }
 }

@@ -1,8 +1,10 @@
 package io.aggkit.camel;
 
+import io.aggkit.identity.RejectedRowsInMemory;
+import io.aggkit.lineage.KafkaInputs;
+import io.aggkit.lineage.Send;
 import io.aggkit.live.LiveEngine;
 import io.aggkit.live.LiveStatus;
-import io.aggkit.live.Provenance;
 import io.aggkit.live.SharedEngine;
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.LivePlan;
@@ -10,10 +12,15 @@ import io.aggkit.operator.Option;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Values;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
+import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +34,7 @@ final class RunningAggregation {
     private final Pipeline pipeline;
     private final LiveEngine engine;
     private final boolean inMemory;
-    private final boolean named;
+    private final KafkaSends kafkaSends;
     private final boolean onlyRemembersKeys;
     private final long patienceMillis;
     private final AtomicInteger senders = new AtomicInteger();
@@ -49,7 +56,7 @@ final class RunningAggregation {
         this.pipeline = pipeline;
         this.engine = engine;
         this.inMemory = isInMemory(definition);
-        this.named = definition.has(Option.MESSAGE_ID);
+        this.kafkaSends = new KafkaSends(engine::rejected, () -> admits != Admits.NONE);
         this.onlyRemembersKeys = plan.passesFirstRow();
         this.patienceMillis = plan.deliveryTimeout().toMillis();
     }
@@ -59,41 +66,64 @@ final class RunningAggregation {
     }
 
     /** Returns when the row is safe, or when its split has taken on the wait. */
-    void add(Exchange exchange, Object site) {
-        Trail trail = Trail.on(exchange);
-        Trail.Send send = Trail.send(exchange, name, site, named);
+    void add(Exchange exchange) {
+        Send send = pipeline.takesBatches() ? Send.to(name, exchange).ofBatch() : Send.to(name, exchange);
         senders.incrementAndGet();
         try {
-            admit(trail);
-            Provenance provenance = send == null ? Provenance.NONE : send.provenance();
-            if (KafkaInputs.wouldLoseOnFailure(trail == null ? exchange.getFromEndpoint() : trail.from())) {
-                KafkaInputs.insist(
-                        exchange,
-                        () -> engine.add(Sources.ofMessage(exchange, pipeline, provenance))
-                                .await(),
-                        () -> admits != Admits.NONE);
-                return;
-            }
-            LiveEngine.Receipt receipt = engine.add(Sources.ofMessage(exchange, pipeline, provenance));
-            SharedCommits shared = trail == null || inMemory ? null : trail.commitsFor(exchange);
-            if (trail != null && shared != null) {
-                shared.add(receipt, trail.isLastRow());
+            admit(exchange.getFromRouteId() == null ? null : send.from());
+            if (!KafkaInputs.wouldLoseOnFailure(send.from())) {
+                add(exchange, send, !inMemory);
+            } else if (pipeline.takesBatches()
+                    && Sources.holdsMessages(exchange.getMessage().getBody())) {
+                addKafkaBatch(exchange, send);
             } else {
-                receipt.await();
+                kafkaSends.send(
+                        exchange.getMessage(), () -> send.with(null, known -> known), () -> add(exchange, send, false));
             }
-        } catch (RuntimeException e) {
-            if (send != null) {
-                send.failed();
-            }
-            throw e;
         } finally {
             senders.decrementAndGet();
         }
     }
 
-    private void admit(@Nullable Trail trail) {
-        RunningAggregation before =
-                trail != null && trail.from() instanceof AggkitEndpoint from ? from.running() : null;
+    private void add(Exchange exchange, Send send, boolean mayShare) {
+        send.with(engine, provenance -> {
+            send.add(engine, Sources.ofMessage(exchange, pipeline, send, provenance), mayShare);
+            return true;
+        });
+    }
+
+    /** A batch that fails is not read again, so its records then go one by one, and only the bad ones are rejected. */
+    private void addKafkaBatch(Exchange exchange, Send send) {
+        try {
+            add(exchange, send, false);
+            return;
+        } catch (RuntimeException e) {
+            LOG.debug("A batch for {} has failed, and its records are sent one by one", name, e);
+        }
+        RuntimeException failure = null;
+        for (Object record :
+                (Collection<?>) Objects.requireNonNull(exchange.getMessage().getBody())) {
+            Exchange single = exchange.copy();
+            single.getMessage().setBody(Collections.singletonList(record));
+            Message member =
+                    MessageEnvelope.wrap(record) instanceof MessageEnvelope own ? own.message() : single.getMessage();
+            try {
+                kafkaSends.send(member, () -> send.provenanceOf(member), () -> add(single, send, false));
+            } catch (RuntimeException e) {
+                failure = failure == null ? e : failure;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    LiveEngine engine() {
+        return engine;
+    }
+
+    private void admit(@Nullable Endpoint source) {
+        RunningAggregation before = source instanceof AggkitEndpoint from ? from.running() : null;
         if (before != null && !before.equals(this) && depth <= before.depth) {
             depth = Math.min(before.depth + 1, LONGEST_CHAIN);
         }
@@ -189,6 +219,9 @@ final class RunningAggregation {
                         name,
                         left.openGroups() + left.waitingGroups());
             }
+        }
+        if (engine.rejected() instanceof RejectedRowsInMemory rejected && rejected.size() > 0) {
+            LOG.error("{} has store=memory, and loses {} rejected rows that no route took", name, rejected.size());
         }
         engine.close();
     }

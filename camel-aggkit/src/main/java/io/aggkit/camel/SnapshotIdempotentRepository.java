@@ -3,13 +3,22 @@ package io.aggkit.camel;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Values;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import org.apache.camel.CamelContext;
 import org.apache.camel.CamelContextAware;
 import org.apache.camel.Exchange;
+import org.apache.camel.Ordered;
+import org.apache.camel.Route;
 import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.processor.idempotent.IdempotentConsumer;
 import org.apache.camel.spi.IdempotentRepository;
+import org.apache.camel.support.ExchangeHelper;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +30,7 @@ public final class SnapshotIdempotentRepository implements IdempotentRepository,
     private static final int USUAL_SNAPSHOT_INTERVAL = 1000;
     private static final String NO_EXCHANGE = "";
 
+    private final Map<Route, Boolean> keepsFailures = Collections.synchronizedMap(new WeakHashMap<>());
     private String name = "";
     private int snapshotInterval = USUAL_SNAPSHOT_INTERVAL;
     private @Nullable Duration retention;
@@ -39,10 +49,43 @@ public final class SnapshotIdempotentRepository implements IdempotentRepository,
     public boolean add(Exchange exchange, String key) {
         if (keys().claim(key, exchange.getExchangeId())) {
             exchange.removeProperty(duplicateMark(key));
+            if (keepsFailures(ExchangeHelper.getRoute(exchange))) {
+                storeOnFailure(exchange, key);
+            }
             return true;
         }
         exchange.setProperty(duplicateMark(key), true);
         return false;
+    }
+
+    /** With {@code removeOnFailure=false}, Camel neither confirms nor removes the key of a message that has failed. */
+    private boolean keepsFailures(@Nullable Route route) {
+        return route != null
+                && keepsFailures.computeIfAbsent(
+                        route,
+                        first -> route.getServices().stream()
+                                .flatMap(service -> ServiceHelper.getChildServices(service).stream())
+                                .anyMatch(service -> service instanceof IdempotentConsumer step
+                                        && equals(step.getIdempotentRepository())
+                                        && !step.isRemoveOnFailure()));
+    }
+
+    /** A claim that is left when all else is done is that of a failure. */
+    private void storeOnFailure(Exchange exchange, String key) {
+        String claimant = exchange.getExchangeId();
+        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange done) {
+                if (keys().isClaimedBy(key, claimant)) {
+                    confirm(key);
+                }
+            }
+
+            @Override
+            public int getOrder() {
+                return Ordered.LOWEST;
+            }
+        });
     }
 
     /** Stores the key, unless the exchange is a duplicate: its original may yet fail. */

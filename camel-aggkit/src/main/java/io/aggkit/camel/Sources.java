@@ -1,7 +1,8 @@
 package io.aggkit.camel;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.aggkit.live.Provenance;
+import io.aggkit.identity.Provenance;
+import io.aggkit.lineage.Send;
 import io.aggkit.operator.Option;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
@@ -37,13 +38,13 @@ final class Sources {
 
     /** A body that holds many rows. */
     static Source ofRows(Exchange exchange) {
-        return ofRows(exchange, Provenance.NONE);
+        return ofRows(exchange, null, null);
     }
 
-    private static Source ofRows(Exchange exchange, Provenance provenance) {
+    private static Source ofRows(Exchange exchange, @Nullable Send send, @Nullable Provenance provenance) {
         Message message = exchange.getMessage();
         Object content = content(message);
-        Envelope envelope = new MessageEnvelope(message, provenance);
+        Envelope envelope = new MessageEnvelope(message, send, provenance);
         if (content instanceof ArrayList<?> rows && !rows.isEmpty() && Shape.isUsualMap(rows.get(0))) {
             return new Source(rows, envelope, null, null, null);
         }
@@ -63,24 +64,27 @@ final class Sources {
 
     /** A message that reaches a strategy: one row, or with {@code batch=true} many. */
     static Source ofMessage(Exchange exchange, Pipeline pipeline) {
-        return ofMessage(exchange, pipeline, Provenance.NONE);
+        return ofMessage(exchange, pipeline, null, null);
     }
 
-    static Source ofMessage(Exchange exchange, Pipeline pipeline, Provenance provenance) {
+    static Source ofMessage(
+            Exchange exchange, Pipeline pipeline, @Nullable Send send, @Nullable Provenance provenance) {
         if (pipeline.takesBatches()) {
-            return ofRows(exchange, provenance);
+            return ofRows(exchange, send, provenance);
         }
         Message outer = exchange.getMessage();
         Message message =
                 MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner ? inner.message() : outer;
-        boolean parsed = !Shape.isUsualMap(message.getBody())
-                && pipeline.plan().definition().has(Option.FORMAT);
-        return new Source(
-                content(message),
-                new MessageEnvelope(message, provenance),
-                null,
-                null,
-                parsed ? charset(exchange, null) : null);
+        Object content = content(message);
+        Envelope envelope = new MessageEnvelope(message, send, provenance);
+        if (Shape.isUsualMap(content)) {
+            return new Source(content, envelope, null, null, null);
+        }
+        // Where a format is set, the header may be that of the message from which this one was cut.
+        String contentType = pipeline.plan().definition().has(Option.FORMAT)
+                ? null
+                : message.getHeader(Exchange.CONTENT_TYPE, String.class);
+        return new Source(content, envelope, null, contentType, charset(exchange, contentType));
     }
 
     private static @Nullable Object content(Message message) {
@@ -115,7 +119,9 @@ final class Sources {
     /** Puts envelopes in place of exchanges and messages. A collection of other rows is passed on untouched. */
     private static @Nullable Object withEnvelopes(@Nullable Object body) {
         if (body instanceof Collection<?> rows) {
-            return startsWithMessage(rows) ? new EnvelopeIterator(rows.iterator(), rows) : body;
+            return startsWithMessage(rows)
+                    ? rows.stream().map(MessageEnvelope::wrap).toList()
+                    : body;
         }
         if (body instanceof Object[] rows) {
             return startsWithMessage(Arrays.asList(rows)) ? withEnvelopes(Arrays.asList(rows)) : body;

@@ -45,7 +45,7 @@ final class StateFormat {
     static void requireStorable(Definition definition) {
         if (!isStorable(definition)) {
             throw new AggkitException("The aggregation repository stores state, so each fold has to name a state class"
-                    + " that Jackson can write and read: fold(alias, State.class, seed, step)");
+                    + " that can be stored: fold(alias, State.class, seed, step)");
         }
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class StatusProbe {
     private final Supplier<LiveStatus> engine;
     private final Duration patience;
-    private volatile LiveStatus last = new LiveStatus(0, 0, 0, 0, 0, 0, null);
+    private volatile LiveStatus last = LiveStatus.NONE;
     private @Nullable CompletableFuture<LiveStatus> question;
     private @Nullable CompletableFuture<LiveStatus> answer;
 
@@ -50,15 +50,7 @@ final class StatusProbe {
     }
 
     private LiveStatus lastWith(String fault) {
-        LiveStatus known = last;
-        return new LiveStatus(
-                known.rowsIn(),
-                known.duplicates(),
-                known.rejected(),
-                known.openGroups(),
-                known.oldestGroupMillis(),
-                known.waitingGroups(),
-                fault);
+        return last.withFault(fault);
     }
 
     private static void runAside(Runnable task) {

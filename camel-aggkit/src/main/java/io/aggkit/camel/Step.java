@@ -73,7 +73,7 @@ public record Step(
         context.getComponent(AggkitComponent.SCHEME, AggkitComponent.class)
                 .liveNames()
                 .get(name)
-                .declare(this, this);
+                .declareInJava(this);
         return AggkitComponent.SCHEME + ":" + definition.operation() + ":" + name;
     }
 

@@ -1,5 +1,6 @@
 package io.aggkit.camel;
 
+import io.aggkit.lineage.NaturalIdentity;
 import io.aggkit.stream.Bookmark;
 import io.aggkit.stream.CategoryReader;
 import io.aggkit.stream.Event;
@@ -15,7 +16,6 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
-import org.apache.camel.Route;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +43,8 @@ final class StreamConsumer extends ScheduledPollConsumer {
         super.doStart();
     }
 
-    /** A route id that Camel made up can be another on the next start. */
     private String claimBookmark() {
-        Route route = getRoute();
-        String name = Objects.requireNonNullElse(
-                endpoint.consumerId(), route != null && route.isCustomId() ? route.getId() : AggkitComponent.SCHEME);
+        String name = endpoint.readerName(getRoute());
         List<Object> wanted = List.of(endpoint.store(), endpoint.category(), name);
         if (!endpoint.stores().readers().add(wanted)) {
             throw new AggkitException("Two routes read " + endpoint.category() + " as " + Values.quote(name)
@@ -114,7 +111,14 @@ final class StreamConsumer extends ScheduledPollConsumer {
             Exchange exchange = createExchange(false);
             try {
                 EventMessages.fill(exchange.getMessage(), event);
-                Deliveries.send(StreamConsumer.this, exchange);
+                new NaturalIdentity(
+                                () -> "event:" + endpoint.targetName() + ":" + event.id(),
+                                0,
+                                name,
+                                "stream:" + event.stream(),
+                                event.position())
+                        .giveTo(exchange);
+                Deliveries.sendOnOwnThread(StreamConsumer.this, exchange);
             } finally {
                 releaseExchange(exchange, false);
             }

@@ -1,5 +1,7 @@
 package io.aggkit.camel;
 
+import io.aggkit.identity.FileReceiver;
+import io.aggkit.lineage.RowTarget;
 import io.aggkit.operator.RowExpression;
 import io.aggkit.stream.CategoryReader;
 import io.aggkit.stream.EventJson;
@@ -8,6 +10,7 @@ import io.aggkit.stream.StreamNames;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Envelope;
 import io.aggkit.value.Values;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.camel.Consumer;
@@ -15,11 +18,12 @@ import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
+import org.apache.camel.Route;
 import org.apache.camel.support.ScheduledPollEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** {@code aggkit:stream:<category>}: the event streams of one category. */
-public final class StreamEndpoint extends ScheduledPollEndpoint {
+public final class StreamEndpoint extends ScheduledPollEndpoint implements RowTarget {
     static final String OPERATION = "stream";
 
     private static final Pattern CATEGORY = Pattern.compile("[\\p{L}\\p{N}_.:+]{1,200}");
@@ -37,6 +41,7 @@ public final class StreamEndpoint extends ScheduledPollEndpoint {
             throw new AggkitException("aggkit:stream takes a category of letters, digits and _ . : +, not "
                     + Values.quote(category) + ". A hyphen would start a stream's id, which the option id gives");
         }
+        component.lineage();
         this.stores = component.eventStores();
         this.category = category;
         this.options = options;
@@ -98,7 +103,7 @@ public final class StreamEndpoint extends ScheduledPollEndpoint {
     private static Envelope rowOf(Message message) {
         try {
             Message row = message.copy();
-            row.setBody(EventJson.value(EventMessages.data(message)));
+            row.setBody(Objects.requireNonNullElse(EventJson.value(EventMessages.data(message)), Map.of()));
             return new MessageEnvelope(row);
         } catch (InvalidPayloadException e) {
             throw new AggkitException("The body cannot be read as the data of an event", e);
@@ -121,9 +126,25 @@ public final class StreamEndpoint extends ScheduledPollEndpoint {
         return category;
     }
 
-    @Nullable
-    String consumerId() {
-        return options.getConsumerId();
+    SideRecords records() {
+        return stores.recordsOf(targetName(), category);
+    }
+
+    @Override
+    public String targetName() {
+        return OPERATION + ":" + category + (options.getMessageDb() == null ? "" : "@messageDb");
+    }
+
+    @Override
+    public FileReceiver fileReceiver() {
+        return records().seen;
+    }
+
+    /** A route id that Camel made up can be another on the next start. */
+    @Override
+    public String readerName(@Nullable Route route) {
+        return Objects.requireNonNullElse(
+                options.getConsumerId(), route != null && route.isCustomId() ? route.getId() : AggkitComponent.SCHEME);
     }
 
     int batchSize() {

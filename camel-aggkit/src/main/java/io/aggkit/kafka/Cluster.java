@@ -15,6 +15,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
@@ -43,26 +44,31 @@ final class Cluster implements AutoCloseable {
         this.admin = Admin.create(settings.admin());
     }
 
-    /** Gives the number of partitions, which is that of the existing topic of rows if there is one. */
-    int createTopics() {
-        int partitions = create(topics.rows(), settings.partitions());
-        if (create(topics.groups(), partitions) < partitions) {
+    /** Gives the topic of rows, which keeps its number of partitions if it exists. */
+    TopicDescription createTopics() {
+        TopicDescription rows = create(topics.rows(), settings.partitions());
+        int partitions = rows.partitions().size();
+        if (create(topics.groups(), partitions).partitions().size() < partitions) {
             throw new AggkitException(
                     topics.groups() + " needs as many partitions as " + topics.rows() + ", which has " + partitions);
         }
         create(topics.rejected(), 1);
         create(topics.definition(), 1);
-        return partitions;
+        return rows;
     }
 
-    private int create(String topic, int partitions) {
+    private TopicDescription create(String topic, int partitions) {
         Optional<Short> replication =
                 Optional.of((short) settings.replication()).filter(count -> count > 0);
+        Map<String, String> configs = new HashMap<>(KEEP_ALL);
+        if (topic.equals(topics.rejected())) {
+            configs.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(KafkaSettings.MOST_BYTES_OF_REJECTED));
+        }
         if (!get(admin.listTopics().names(), settings).contains(topic)) {
             try {
                 get(
                         admin.createTopics(List.of(
-                                        new NewTopic(topic, Optional.of(partitions), replication).configs(KEEP_ALL)))
+                                        new NewTopic(topic, Optional.of(partitions), replication).configs(configs)))
                                 .all(),
                         settings);
             } catch (AggkitException e) {
@@ -76,9 +82,7 @@ final class Cluster implements AutoCloseable {
                 return get(admin.describeTopics(List.of(topic)).allTopicNames(), settings)
                         .values()
                         .iterator()
-                        .next()
-                        .partitions()
-                        .size();
+                        .next();
             } catch (AggkitException e) {
                 // The broker that answers may not know of a new topic yet.
                 if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || lookup == LOOKUPS_OF_NEW_TOPIC) {
@@ -118,10 +122,16 @@ final class Cluster implements AutoCloseable {
                 .sum();
     }
 
-    /** Deletes the rows that are in the state, and the groups that are delivered. */
+    /** Deletes the rows that are in the state, and the groups and rejected rows that are delivered. */
     void trim() {
         Map<TopicPartition, RecordsToDelete> used = new HashMap<>();
-        Map.of(topics.application(), topics.rows(), topics.deliveryGroup(), topics.groups())
+        Map.of(
+                        topics.application(),
+                        topics.rows(),
+                        topics.deliveryGroup(),
+                        topics.groups(),
+                        topics.rejectedGroup(),
+                        topics.rejected())
                 .forEach((group, topic) -> committed(group).forEach((partition, offset) -> {
                     if (partition.topic().equals(topic)) {
                         used.put(partition, RecordsToDelete.beforeOffset(offset));

@@ -1,53 +1,34 @@
 package io.aggkit.kafka;
 
 import io.aggkit.live.Backoff;
-import io.aggkit.live.Daemons;
 import io.aggkit.live.FinishedGroup;
 import io.aggkit.live.LiveEngine;
-import io.aggkit.value.Decoder;
+import io.aggkit.store.Daemons;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.header.Header;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Delivers finished groups from their topic, on a thread of its own: those of a partition in order, each until it succeeds. */
 final class Deliverer {
     private static final Logger LOG = LoggerFactory.getLogger(Deliverer.class);
-    private static final Duration POLL = Duration.ofMillis(100);
 
     private final Wiring wiring;
     private final LiveEngine.Receiver receiver;
     private final Thread thread;
     private final CountDownLatch stopping = new CountDownLatch(1);
-    private final Map<TopicPartition, Progress> progress = new HashMap<>();
+
     private final Backoff backoff = new Backoff();
 
     record Wiring(
             KafkaSettings settings, Topics topics, Frames frames, Sender sender, Counters counters, String idPrefix) {}
-
-    private final class Progress {
-        GroupAssembler assembler = new GroupAssembler(wiring.frames);
-        /** The offset from which reading has to start again after a fault. */
-        long resumeAt;
-
-        long committed = -1;
-    }
 
     Deliverer(Wiring wiring, LiveEngine.Receiver receiver) {
         this.wiring = wiring;
@@ -79,22 +60,11 @@ final class Deliverer {
     }
 
     private void run() {
-        Map<String, Object> settings = wiring.settings.consumer();
-        settings.put(ConsumerConfig.GROUP_ID_CONFIG, wiring.topics.deliveryGroup());
-        try (KafkaConsumer<byte[], byte[]> consumer =
-                new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-            consumer.subscribe(List.of(wiring.topics.groups()), new ConsumerRebalanceListener() {
-                @Override
-                public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-                    progress.keySet().removeAll(partitions);
-                }
-
-                @Override
-                public void onPartitionsAssigned(Collection<TopicPartition> partitions) {}
-            });
+        try (TopicReader reader =
+                new TopicReader(wiring.settings, wiring.topics.groups(), wiring.topics.deliveryGroup())) {
             while (goesOn()) {
                 try {
-                    deliverSome(consumer);
+                    reader.readSome(this::deliver, this::goesOn);
                     backoff.reset();
                 } catch (Throwable e) {
                     long pause = backoff.next();
@@ -103,80 +73,58 @@ final class Deliverer {
                             wiring.topics.name(),
                             pause,
                             e.toString());
-                    stopping.await(pause, TimeUnit.MILLISECONDS);
+                    rest(pause);
                 }
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
     }
 
-    private void deliverSome(KafkaConsumer<byte[], byte[]> consumer) throws Exception {
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-        for (TopicPartition partition : records.partitions()) {
-            Progress at = progress.computeIfAbsent(partition, first -> new Progress());
-            if (at.assembler.isBetweenGroups()) {
-                at.resumeAt = records.records(partition).get(0).offset();
-            }
-        }
-        boolean whole = false;
+    /** An interrupt that was meant for a step ends the pause, and no more. */
+    private void rest(long millis) {
         try {
-            whole = deliverAll(records);
-        } finally {
-            if (!whole) {
-                for (TopicPartition partition : records.partitions()) {
-                    Progress at = Objects.requireNonNull(progress.get(partition));
-                    at.assembler = new GroupAssembler(wiring.frames);
-                    consumer.seek(partition, at.resumeAt);
-                }
-            }
-            commit(consumer);
+            stopping.await(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            LOG.debug("The deliveries of {} go on after an interrupt", wiring.topics.name());
         }
     }
 
-    private boolean deliverAll(ConsumerRecords<byte[], byte[]> records) throws Exception {
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            if (!goesOn()) {
+    private boolean deliver(ConsumerRecord<byte[], byte[]> record, List<ConsumerRecord<byte[], byte[]>> earlier)
+            throws Exception {
+        FinishedGroup group;
+        try {
+            if (GroupRecords.isPiece(record.value(), wiring.frames)) {
                 return false;
             }
-            Progress at = Objects.requireNonNull(progress.get(new TopicPartition(record.topic(), record.partition())));
-            Optional<FinishedGroup> group = assemble(at.assembler, record);
-            if (group.isPresent()) {
-                receiver.receive(wiring.idPrefix + "-" + record.partition() + "-" + record.offset(), group.get());
-                backoff.reset();
+            group = GroupRecords.read(
+                    Stream.concat(earlier.stream(), Stream.of(record))
+                            .map(ConsumerRecord::value)
+                            .toList(),
+                    wiring.frames);
+        } catch (RuntimeException e) {
+            for (ConsumerRecord<byte[], byte[]> piece : earlier) {
+                reject(piece, e);
             }
-            if (at.assembler.isBetweenGroups()) {
-                at.resumeAt = record.offset() + 1;
-            }
+            reject(record, e);
+            return true;
         }
+        Header prefix = record.headers().lastHeader(GroupRecords.PREFIX_HEADER);
+        String own = prefix == null
+                ? wiring.idPrefix
+                : wiring.topics.name() + "-" + new String(prefix.value(), StandardCharsets.UTF_8);
+        receiver.receive(own + "-" + record.partition() + "-" + record.offset(), group);
+        backoff.reset();
         return true;
     }
 
-    private Optional<FinishedGroup> assemble(GroupAssembler assembler, ConsumerRecord<byte[], byte[]> record) {
-        try {
-            return assembler.add(record.value()).map(whole -> FinishedGroup.read(new Decoder(whole)));
-        } catch (RuntimeException e) {
-            var headers = wiring.counters.reject(record.topic(), record.partition(), record.offset(), e);
-            wiring.sender.sendEach(List.of(
-                    new ProducerRecord<>(wiring.topics.rejected(), null, record.key(), record.value(), headers)));
-            return Optional.empty();
-        }
-    }
-
-    /** The position, not the last record's offset: a flush waits until the markers of transactions are passed too. */
-    private void commit(KafkaConsumer<byte[], byte[]> consumer) {
-        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        for (TopicPartition partition : consumer.assignment()) {
-            Progress at = progress.computeIfAbsent(partition, first -> new Progress());
-            long offset = at.assembler.isBetweenGroups() ? consumer.position(partition) : at.resumeAt;
-            if (offset != at.committed) {
-                offsets.put(partition, new OffsetAndMetadata(offset));
-            }
-        }
-        if (!offsets.isEmpty()) {
-            consumer.commitSync(offsets);
-            offsets.forEach(
-                    (partition, offset) -> Objects.requireNonNull(progress.get(partition)).committed = offset.offset());
-        }
+    private void reject(ConsumerRecord<byte[], byte[]> record, RuntimeException cause) {
+        String problem =
+                record.topic() + "-" + record.partition() + " at offset " + record.offset() + ": " + cause.getMessage();
+        wiring.sender.sendEach(List.of(new ProducerRecord<byte[], byte[]>(
+                wiring.topics.rejected(),
+                0,
+                (byte[]) null,
+                RejectedRecords.fitted(record.value()),
+                RejectedRecords.headersOf(problem))));
+        wiring.counters.rejections.add(RejectedRecords.damaged("", problem, null));
     }
 }

@@ -24,13 +24,19 @@ final class Frames {
 
     /** The ordinals are stored: add new kinds at the end only. */
     enum Kind {
+        /** Format 1 only: rows, and their identities. */
         ROWS,
         FLUSH,
         /** The start of a finished group that is too large for one record. */
         PIECE_OF_GROUP,
         GROUP,
         /** Does nothing: its offset tells when the rows before it are through. */
-        MARK
+        MARK,
+        /** Rows, then for each its id and what is kept if it is rejected. */
+        ROWS_WITH_IDS,
+        /** A file that has succeeded or was moved away. */
+        FILE_ENDED,
+        REJECTED
     }
 
     record Frame(Kind kind, Decoder content) {}

@@ -1,51 +1,61 @@
 package io.aggkit.kafka;
 
+import io.aggkit.identity.FileVersion;
+import io.aggkit.identity.Identity;
+import io.aggkit.identity.RejectedRow;
+import io.aggkit.identity.RowId;
+import io.aggkit.identity.SeenRows;
+import io.aggkit.identity.Verdict;
 import io.aggkit.live.ClosedBy;
 import io.aggkit.live.ClosingRules;
 import io.aggkit.live.FinishedGroup;
-import io.aggkit.live.Identity;
 import io.aggkit.live.OpenGroups;
+import io.aggkit.live.SteadyTime;
+import io.aggkit.live.TooManyGroups;
 import io.aggkit.operator.LiveIntake;
 import io.aggkit.operator.LivePlan;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
-import io.aggkit.value.Batches;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import io.aggkit.value.Key;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.common.utils.Bytes;
+import java.util.OptionalLong;
+import java.util.UUID;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the open groups of one partition. Streams makes a new one, from the stores, whenever a task moves or aborts. */
 final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> {
-
-    private static final Duration TICK = Duration.ofMillis(50);
-    private static final Duration STATUS_INTERVAL = Duration.ofSeconds(1);
+    private static final long MILLIS_BETWEEN_STATUS = 1000;
+    private static final long MILLIS_BETWEEN_SWEEPS = Duration.ofHours(1).toMillis();
     private static final int SWEEPS_PER_RETENTION = 16;
 
     private final LivePlan plan;
     private final ClosingRules rules;
     private final Frames frames;
     private final Counters counters;
+    private final String rowsTopicId;
     private @Nullable Partition partition;
 
-    GroupProcessor(LivePlan plan, Counters counters) {
+    GroupProcessor(LivePlan plan, Counters counters, String rowsTopicId) {
         this.plan = plan;
         this.rules = ClosingRules.of(plan);
         this.frames = new Frames(plan);
         this.counters = counters;
+        this.rowsTopicId = rowsTopicId;
     }
 
     @Override
@@ -63,89 +73,169 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         counters.openByTask.remove(this);
     }
 
-    private record Rows(Batch batch, List<@Nullable Identity> identities, Map<Key, IntArrayList> byKey) {}
-
     private final class Partition {
         private final ProcessorContext<byte[], byte[]> context;
         private final OpenGroups groups = new OpenGroups(rules);
         private final StoredGroups stored;
         private final StoredIdentities identities;
-        private final KeyValueStore<Bytes, byte[]> positions;
+        private final SeenRows seen;
+        private final StoredPositions positions;
+        private final SteadyTime time = new SteadyTime();
         private final List<FinishedGroup> finished = new ArrayList<>();
+        private final byte[] idPrefix = UUID.randomUUID().toString().getBytes(StandardCharsets.UTF_8);
+        private long nextOffset;
+        private long now;
+        private long statusAt;
+        private long sweepAt;
+        private long wakeAt = ClosingRules.NEVER;
+        private @Nullable Cancellable wake;
 
         Partition(ProcessorContext<byte[], byte[]> context) {
             this.context = context;
             this.stored = new StoredGroups(context.getStateStore(Topologies.GROUPS), rules);
             this.identities = new StoredIdentities(context.getStateStore(Topologies.IDENTITIES), plan.idRetention());
-            this.positions = context.getStateStore(Topologies.POSITIONS);
-            stored.load().forEach(group -> groups.restore(group.getKey(), group.getValue()));
-            context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::closeDue);
-            context.schedule(
-                    Duration.ofMillis(
-                                    Math.min(Duration.ofHours(1).toMillis(), plan.idRetention() / SWEEPS_PER_RETENTION))
-                            .plus(TICK),
-                    PunctuationType.WALL_CLOCK_TIME,
-                    identities::forgetExpired);
-            context.schedule(
-                    STATUS_INTERVAL,
-                    PunctuationType.WALL_CLOCK_TIME,
-                    now -> counters.openByTask.put(
-                            GroupProcessor.this,
-                            new Counters.Open(
-                                    groups.size(), now - groups.oldestBegan().orElse(now))));
+            this.seen = new SeenRows(identities);
+            this.positions = new StoredPositions(context.getStateStore(Topologies.POSITIONS));
+            this.nextOffset = positions.nextOffset(rowsTopicId);
+            stored.load().forEach(group -> {
+                groups.restore(group.getKey(), group.getValue());
+                time.hasPassed(group.getValue().touched());
+            });
+            setTime(context.currentSystemTimeMs());
+            statusAt = now;
+            sweepAt = now;
+            setWake();
+        }
+
+        private void setTime(long clock) {
+            now = time.at(clock);
+            identities.now = now;
+        }
+
+        /** Streams commits after each punctuation, so there is one only when something is due. */
+        private void setWake() {
+            long due = Math.min(groups.nextAlarm(), Math.min(statusAt, sweepAt));
+            if (due < wakeAt) {
+                cancelWake();
+                wakeAt = due;
+                wake = context.schedule(
+                        Duration.ofMillis(Math.max(1, due - now)), PunctuationType.WALL_CLOCK_TIME, this::onWake);
+            }
+        }
+
+        private void cancelWake() {
+            if (wake != null) {
+                wake.cancel();
+            }
+            wakeAt = ClosingRules.NEVER;
+        }
+
+        private void onWake(long clock) {
+            cancelWake();
+            setTime(clock);
+            closeDue();
+            if (now >= statusAt) {
+                statusAt = ClosingRules.NEVER;
+                OptionalLong oldest = groups.oldestBegan().stream()
+                        .map(began -> began - now + clock)
+                        .findAny();
+                counters.openByTask.put(GroupProcessor.this, new Counters.Open(groups.size(), oldest));
+            }
+            if (now >= sweepAt) {
+                sweepAt = identities.forgetExpired() ? nextSweep() : ClosingRules.NEVER;
+            }
+            setWake();
+        }
+
+        private long nextSweep() {
+            return now
+                    + Math.min(
+                            MILLIS_BETWEEN_SWEEPS, plan.idRetention() / SWEEPS_PER_RETENTION + MILLIS_BETWEEN_STATUS);
+        }
+
+        private void noteChange() {
+            statusAt = Math.min(statusAt, now + MILLIS_BETWEEN_STATUS);
         }
 
         void process(Record<byte[], byte[]> record) {
-            long now = context.currentSystemTimeMs();
-            closeDue(now);
-            Rows rows;
-            try {
-                Frames.Frame frame = frames.read(record.value());
-                if (frame.kind() == Frames.Kind.MARK) {
-                    return;
-                }
-                frame.content().require(frame.kind() == Frames.Kind.ROWS || frame.kind() == Frames.Kind.FLUSH);
-                rows = frame.kind() == Frames.Kind.ROWS ? read(frame.content()) : null;
-            } catch (RuntimeException e) {
-                // Whatever reading throws, it would throw again each time the record came.
-                reject(record.key(), record.value(), e, now);
+            long offset = context.recordMetadata().orElseThrow().offset();
+            if (offset < nextOffset) {
                 return;
             }
-            if (rows == null) {
-                groups.keys().forEach(key -> close(key, ClosedBy.FLUSH, now));
-                // Someone waits for these groups.
-                context.commit();
-            } else {
-                rows.byKey.forEach((key, places) -> add(key, places, rows, now));
+            nextOffset = offset + 1;
+            positions.setNextOffset(rowsTopicId, nextOffset);
+            setTime(context.currentSystemTimeMs());
+            closeDue();
+            Runnable work;
+            try {
+                work = workOf(frames.read(record.value()));
+            } catch (RuntimeException e) {
+                // Whatever reading throws, it would throw again each time the record came.
+                work = () -> reject(RejectedRecords.damaged("", here() + e.getMessage(), null), record.value());
             }
+            work.run();
+            noteChange();
+            sweepAt = Math.min(sweepAt, nextSweep());
+            setWake();
         }
 
-        private Rows read(Decoder in) {
-            Batch batch = Batches.read(in, plan.plan().projection().conventions());
-            List<@Nullable Identity> ids = new ArrayList<>(batch.size());
-            for (int row = 0; row < batch.size(); row++) {
-                ids.add(in.readBoolean() ? Identity.read(in) : null);
-            }
-            return new Rows(batch, ids, RowRecords.byKey(plan, batch));
-        }
-
-        private void add(Key key, IntArrayList places, Rows rows, long now) {
-            Bytes positionsKey = plan.keepsPositions() ? Bytes.wrap(key.toBytes()) : null;
-            LiveIntake intake = positionsKey == null ? null : intakeOf(positionsKey);
-            List<Batch> taken = new ArrayList<>();
-            for (int index : places.toIntArray()) {
-                Identity identity = rows.identities.get(index);
-                Batch row = rows.batch.row(index);
-                if (identity != null && identities.contains(identity, now)) {
-                    counters.duplicates.increment();
-                } else if (addRow(row, intake, taken, key, now) && identity != null) {
-                    identities.add(identity, now);
+        private Runnable workOf(Frames.Frame frame) {
+            Decoder in = frame.content();
+            switch (frame.kind()) {
+                case MARK -> {
+                    return () -> {};
+                }
+                case FLUSH -> {
+                    return this::flush;
+                }
+                case FILE_ENDED -> {
+                    FileVersion file = FileVersion.read(in);
+                    boolean succeeded = in.readBoolean();
+                    return () -> {
+                        long gone = seen.files().end(file);
+                        counters.gone.add(file, succeeded ? gone : 0);
+                    };
+                }
+                default -> {
+                    RowRecords.Rows rows = RowRecords.read(frame, plan);
+                    Map<Key, IntArrayList> byKey = RowRecords.byKey(plan, rows.batch());
+                    return () -> byKey.forEach((key, places) -> add(key, places, rows));
                 }
             }
-            if (positionsKey != null && intake != null) {
+        }
+
+        private void flush() {
+            groups.keys().forEach(key -> close(key, ClosedBy.FLUSH));
+            // Someone waits for these groups.
+            context.commit();
+        }
+
+        private void add(Key key, IntArrayList places, RowRecords.Rows rows) {
+            LiveIntake intake = plan.keepsPositions() ? intakeOf(key) : null;
+            List<Batch> taken = new ArrayList<>();
+            for (int index : places.toIntArray()) {
+                RowId id = rows.ids().get(index);
+                Identity old = rows.formatOne().get(index);
+                Verdict verdict = id != null
+                        ? seen.judge(id)
+                        : old != null && seen.knowsFromFormatOne(old) ? Verdict.DUPLICATE : Verdict.NEW;
+                if (id != null && verdict == Verdict.CONFLICT) {
+                    reject(RejectedRow.conflict(id, rows.contentOf(index)));
+                } else if (!verdict.counts()) {
+                    counters.duplicates.increment();
+                } else if (!addRow(rows, index, intake, taken)) {
+                    continue;
+                }
+                if (id != null) {
+                    seen.remember(id, verdict);
+                } else if (old != null && verdict.counts()) {
+                    seen.rememberFromFormatOne(old);
+                }
+            }
+            if (intake != null) {
                 Encoder out = new Encoder();
                 intake.write(out);
-                positions.put(positionsKey, out.toBytes());
+                positions.put(key, out.toBytes());
             }
             if (!groups.has(key)) {
                 stored.remove(key);
@@ -154,18 +244,19 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             }
         }
 
-        private LiveIntake intakeOf(Bytes positionsKey) {
+        private LiveIntake intakeOf(Key key) {
             LiveIntake intake = plan.newIntake();
-            byte[] state = positions.get(positionsKey);
+            byte[] state = positions.get(key);
             if (state != null) {
                 intake.read(new Decoder(state));
             }
             return intake;
         }
 
-        /** The sender has long been answered, so a row that its group refuses goes to the topic of rejected records. */
-        private boolean addRow(Batch row, @Nullable LiveIntake intake, List<Batch> taken, Key key, long now) {
+        /** The sender has long been answered, so a row that its group refuses is rejected. */
+        private boolean addRow(RowRecords.Rows rows, int index, @Nullable LiveIntake intake, List<Batch> taken) {
             int openBefore = groups.size();
+            Batch row = rows.batch().row(index);
             try {
                 Batch prepared = intake == null ? row : intake.prepareAlone(row);
                 if (prepared.size() > 0) {
@@ -179,47 +270,61 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                     intake.undoMessage();
                 }
                 finished.clear();
-                reject(key.toBytes(), RowRecords.encode(frames, row, new int[1], index -> null), e, now);
+                RejectedRow.Reason reason =
+                        e instanceof TooManyGroups ? RejectedRow.Reason.MAX_GROUPS : RejectedRow.Reason.INVALID;
+                reject(new RejectedRow(
+                        UUID.randomUUID().toString(), reason, here() + e.getMessage(), rows.contentOf(index)));
                 return false;
             }
             groups.endMessage();
             counters.rowsIn.increment();
-            forwardFinished(now);
+            forwardFinished();
             return true;
         }
 
-        private void closeDue(long now) {
+        private void closeDue() {
             for (Key key = groups.nextDue(now); key != null; key = groups.nextDue(now)) {
-                close(key, groups.get(key).reasonAtDeadline(), now);
+                close(key, groups.get(key).reasonAtDeadline());
+                noteChange();
             }
         }
 
-        private void close(Key key, ClosedBy reason, long now) {
+        private void close(Key key, ClosedBy reason) {
             groups.close(key, reason, finished::add);
             stored.remove(key);
-            forwardFinished(now);
+            forwardFinished();
         }
 
-        private void forwardFinished(long now) {
+        private void forwardFinished() {
             for (FinishedGroup group : finished) {
-                Encoder whole = new Encoder();
-                group.write(whole);
                 byte[] target = Topologies.keyOfPartition(context.taskId().partition());
-                for (Iterator<byte[]> pieces = Frames.pieces(whole.toBytes()).iterator(); pieces.hasNext(); ) {
-                    byte[] piece = pieces.next();
-                    byte[] value = frames.write(
-                            pieces.hasNext() ? Frames.Kind.PIECE_OF_GROUP : Frames.Kind.GROUP,
-                            out -> out.writeBytes(piece));
-                    context.forward(new Record<>(target, value, now), Topologies.FINISHED);
+                for (byte[] value : GroupRecords.write(plan.hasFolds() ? group.storable() : group, frames)) {
+                    Headers headers = new RecordHeaders().add(GroupRecords.PREFIX_HEADER, idPrefix);
+                    context.forward(
+                            new Record<>(target, value, context.currentSystemTimeMs(), headers), Topologies.FINISHED);
                 }
             }
             finished.clear();
         }
 
-        private void reject(byte @Nullable [] key, byte @Nullable [] value, RuntimeException cause, long now) {
+        private String here() {
             var at = context.recordMetadata().orElseThrow();
-            var headers = counters.reject(at.topic(), at.partition(), at.offset(), cause);
-            context.forward(new Record<>(key, value, now, headers), Topologies.REJECTED);
+            return at.topic() + "-" + at.partition() + " at offset " + at.offset() + ": ";
+        }
+
+        private void reject(RejectedRow row) {
+            reject(row, RejectedRecords.valueOf(row, frames));
+        }
+
+        private void reject(RejectedRow row, byte @Nullable [] value) {
+            counters.rejections.add(row);
+            context.forward(
+                    new Record<byte[], byte[]>(
+                            null,
+                            RejectedRecords.fitted(value),
+                            context.currentSystemTimeMs(),
+                            RejectedRecords.headersOf(row.problem())),
+                    Topologies.REJECTED);
         }
     }
 }

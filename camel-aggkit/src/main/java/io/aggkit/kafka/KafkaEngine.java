@@ -1,12 +1,16 @@
 package io.aggkit.kafka;
 
-import io.aggkit.live.Daemons;
+import io.aggkit.identity.FileVersion;
+import io.aggkit.identity.RejectedRows;
 import io.aggkit.live.LiveEngine;
 import io.aggkit.live.LiveStatus;
 import io.aggkit.live.SharedEngine;
+import io.aggkit.live.UnseenColumns;
 import io.aggkit.operator.LivePlan;
+import io.aggkit.operator.SeenColumns;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
+import io.aggkit.store.Daemons;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Values;
 import java.io.IOException;
@@ -17,14 +21,18 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
@@ -39,11 +47,16 @@ public final class KafkaEngine implements SharedEngine {
     private static final long MILLIS_BETWEEN_LOOKS = 10;
     private static final long MILLIS_BEFORE_NEW_THREAD = 1000;
     private static final long SECONDS_BETWEEN_TRIMS = 60;
+    private static final long NANOS_BETWEEN_READS_OF_COLUMNS = TimeUnit.SECONDS.toNanos(1);
 
     private final Topics topics;
     private final Duration patience;
     private final RowRecords rows;
-    private final Counters counters = new Counters();
+    private final Counters counters;
+    private final SeenColumns columns;
+    private final UnseenColumns unseen;
+    private final Supplier<SharedDefinition> agreed;
+    private final RejectedTopic rejected;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final Cluster cluster;
     private final int partitions;
@@ -55,6 +68,7 @@ public final class KafkaEngine implements SharedEngine {
     private final AtomicLong settledMessages = new AtomicLong();
     private volatile @Nullable Deliverer deliverer;
     private volatile @Nullable String lastFault;
+    private volatile long columnsReadAt = System.nanoTime() - NANOS_BETWEEN_READS_OF_COLUMNS;
 
     /**
      * Makes the topics that are missing, and joins the other instances.
@@ -67,19 +81,31 @@ public final class KafkaEngine implements SharedEngine {
         plan.requirePartitionable();
         topics = new Topics(name);
         patience = plan.deliveryTimeout();
+        counters = new Counters(name);
+        columns = plan.newSeenColumns();
+        unseen = new UnseenColumns(name);
         try {
             cluster = new Cluster(settings, topics);
             closers.push(cluster::close);
-            partitions = cluster.createTopics();
-            rows = new RowRecords(plan, pipeline, partitions);
+            TopicDescription rowsTopic = cluster.createTopics();
+            partitions = rowsTopic.partitions().size();
             Sender sender = new Sender(settings, topics);
             closers.push(sender::close);
-            String id = SharedDefinition.agree(plan.plan().definition().stateText(), topics, settings, sender);
-            wiring = new Deliverer.Wiring(settings, topics, new Frames(plan), sender, counters, name + "-" + id);
+            agreed = () -> SharedDefinition.agree(plan.plan().definition().stateText(), topics, settings, sender);
+            SharedDefinition shared = agreed.get();
+            columns.add(shared.columnsSeen());
+            rows = new RowRecords(plan, pipeline, partitions, shared.beganInFormatOne());
+            wiring = new Deliverer.Wiring(
+                    settings, topics, new Frames(plan), sender, counters, name + "-" + shared.id());
+            rejected =
+                    new RejectedTopic(wiring, cluster, plan.plan().projection().conventions());
+            closers.push(rejected::close);
             // The stores are in memory. Streams wants a folder all the same, and one that no other instance has.
             Path folder = Files.createTempDirectory("aggkit-kafka");
             closers.push(() -> FileUtils.deleteQuietly(folder.toFile()));
-            streams = new KafkaStreams(Topologies.of(topics, plan, counters), settings.streams(topics, folder));
+            streams = new KafkaStreams(
+                    Topologies.of(topics, plan, counters, rowsTopic.topicId().toString()),
+                    settings.streams(topics, folder));
             closers.push(() -> streams.close(
                     CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                             .withTimeout(patience)));
@@ -112,13 +138,61 @@ public final class KafkaEngine implements SharedEngine {
     }
 
     @Override
-    public Receipt add(Source message) {
+    public Receipt add(Source message, @Nullable Receipt earlier) {
+        SeenColumns.Check check = columns.newCheck();
+        List<RowRecords.RowRecord> records = rows.of(message, check);
+        requireNoNearMiss(check);
+        if (!check.firstSeen().isEmpty()) {
+            SharedDefinition.addColumns(check.firstSeen(), topics, wiring.sender());
+            columns.add(check.firstSeen());
+        }
         Receipt receipt = wiring.sender()
-                .send(rows.of(message).stream()
+                .send(records.stream()
                         .map(row -> toRows(row.partition(), row.value()))
                         .toList());
+        unseen.afterRows(columns::unseen);
         messages.incrementAndGet();
         return receipt;
+    }
+
+    /** Another instance may have seen the column. */
+    private void requireNoNearMiss(SeenColumns.Check check) {
+        try {
+            check.requireNoNearMiss();
+        } catch (AggkitException e) {
+            if (System.nanoTime() - columnsReadAt < NANOS_BETWEEN_READS_OF_COLUMNS) {
+                throw e;
+            }
+            columnsReadAt = System.nanoTime();
+            columns.add(agreed.get().columnsSeen());
+            check.requireNoNearMiss();
+        }
+    }
+
+    @Override
+    public RejectedRows rejected() {
+        return rejected;
+    }
+
+    @Override
+    public void endFile(FileVersion file, boolean succeeded) {
+        signal(wiring.frames().write(Frames.Kind.FILE_ENDED, out -> {
+            file.write(out);
+            out.writeBoolean(succeeded);
+        }));
+    }
+
+    /** Only the partitions know them, and those may be on other instances. */
+    @Override
+    public List<FileVersion> openFiles() {
+        return List.of();
+    }
+
+    private List<RecordMetadata> signal(byte[] value) {
+        return wiring.sender()
+                .sendEach(IntStream.range(0, partitions)
+                        .mapToObj(partition -> toRows(partition, value))
+                        .toList());
     }
 
     private ProducerRecord<byte[], byte[]> toRows(int partition, byte[] value) {
@@ -143,12 +217,9 @@ public final class KafkaEngine implements SharedEngine {
     /** Sends a signal to every partition, and waits until all that comes of it is delivered. */
     private void settle(Frames.Kind kind) {
         long messagesBefore = messages.get();
-        byte[] signal = wiring.frames().write(kind, out -> {});
+
         Map<TopicPartition, Long> pastSignal = new HashMap<>();
-        wiring.sender()
-                .sendEach(IntStream.range(0, partitions)
-                        .mapToObj(partition -> toRows(partition, signal))
-                        .toList())
+        signal(wiring.frames().write(kind, out -> {}))
                 .forEach(sent -> pastSignal.put(new TopicPartition(sent.topic(), sent.partition()), sent.offset() + 1));
         awaitCommitted(topics.application(), pastSignal, "no instance has closed its groups");
         Deliverer own = deliverer;
@@ -211,16 +282,26 @@ public final class KafkaEngine implements SharedEngine {
         return new LiveStatus(
                 counters.rowsIn.sum(),
                 counters.duplicates.sum(),
-                counters.rejected.sum(),
+                counters.rejections.count(),
                 open.stream().mapToLong(Counters.Open::groups).sum(),
-                open.stream().mapToLong(Counters.Open::oldestMillis).max().orElse(0),
+                open.stream()
+                        .flatMapToLong(task -> task.oldestBegan().stream())
+                        .map(began -> System.currentTimeMillis() - began)
+                        .max()
+                        .orElse(0),
                 waiting,
+                counters.gone.count(),
+                unseen.of(columns.unseen()),
                 fault);
     }
 
     @Override
     public void close() {
         detach();
+        // A short run ends before the first trim. Groups that stayed would come again once their offsets have expired.
+        if (settledMessages.get() > 0) {
+            trimQuietly();
+        }
         while (!closers.isEmpty()) {
             closers.pop().run();
         }

@@ -17,6 +17,9 @@ import org.apache.kafka.streams.StreamsConfig;
  * @param more further settings of Kafka's clients and of Streams; they may hold secrets
  */
 public record KafkaSettings(String brokers, int partitions, int replication, Map<String, Object> more) {
+    /** A rejected record of another topic may be as large as Kafka allows, and then gets a frame. */
+    static final int MOST_BYTES_OF_REJECTED = 16 << 20;
+
     private static final int PATIENCE_MILLIS = 15_000;
     private static final String GLOBAL_HANDLER = "processing.exception.handler.global.enabled";
 
@@ -38,6 +41,8 @@ public record KafkaSettings(String brokers, int partitions, int replication, Map
                         // A sender waits for its row, so lingering would only hold it up.
                         ProducerConfig.LINGER_MS_CONFIG,
                         0,
+                        ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                        MOST_BYTES_OF_REJECTED,
                         ProducerConfig.BATCH_SIZE_CONFIG,
                         128 << 10,
                         ProducerConfig.MAX_BLOCK_MS_CONFIG,

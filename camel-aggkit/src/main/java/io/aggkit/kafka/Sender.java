@@ -48,7 +48,17 @@ final class Sender implements AutoCloseable {
         try {
             if (records.size() == 1) {
                 Future<RecordMetadata> sent = plain.send(records.get(0));
-                return () -> Cluster.get(sent, settings);
+                return new LiveEngine.Receipt() {
+                    @Override
+                    public void await() {
+                        Cluster.get(sent, settings);
+                    }
+
+                    @Override
+                    public boolean isDone() {
+                        return sent.isDone();
+                    }
+                };
             }
             if (!records.isEmpty()) {
                 // Rows that were sent before, and not waited for, keep their place.

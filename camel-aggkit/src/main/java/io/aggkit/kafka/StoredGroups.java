@@ -1,5 +1,6 @@
 package io.aggkit.kafka;
 
+import io.aggkit.identity.Identity;
 import io.aggkit.live.ClosingRules;
 import io.aggkit.live.OpenGroup;
 import io.aggkit.value.Batch;
@@ -9,6 +10,7 @@ import io.aggkit.value.Key;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -24,15 +26,23 @@ import org.apache.kafka.streams.state.KeyValueStore;
  */
 final class StoredGroups {
     private static final int ALWAYS_COPIED_BELOW_BYTES = 1024;
+    private static final int LONGEST_NAME = 1024;
 
     private final KeyValueStore<Bytes, byte[]> store;
     private final ClosingRules rules;
     private final Map<Key, Extent> extents = new HashMap<>();
 
     private static final class Extent {
+        /** What the keys of its pieces begin with. */
+        final byte[] name;
+
         int pieces;
         long copyBytes;
         long rowBytes;
+
+        Extent(byte[] name) {
+            this.name = name;
+        }
     }
 
     StoredGroups(KeyValueStore<Bytes, byte[]> store, ClosingRules rules) {
@@ -43,7 +53,7 @@ final class StoredGroups {
     /** The stored groups, in the order in which they began. */
     List<Map.Entry<Key, OpenGroup>> load() {
         List<Map.Entry<Key, OpenGroup>> groups = new ArrayList<>();
-        List<byte[]> pieces = new ArrayList<>();
+        List<KeyValue<Bytes, byte[]>> pieces = new ArrayList<>();
         try (KeyValueIterator<Bytes, byte[]> all = store.all()) {
             while (all.hasNext()) {
                 KeyValue<Bytes, byte[]> piece = all.next();
@@ -51,7 +61,7 @@ final class StoredGroups {
                     groups.add(read(pieces));
                     pieces.clear();
                 }
-                pieces.add(piece.value);
+                pieces.add(piece);
             }
         }
         if (!pieces.isEmpty()) {
@@ -61,24 +71,26 @@ final class StoredGroups {
         return groups;
     }
 
-    private Map.Entry<Key, OpenGroup> read(List<byte[]> pieces) {
+    private Map.Entry<Key, OpenGroup> read(List<KeyValue<Bytes, byte[]>> pieces) {
         ByteArrayOutputStream joined = new ByteArrayOutputStream();
-        pieces.forEach(joined::writeBytes);
+        pieces.forEach(piece -> joined.writeBytes(piece.value));
         Decoder in = new Decoder(joined.toByteArray());
         Key key = Key.read(in);
-        extents.computeIfAbsent(key, first -> new Extent()).pieces = pieces.size();
+        byte[] first = pieces.get(0).key.get();
+        extents.computeIfAbsent(key, same -> new Extent(Arrays.copyOf(first, first.length - Integer.BYTES))).pieces =
+                pieces.size();
         return Map.entry(key, OpenGroup.readWithRows(rules, in));
     }
 
     /** Stores a group after it took these rows. */
     void save(Key key, OpenGroup group, List<Batch> rows, long now) {
-        Extent extent = extents.computeIfAbsent(key, first -> new Extent());
+        Extent extent = extents.computeIfAbsent(key, first -> new Extent(nameOf(key)));
         Encoder out = new Encoder();
         boolean isSameGroup = group.size() > rows.size();
         if (isSameGroup && extent.copyBytes >= ALWAYS_COPIED_BELOW_BYTES && extent.rowBytes < extent.copyBytes) {
             rows.forEach(row -> OpenGroup.writeRow(row, now, out));
             extent.rowBytes += out.size();
-            append(key, extent, out);
+            append(extent, out);
             return;
         }
         key.write(out);
@@ -87,29 +99,45 @@ final class StoredGroups {
         extent.pieces = 0;
         extent.copyBytes = out.size();
         extent.rowBytes = 0;
-        append(key, extent, out);
-        delete(key, extent.pieces, before);
+        append(extent, out);
+        delete(extent, extent.pieces, before);
     }
 
     void remove(Key key) {
         Extent extent = extents.remove(key);
-        delete(key, 0, extent == null ? 0 : extent.pieces);
+        if (extent != null) {
+            delete(extent, 0, extent.pieces);
+        }
     }
 
-    private void append(Key key, Extent extent, Encoder bytes) {
+    private void append(Extent extent, Encoder bytes) {
         for (byte[] piece : Frames.pieces(bytes.toBytes())) {
-            store.put(place(key, extent.pieces++), piece);
+            store.put(place(extent.name, extent.pieces++), piece);
         }
     }
 
-    private void delete(Key key, int from, int to) {
+    private void delete(Extent extent, int from, int to) {
         for (int piece = from; piece < to; piece++) {
-            store.put(place(key, piece), null);
+            store.put(place(extent.name, piece), null);
         }
     }
 
-    private static Bytes place(Key key, int piece) {
+    /** A long key would not fit a record beside a piece, so its hash stands for it. */
+    static byte[] nameOf(Key key) {
         byte[] bytes = key.toBytes();
+        if (bytes.length <= LONGEST_NAME) {
+            return bytes;
+        }
+        Identity hash = Identity.of(bytes, 0);
+        // No key begins with these bits.
+        return ByteBuffer.allocate(3 * Long.BYTES)
+                .putLong(-1)
+                .putLong(hash.high())
+                .putLong(hash.low())
+                .array();
+    }
+
+    static Bytes place(byte[] bytes, int piece) {
         return Bytes.wrap(ByteBuffer.allocate(bytes.length + Integer.BYTES)
                 .put(bytes)
                 .putInt(piece)

@@ -24,6 +24,10 @@ record Topics(String name) {
         return application() + ".delivery";
     }
 
+    String rejectedGroup() {
+        return application() + ".rejected";
+    }
+
     String rows() {
         return application() + ".rows";
     }

@@ -27,7 +27,7 @@ final class Topologies {
 
     private Topologies() {}
 
-    static Topology of(Topics topics, LivePlan plan, Counters counters) {
+    static Topology of(Topics topics, LivePlan plan, Counters counters, String rowsTopicId) {
         // A task writes to the partition of its own number, which keeps its groups in order and their pieces together.
         StreamPartitioner<byte[], byte[]> ownPartition = (topic, key, value, partitions) ->
                 Optional.of(Set.of(ByteBuffer.wrap(key).getInt()));
@@ -39,7 +39,7 @@ final class Topologies {
                         new ByteArrayDeserializer(),
                         new ByteArrayDeserializer(),
                         topics.rows())
-                .addProcessor(AGGREGATE, () -> new GroupProcessor(plan, counters), ROWS)
+                .addProcessor(AGGREGATE, () -> new GroupProcessor(plan, counters, rowsTopicId), ROWS)
                 .addSink(
                         FINISHED,
                         topics.groups(),

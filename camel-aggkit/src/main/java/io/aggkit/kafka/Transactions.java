@@ -8,6 +8,8 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InvalidPidMappingException;
 import org.jspecify.annotations.Nullable;
 
 /** Writes lists of records, each in a transaction. A producer has one at a time, so several take turns. */
@@ -28,10 +30,32 @@ final class Transactions implements AutoCloseable {
         this.closing = closing;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a record did.
     void commit(List<ProducerRecord<byte[], byte[]>> records) {
         turns.acquireUninterruptibly();
-        Producer<byte[], byte[]> producer = rested();
+        try {
+            Producer<byte[], byte[]> rested = rested();
+            try {
+                commit(records, rested);
+            } catch (KafkaException e) {
+                if (rested == null || !hasExpired(e)) {
+                    throw e;
+                }
+                commit(records, null);
+            }
+        } finally {
+            turns.release();
+        }
+    }
+
+    /** The brokers forget a producer that has been idle for long, and then have taken nothing of its transaction. */
+    private static boolean hasExpired(Throwable fault) {
+        return fault instanceof InvalidPidMappingException
+                || (fault.getCause() != null && hasExpired(fault.getCause()));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a record did.
+    private void commit(List<ProducerRecord<byte[], byte[]>> records, @Nullable Producer<byte[], byte[]> used) {
+        Producer<byte[], byte[]> producer = used;
         boolean kept = false;
         try {
             if (producer == null) {
@@ -43,7 +67,6 @@ final class Transactions implements AutoCloseable {
             producer.commitTransaction();
             kept = keep(producer);
         } finally {
-            turns.release();
             if (!kept && producer != null) {
                 // Closing aborts what is open.
                 producer.close(closing);

@@ -1,67 +1,91 @@
 package io.aggkit.live;
 
+import io.aggkit.identity.RejectedRow;
+import io.aggkit.identity.RowId;
+import io.aggkit.identity.RowIds;
+import io.aggkit.identity.Verdict;
 import io.aggkit.operator.Plan;
-import io.aggkit.rows.Pipeline;
-import io.aggkit.rows.Source;
+import io.aggkit.operator.SeenColumns;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Batches;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
-import io.aggkit.value.Envelope;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one message into the state: wholly, or not at all. */
-final class Admission implements Consumer<Plan.Ahead> {
+final class Admission {
     private final LiveState state;
-    private final RowIdentities identify;
-    private final Envelope message;
     private final long now;
     private final boolean durable;
     private final boolean undoable;
     private final int openBefore;
-    private final List<Identity> newIdentities = new ArrayList<>();
+    private final SeenColumns.Check columns;
     private final List<FinishedGroup> finished = new ArrayList<>();
     private final Consumer<FinishedGroup> finish = finished::add;
     private final List<byte[]> records = new ArrayList<>();
+    private boolean claimed;
+
+    final List<RejectedRow> conflicts = new ArrayList<>();
     long rows;
     long duplicates;
 
-    Admission(LiveState state, RowIdentities identify, Envelope message, long now, boolean durable, boolean batch) {
+    /** Some rows of the message, with their ids. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    record Part(Plan.Ahead ahead, @Nullable RowId[] ids, IntFunction<RejectedRow.Content> contents) {}
+
+    Admission(LiveState state, long now, boolean durable, boolean batch) {
         this.state = state;
-        this.identify = identify;
-        this.message = message;
         this.now = now;
         this.durable = durable;
         this.undoable = batch || state.rules.plan().canRefuse() || state.groups.isFull();
         this.openBefore = state.groups.size();
+        this.columns = state.columns.newCheck();
     }
 
-    /** Reads the message, and gives the records that store it. */
-    List<byte[]> admit(Pipeline pipeline, Source source) {
+    /**
+     * Gives the records that store the message.
+     *
+     * @param reader passes each part of it on
+     */
+    List<byte[]> admit(Consumer<Consumer<Part>> reader) {
         state.intake.beginMessage();
+        state.identities.beginMessage();
         try {
-            pipeline.read(source, 0, this);
-            state.intake.requireKey();
+            reader.accept(this::add);
+            requireColumns();
             if (durable && state.intake.keepsPositions() && rows > 0) {
                 byte[] positions = LiveState.record(RecordKind.POSITIONS, state.intake::writeChange);
                 state.rules.plan().newIntake().read(afterKind(positions));
                 records.add(positions);
             }
+            if (durable && !columns.firstSeen().isEmpty()) {
+                records.add(LiveState.columnsRecord(columns.firstSeen()));
+            }
         } catch (RuntimeException | Error e) {
+            records.clear();
+            state.identities.undoMessage();
+            if (claimed) {
+                state.seen.files().forgetCopies();
+            }
             state.groups.undoMessage();
             state.intake.undoMessage();
-            newIdentities.forEach(state.identities::remove);
             throw e;
         }
+        state.identities.endMessage();
         state.groups.endMessage();
-        for (FinishedGroup group : finished) {
-            state.outbox.add(group);
-        }
+        state.columns.add(columns.firstSeen());
+        finished.forEach(state::finish);
         return records;
+    }
+
+    private void requireColumns() {
+        state.intake.requireKey();
+        columns.requireNoNearMiss();
     }
 
     private static Decoder afterKind(byte[] record) {
@@ -70,26 +94,34 @@ final class Admission implements Consumer<Plan.Ahead> {
         return in;
     }
 
-    @Override
-    public void accept(Plan.Ahead ahead) {
-        int firstNew = newIdentities.size();
-        Plan.Ahead fresh = withoutDuplicates(ahead);
-        if (fresh.input().size() == 0) {
+    private void add(Part part) {
+        columns.add(part.ahead.input());
+        List<RowId> news = new ArrayList<>(0);
+        Plan.Ahead fresh = withoutRepeats(part, news);
+        if (fresh.input().size() == 0 && news.isEmpty()) {
             return;
         }
         rows += fresh.input().size();
-        Batch prepared = state.intake.prepare(fresh);
+        Batch prepared = fresh.input().size() == 0 ? fresh.input() : state.intake.prepare(fresh);
         if (!undoable) {
-            state.intake.requireKey();
+            requireColumns();
         }
-        Encoder record = durable ? RecordKind.ROWS.begin() : null;
+        Encoder record = durable ? RecordKind.ADMITTED.begin() : null;
         if (record != null) {
             record.writeLong(now);
-            record.writeAll(newIdentities.subList(firstNew, newIdentities.size()), identity -> identity.write(record));
+            record.writeAll(news, new RowIds.Writer(record)::write);
         }
         for (int row = 0; row < prepared.size(); row++) {
             Batch one = prepared.row(row);
-            state.groups.add(record == null ? one : Batches.writeReadable(one, record), now, undoable, finish);
+            try {
+                state.groups.add(record == null ? one : Batches.writeReadable(one, record), now, undoable, finish);
+            } catch (Error e) {
+                if (!durable && !undoable) {
+                    // Neither a copy nor a store can bring the group back.
+                    state.groups.spoil(one, e, state.outbox::add);
+                }
+                throw e;
+            }
             state.groups.requireRoom(openBefore);
         }
         if (record != null) {
@@ -97,18 +129,25 @@ final class Admission implements Consumer<Plan.Ahead> {
         }
     }
 
-    private Plan.Ahead withoutDuplicates(Plan.Ahead ahead) {
-        Batch input = ahead.input();
-        @Nullable Identity[] identities = identify.of(input, message);
+    private Plan.Ahead withoutRepeats(Part part, List<RowId> news) {
+        Batch input = part.ahead.input();
         int[] fresh = new int[input.size()];
         int count = 0;
         for (int row = 0; row < fresh.length; row++) {
-            Identity identity = identities[row];
-            if (identity == null || (state.identities.add(identity, now) && newIdentities.add(identity))) {
+            RowId id = part.ids[row];
+            Verdict verdict = id == null ? Verdict.NEW : state.seen.admit(id);
+            claimed |= verdict == Verdict.CARRIED_OVER;
+            if (id != null && verdict.isNews()) {
+                news.add(id);
+            }
+            if (verdict.counts()) {
                 fresh[count++] = row;
+            } else if (id != null && verdict == Verdict.CONFLICT) {
+                conflicts.add(RejectedRow.conflict(id, part.contents.apply(row)));
+            } else {
+                duplicates++;
             }
         }
-        duplicates += fresh.length - count;
-        return count == fresh.length ? ahead : new Plan.Ahead(input.select(Arrays.copyOf(fresh, count)), null);
+        return count == fresh.length ? part.ahead : new Plan.Ahead(input.select(Arrays.copyOf(fresh, count)), null);
     }
 }

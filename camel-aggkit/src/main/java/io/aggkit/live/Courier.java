@@ -1,5 +1,6 @@
 package io.aggkit.live;
 
+import io.aggkit.store.Daemons;
 import io.aggkit.store.Ledger;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Encoder;
@@ -29,12 +30,12 @@ final class Courier {
     private volatile boolean stopping;
     private volatile long delivered;
     /** Known here before the store knows it, so that a failed commit repeats no delivery. */
-    private volatile long deliveredSoFar;
+    private volatile Outbox.@Nullable Waiting lastDelivered;
 
     private volatile @Nullable Throwable lastFailure;
     private boolean hasNews;
 
-    private record Load(LiveState state, long first, List<FinishedGroup> groups, Ledger<LiveState>.Commit commit) {}
+    private record Load(long first, List<Outbox.Waiting> groups, Ledger<LiveState>.Commit commit) {}
 
     /** @param patience how long others wait while nothing is delivered */
     Courier(String name, Ledger<LiveState> ledger, Duration patience) {
@@ -88,43 +89,44 @@ final class Courier {
 
     private void run(LiveEngine.Receiver receiver) {
         Backoff backoff = new Backoff();
-        try {
-            while (awaitNews()) {
-                long before = delivered;
-                try {
-                    deliverSome(receiver);
-                    lastFailure = null;
-                } catch (Throwable e) {
-                    if (delivered > before || lastFailure == null) {
-                        backoff.reset();
-                    }
-                    long pause = backoff.next();
-                    lastFailure = e;
-                    LOG.warn(
-                            "A group of {} was not delivered, and is tried again in {} ms: {}",
-                            name,
-                            pause,
-                            e.toString());
-                    rest(pause);
+        while (awaitNews()) {
+            long before = delivered;
+            try {
+                deliverSome(receiver);
+                lastFailure = null;
+            } catch (Throwable e) {
+                if (delivered > before || lastFailure == null) {
+                    backoff.reset();
                 }
+                long pause = backoff.next();
+                lastFailure = e;
+                LOG.warn("A group of {} was not delivered, and is tried again in {} ms: {}", name, pause, e.toString());
+                rest(pause);
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
     }
 
-    private synchronized boolean awaitNews() throws InterruptedException {
+    /** An interrupt that was meant for a step ends the wait, and no more. */
+    private synchronized void pause(long nanos) {
+        try {
+            TimeUnit.NANOSECONDS.timedWait(this, nanos);
+        } catch (InterruptedException e) {
+            LOG.debug("The deliveries of {} go on after an interrupt", name);
+        }
+    }
+
+    private synchronized boolean awaitNews() {
         while (!hasNews && goesOn()) {
-            wait();
+            pause(TimeUnit.HOURS.toNanos(1));
         }
         hasNews = false;
         return goesOn();
     }
 
-    private synchronized void rest(long millis) throws InterruptedException {
+    private synchronized void rest(long millis) {
         long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
         while (goesOn() && end - System.nanoTime() > 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+            pause(end - System.nanoTime());
         }
         hasNews = true;
     }
@@ -132,7 +134,7 @@ final class Courier {
     private void deliverSome(LiveEngine.Receiver receiver) throws Exception {
         Load load = ledger.change(state -> {
             markDelivered(state);
-            return new Load(state, state.outbox.delivered(), state.outbox.first(GROUPS_AT_ONCE), ledger.latest());
+            return new Load(state.outbox.delivered(), state.outbox.first(GROUPS_AT_ONCE), ledger.latest());
         });
         delivered = load.first;
         if (load.groups.isEmpty()) {
@@ -144,15 +146,21 @@ final class Courier {
         long markAt = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_MARKS);
         long next = load.first;
         try {
-            for (FinishedGroup group : load.groups) {
-                receiver.receive(load.state.messageId(next), copy(group));
+            for (Outbox.Waiting waiting : load.groups) {
+                try {
+                    receiver.receive(waiting.messageId(name), copy(waiting.group()));
+                } finally {
+                    // A step may leave the flag set. This thread is stopped by other means.
+                    Thread.interrupted();
+                }
+                lastDelivered = waiting;
                 next++;
                 if (!goesOn() || System.nanoTime() - markAt > 0) {
                     break;
                 }
             }
         } finally {
-            deliveredSoFar = next;
+
             ledger.change(this::markDelivered);
             delivered = next;
             wake();
@@ -160,9 +168,10 @@ final class Courier {
     }
 
     private boolean markDelivered(LiveState state) {
-        boolean behind = state.outbox.delivered() < deliveredSoFar && state.outbox.size() > 0;
-        if (behind) {
-            state.outbox.deliveredUpTo(deliveredSoFar);
+        Outbox.Waiting last = lastDelivered;
+        boolean behind = last != null && state.outbox.holds(last);
+        if (last != null && behind) {
+            state.outbox.deliveredUpTo(last.number() + 1);
             ledger.record(LiveState.record(RecordKind.DELIVERED, out -> out.writeLong(state.outbox.delivered())));
         }
         return behind;

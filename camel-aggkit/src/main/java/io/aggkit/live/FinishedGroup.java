@@ -1,5 +1,6 @@
 package io.aggkit.live;
 
+import io.aggkit.value.AggkitException;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import java.util.List;
@@ -17,6 +18,18 @@ public record FinishedGroup(
         ClosedBy closedBy,
         @Nullable Object row,
         @Nullable String fault) {
+
+    /** The same group or, if a fold has made its row one that cannot be stored, that as a fault. */
+    public FinishedGroup storable() {
+        try {
+            Encoder out = new Encoder();
+            out.writeValue(row);
+            out.decoderFrom(0).readValue();
+            return this;
+        } catch (AggkitException e) {
+            return new FinishedGroup(key, size, closedBy, String.valueOf(row), e.getMessage());
+        }
+    }
 
     public void write(Encoder out) {
         out.writeValues(key);

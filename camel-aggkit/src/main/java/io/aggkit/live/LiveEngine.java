@@ -1,13 +1,25 @@
 package io.aggkit.live;
 
+import io.aggkit.identity.FileReceiver;
+import io.aggkit.identity.RejectedRows;
 import io.aggkit.rows.Source;
 import io.aggkit.value.AggkitException;
+import io.aggkit.value.Unavailable;
 import io.aggkit.value.Values;
+import java.io.Serial;
+import org.jspecify.annotations.Nullable;
 
 /** A running live aggregation: messages go in, and finished groups go to a receiver. Any thread may call it. */
-public interface LiveEngine extends AutoCloseable {
+public interface LiveEngine extends FileReceiver, AutoCloseable {
     /** Takes a message wholly, or throws and changes nothing. It waits while too many groups wait for delivery. */
-    Receipt add(Source message);
+    default Receipt add(Source message) {
+        return add(message, null);
+    }
+
+    /** @param earlier a message that has to come before this one: if that is lost, this one is refused */
+    Receipt add(Source message, @Nullable Receipt earlier);
+
+    RejectedRows rejected();
 
     /** Closes all open groups, and returns once they are delivered. */
     void flush();
@@ -28,10 +40,35 @@ public interface LiveEngine extends AutoCloseable {
                 Values.quote(name) + " has a consumer already. To send groups to several routes, use multicast");
     }
 
-    /** Stands for the commit that makes a message safe. Messages that share a commit have equal receipts. */
+    /** A message was not taken, since one that has to come before it was lost in a failed commit. */
+    final class EarlierRowLost extends Unavailable {
+        @Serial
+        private static final long serialVersionUID = 1L;
+
+        EarlierRowLost() {
+            super("The store has failed again while earlier rows were written. Send the message again", null);
+        }
+    }
+
+    /** Stands for the commit that makes a message safe. */
     interface Receipt {
         /** Returns when the message is safe, and throws if it may not be. */
         void await();
+
+        /** Whether {@link #await} would return or throw at once. */
+        default boolean isDone() {
+            return true;
+        }
+
+        /** Whether it can be known, after a failure, if the message was stored after all. */
+        default boolean canRepeat() {
+            return false;
+        }
+
+        /** After a failure, takes the message again unless it was stored after all. */
+        default Receipt again(@Nullable Receipt earlier) {
+            return this;
+        }
     }
 
     interface Receiver {

@@ -1,7 +1,12 @@
 package io.aggkit.live;
 
+import io.aggkit.identity.FileVersion;
+import io.aggkit.identity.Identity;
+import io.aggkit.identity.RowIds;
+import io.aggkit.identity.SeenRows;
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.LiveIntake;
+import io.aggkit.operator.SeenColumns;
 import io.aggkit.store.Ledger;
 import io.aggkit.store.StoreException;
 import io.aggkit.value.Batches;
@@ -10,27 +15,34 @@ import io.aggkit.value.Encoder;
 import io.aggkit.value.Key;
 import io.aggkit.value.Values;
 import java.time.Clock;
+import java.util.Collection;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that a live aggregation remembers, and how it is stored. */
 final class LiveState implements Ledger.State {
+    private static final long NEVER_STORED = Long.MIN_VALUE;
+
     final ClosingRules rules;
     final LiveIntake intake;
     final OpenGroups groups;
-    final IdentitySet identities;
+    final IdentityTable identities;
+    final SeenRows seen;
+    final SeenColumns columns;
     final Outbox outbox = new Outbox();
-
     private final String name;
     private final Clock clock;
+    private final SteadyTime time = new SteadyTime();
     private final String definition;
-    /** Keeps message ids apart from those of an earlier store of the same name. */
-    private String idPrefix = UUID.randomUUID().toString();
-
+    private final boolean checksResults;
     private @Nullable String storedDefinition;
+    private boolean prefixIsStored;
+    private long lastOfFormatOne = NEVER_STORED;
 
-    LiveState(String name, ClosingRules rules, Clock clock) {
+    LiveState(String name, ClosingRules rules, Clock clock, boolean durable) {
+        this.checksResults = durable && rules.plan().hasFolds();
         Definition own = rules.plan().plan().definition();
         this.name = name;
         this.rules = rules;
@@ -38,11 +50,25 @@ final class LiveState implements Ledger.State {
         this.definition = own.stateText();
         this.intake = rules.plan().newIntake();
         this.groups = new OpenGroups(rules);
-        this.identities = new IdentitySet(rules.plan().idRetention());
+        this.identities = new IdentityTable(rules.plan().idRetention());
+        this.seen = new SeenRows(identities);
+        this.columns = rules.plan().newSeenColumns();
     }
 
-    String messageId(long number) {
-        return name + "-" + idPrefix + "-" + number;
+    long now() {
+        identities.now = time.at(clock.millis());
+        return identities.now;
+    }
+
+    private long storedTime(long stored) {
+        time.hasPassed(stored);
+        identities.now = stored;
+        return stored;
+    }
+
+    boolean mayKnowFormatOne() {
+        return lastOfFormatOne != NEVER_STORED
+                && identities.now - lastOfFormatOne < rules.plan().idRetention();
     }
 
     /** Whether the store has yet to learn this definition. */
@@ -50,12 +76,24 @@ final class LiveState implements Ledger.State {
         return !definition.equals(storedDefinition);
     }
 
+    void finish(FinishedGroup group) {
+        outbox.add(checksResults ? group.storable() : group);
+    }
+
     @Override
     public void apply(Decoder in) {
         RecordKind kind = RecordKind.read(in);
         switch (kind) {
             case HEAD -> applyHead(in.readText(), in);
-            case IDENTITIES -> identities.read(in, clock.millis());
+            case PREFIX -> outbox.prefix = in.readText();
+            case ENTRIES -> identities.read(in);
+            case IDENTITIES -> lastOfFormatOne = Math.max(lastOfFormatOne, identities.readFormatOne(in));
+            case FORMAT_ONE_UNTIL -> lastOfFormatOne = in.readLong();
+            case COLUMNS -> in.repeat(() -> columns.add(List.of(in.readText())));
+            case FILE_ENDED -> {
+                storedTime(in.readLong());
+                seen.files().end(FileVersion.read(in));
+            }
             case WAITING -> outbox.add(FinishedGroup.read(in));
             case DELIVERED -> outbox.deliveredUpTo(in.readLong());
             case POSITIONS -> {
@@ -63,14 +101,14 @@ final class LiveState implements Ledger.State {
                     intake.read(in);
                 }
             }
-            case GROUP, ROWS, CLOSED -> applyToGroups(kind, in);
+            case GROUP, ROWS, ADMITTED, CLOSED -> applyToGroups(kind, in);
         }
     }
 
     /** Takes in the rest of a head, whose definition has been read. */
     void applyHead(String stored, Decoder in) {
         storedDefinition = stored;
-        idPrefix = in.readText();
+        outbox.prefix = in.readText();
         outbox.startAt(in.readLong());
     }
 
@@ -83,36 +121,84 @@ final class LiveState implements Ledger.State {
                     null);
         }
         if (kind == RecordKind.GROUP) {
-            groups.restore(Key.read(in), OpenGroup.read(rules, in));
+            Key key = Key.read(in);
+            groups.restore(key, OpenGroup.read(rules, in));
+            time.hasPassed(groups.get(key).touched());
         } else if (kind == RecordKind.CLOSED) {
-            groups.close(Key.read(in), ClosedBy.read(in), outbox::add);
+            groups.close(Key.read(in), ClosedBy.read(in), this::finish);
         } else {
-            long time = in.readLong();
-            in.repeat(() -> identities.add(Identity.read(in), time));
+            long at = storedTime(in.readLong());
+            RowIds.Reader ids = new RowIds.Reader(in);
+            in.repeat(() -> {
+                if (kind == RecordKind.ADMITTED) {
+                    seen.admit(ids.read());
+                } else {
+                    seen.rememberFromFormatOne(Identity.readFormatOne(in));
+                    lastOfFormatOne = Math.max(lastOfFormatOne, at);
+                }
+            });
             while (in.hasMore()) {
-                groups.add(Batches.read(in, rules.plan().plan().projection().conventions()), time, false, outbox::add);
+                groups.add(Batches.read(in, rules.plan().plan().projection().conventions()), at, false, this::finish);
             }
         }
         groups.endMessage();
     }
 
     @Override
+    public void loaded() {
+        // The first reading is what later ones are kept steady against.
+        now();
+        outbox.prefix = UUID.randomUUID().toString();
+        prefixIsStored = false;
+    }
+
+    /** Notes a change in the ledger, after the prefix of the groups that it may have closed. */
+    void record(Ledger<?> ledger, byte[] change) {
+        if (!prefixIsStored) {
+            ledger.record(prefixRecord(outbox.prefix));
+            prefixIsStored = true;
+        }
+        ledger.record(change);
+    }
+
+    private static byte[] prefixRecord(String prefix) {
+        return record(RecordKind.PREFIX, out -> out.writeText(prefix));
+    }
+
+    static byte[] columnsRecord(Collection<String> names) {
+        return record(RecordKind.COLUMNS, out -> out.writeAll(names, out::writeText));
+    }
+
+    @Override
     public void snapshot(Consumer<byte[]> records) {
-        storedDefinition = definition;
+        now();
         records.accept(record(RecordKind.HEAD, out -> {
             out.writeText(definition);
-            out.writeText(idPrefix);
+            out.writeText(outbox.prefix);
             out.writeLong(outbox.delivered());
         }));
         records.accept(record(RecordKind.POSITIONS, intake::write));
+        records.accept(columnsRecord(columns.seen()));
         for (Key key : groups.keys()) {
             records.accept(record(RecordKind.GROUP, out -> {
                 key.write(out);
                 groups.get(key).write(out);
             }));
         }
-        identities.write(clock.millis(), RecordKind.IDENTITIES::begin, out -> records.accept(out.toBytes()));
-        outbox.first(outbox.size()).forEach(group -> records.accept(record(RecordKind.WAITING, group::write)));
+        identities.write(RecordKind.ENTRIES::begin, out -> records.accept(out.toBytes()));
+        if (mayKnowFormatOne()) {
+            records.accept(record(RecordKind.FORMAT_ONE_UNTIL, out -> out.writeLong(lastOfFormatOne)));
+        }
+        String prefix = outbox.prefix;
+        for (Outbox.Waiting waiting : outbox.first(outbox.size())) {
+            if (!waiting.prefix().equals(prefix)) {
+                prefix = waiting.prefix();
+                records.accept(prefixRecord(prefix));
+            }
+            records.accept(record(RecordKind.WAITING, waiting.group()::write));
+        }
+        records.accept(prefixRecord(outbox.prefix));
+        storedDefinition = definition;
     }
 
     static byte[] record(RecordKind kind, Consumer<Encoder> content) {
@@ -123,10 +209,11 @@ final class LiveState implements Ledger.State {
 
     /** Closes a group, and gives the record of that. */
     byte[] close(Key key, ClosedBy reason) {
-        groups.close(key, reason, outbox::add);
-        return record(RecordKind.CLOSED, out -> {
+        byte[] record = record(RecordKind.CLOSED, out -> {
             key.write(out);
             out.writeLong(reason.ordinal());
         });
+        groups.close(key, reason, this::finish);
+        return record;
     }
 }

@@ -1,19 +1,33 @@
 package io.aggkit.live;
 
+import io.aggkit.identity.FileVersion;
+import io.aggkit.identity.GoneRows;
+import io.aggkit.identity.RejectedRow;
+import io.aggkit.identity.RejectedRows;
+import io.aggkit.identity.RejectedRowsInMemory;
+import io.aggkit.identity.RejectionLog;
+import io.aggkit.identity.RowIdentities;
+import io.aggkit.identity.StoredRejectedRows;
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.LivePlan;
 import io.aggkit.operator.Option;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
+import io.aggkit.store.Daemons;
 import io.aggkit.store.Database;
 import io.aggkit.store.Journal;
 import io.aggkit.store.Ledger;
 import io.aggkit.store.StoreException;
+import io.aggkit.value.Batch;
 import io.aggkit.value.Key;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,13 +42,18 @@ public final class LocalEngine implements LiveEngine {
     private static final long ROWS_PER_WAITING_GROUP = 1000;
 
     private static final long MOST_UNCOMMITTED_BYTES = 4 << 20;
+    private static final int MOST_ROWS_HELD = 256;
 
     private final String name;
     private final Pipeline pipeline;
-    private final Clock clock;
+
     private final Ledger<LiveState> ledger;
     private final RowIdentities identify;
     private final Courier courier;
+    private final RejectionLog rejections;
+    private final RejectedRows rejected;
+    private final GoneRows gone;
+    private final UnseenColumns unseen;
     private final ScheduledExecutorService ticker;
     private final boolean batches;
     private final int maxWaiting;
@@ -42,10 +61,42 @@ public final class LocalEngine implements LiveEngine {
     private long duplicates;
     private long ticks;
 
-    private record Committed(Ledger<LiveState>.Commit commit) implements Receipt {
+    private final class Committed implements Receipt {
+        private final Ledger<LiveState>.Commit commit;
+        /** The message as it was read, unless it is too large to hold. */
+        private @Nullable List<Admission.Part> parts;
+
+        private List<RejectedRow> conflicts = List.of();
+
+        Committed(Ledger<LiveState>.Commit commit, @Nullable List<Admission.Part> parts) {
+            this.commit = commit;
+            this.parts = parts;
+        }
+
         @Override
         public void await() {
             commit.await();
+        }
+
+        @Override
+        public boolean isDone() {
+            return commit.isDone();
+        }
+
+        @Override
+        public boolean canRepeat() {
+            return parts != null;
+        }
+
+        @Override
+        public Receipt again(@Nullable Receipt earlier) {
+            List<Admission.Part> read = Objects.requireNonNull(parts);
+            return settled(ledger.change(state -> {
+                requireNotLost(earlier);
+                return commit.isLost()
+                        ? admit(state, read::forEach, read)
+                        : commit.isDone() ? new Committed(ledger.latest(), List.of()) : new Committed(commit, read);
+            }));
         }
     }
 
@@ -75,13 +126,19 @@ public final class LocalEngine implements LiveEngine {
         ClosingRules rules = ClosingRules.of(plan);
         this.name = name;
         this.pipeline = pipeline;
-        this.clock = clock;
+
         this.identify = new RowIdentities(plan);
         this.batches = definition.flag(Option.BATCH, false);
         this.maxWaiting = definition.number(Option.MAX_WAITING, USUAL_MAX_WAITING);
+        this.rejections = new RejectionLog(name);
+        this.rejected = database == null
+                ? new RejectedRowsInMemory(maxWaiting, rejections)
+                : new StoredRejectedRows(database, name, clock, rejections);
+        this.gone = new GoneRows(name);
+        this.unseen = new UnseenColumns(name);
         this.ledger = new Ledger<>(
                 database == null ? null : new Journal(database, StoredGroups.JOURNAL_PREFIX + name),
-                () -> new LiveState(name, rules, clock),
+                () -> new LiveState(name, rules, clock, database != null),
                 snapshots);
         this.courier = new Courier(name, ledger, plan.deliveryTimeout());
         try {
@@ -101,18 +158,34 @@ public final class LocalEngine implements LiveEngine {
     }
 
     @Override
-    public Receipt add(Source message) {
+    public Receipt add(Source message, @Nullable Receipt earlier) {
         while (true) {
-            Object outcome = ledger.change(state ->
-                    isBacklogged(state.outbox) ? new Backlog(state.outbox.delivered()) : admit(state, message));
+            Object outcome = ledger.change(state -> {
+                requireNotLost(earlier);
+                return isBacklogged(state.outbox) ? new Backlog(state.outbox.delivered()) : admit(state, message);
+            });
             if (outcome instanceof Committed receipt) {
-                if (receipt.commit.bytes() > MOST_UNCOMMITTED_BYTES) {
-                    receipt.await();
-                }
-                return receipt;
+                return settled(receipt);
             }
             courier.awaitDelivered(((Backlog) outcome).number + 1, "The message has to wait for room (maxWaiting)");
         }
+    }
+
+    private static void requireNotLost(@Nullable Receipt earlier) {
+        if (earlier instanceof Committed before && before.commit.isLost()) {
+            throw new EarlierRowLost();
+        }
+    }
+
+    /** Waits where that cannot be left to the caller. */
+    private Receipt settled(Committed receipt) {
+        if (receipt.parts == null || !receipt.conflicts.isEmpty() || receipt.commit.bytes() > MOST_UNCOMMITTED_BYTES) {
+            receipt.await();
+        }
+        if (!receipt.conflicts.isEmpty()) {
+            rejected.keep(receipt.conflicts);
+        }
+        return receipt;
     }
 
     private boolean isBacklogged(Outbox outbox) {
@@ -124,25 +197,83 @@ public final class LocalEngine implements LiveEngine {
     }
 
     private Committed admit(LiveState state, Source message) {
-        long now = clock.millis();
+        List<Admission.Part> parts = new ArrayList<>(1);
+        long[] rowsRead = {0};
+        Committed receipt = admit(
+                state,
+                sink -> {
+                    RowIdentities.OfMessage rows = identify.of(message.envelope(), state.mayKnowFormatOne());
+                    pipeline.read(message, 0, ahead -> {
+                        Batch input = ahead.input();
+                        Admission.Part part = new Admission.Part(
+                                ahead, rows.ids(input, row -> 0), row -> rows.contentOf(message, input, row));
+                        rowsRead[0] += input.size();
+                        if (rowsRead[0] <= MOST_ROWS_HELD) {
+                            parts.add(part);
+                        }
+                        sink.accept(part);
+                    });
+                },
+                parts);
+        if (rowsRead[0] > MOST_ROWS_HELD) {
+            receipt.parts = null;
+        }
+        return receipt;
+    }
+
+    private Committed admit(LiveState state, Consumer<Consumer<Admission.Part>> reader, List<Admission.Part> parts) {
+        long now = state.now();
         closeDue(state, now);
         long closedBefore = state.outbox.closed();
-        Admission admission = new Admission(state, identify, message.envelope(), now, ledger.isDurable(), batches);
-        for (byte[] record : admission.admit(pipeline, message)) {
-            ledger.record(record);
+        Admission admission = new Admission(state, now, ledger.isDurable(), batches);
+        for (byte[] record : admission.admit(reader)) {
+            state.record(ledger, record);
         }
         rowsIn += admission.rows;
         duplicates += admission.duplicates;
+        if (admission.rows > 0) {
+            unseen.afterRows(state.columns::unseen);
+        }
         if (state.outbox.closed() > closedBefore) {
             courier.wake();
         }
         // A duplicate waits too: its original may not be safe yet.
-        return new Committed(ledger.latest());
+        Committed receipt = new Committed(ledger.latest(), parts);
+        receipt.conflicts = admission.conflicts;
+        return receipt;
+    }
+
+    @Override
+    public RejectedRows rejected() {
+        return rejected;
+    }
+
+    @Override
+    public void endFile(FileVersion file, boolean succeeded) {
+        record Ended(long goneRows, Ledger<LiveState>.Commit commit) {}
+        Ended ended = ledger.change(state -> {
+            long now = state.now();
+            if (!state.seen.files().isOpen(file)) {
+                return new Ended(0, ledger.latest());
+            }
+            state.record(ledger, LiveState.record(RecordKind.FILE_ENDED, out -> {
+                out.writeLong(now);
+                file.write(out);
+            }));
+            return new Ended(state.seen.files().end(file), ledger.latest());
+        });
+        ended.commit.await();
+        gone.add(file, succeeded ? ended.goneRows : 0);
+    }
+
+    @Override
+    public List<FileVersion> openFiles() {
+        return ledger.change(state -> state.seen.files().list());
     }
 
     private void closeDue(LiveState state, long now) {
         for (Key key = state.groups.nextDue(now); key != null; key = state.groups.nextDue(now)) {
-            ledger.record(state.close(key, state.groups.get(key).reasonAtDeadline()));
+            state.record(ledger, state.close(key, state.groups.get(key).reasonAtDeadline()));
             courier.wake();
         }
     }
@@ -150,7 +281,7 @@ public final class LocalEngine implements LiveEngine {
     /** Closes the groups whose time has come, and commits what nobody waits for. It runs by itself, many times a second. */
     public void tick() {
         ledger.change(state -> {
-                    closeDue(state, clock.millis());
+                    closeDue(state, state.now());
                     return ledger.latest();
                 })
                 .await();
@@ -166,7 +297,7 @@ public final class LocalEngine implements LiveEngine {
             if (wasDown) {
                 courier.wake();
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             if (!wasDown) {
                 LOG.warn("The store of {} cannot be used, and is tried again: {}", name, e.getMessage());
             }
@@ -177,8 +308,8 @@ public final class LocalEngine implements LiveEngine {
     public void flush() {
         record Flushed(long closed, boolean delivered, Ledger<LiveState>.Commit commit) {}
         Flushed flushed = ledger.change(state -> {
-            closeDue(state, clock.millis());
-            state.groups.keys().forEach(key -> ledger.record(state.close(key, ClosedBy.FLUSH)));
+            closeDue(state, state.now());
+            state.groups.keys().forEach(key -> state.record(ledger, state.close(key, ClosedBy.FLUSH)));
             state.groups.endMessage();
             return new Flushed(state.outbox.closed(), state.outbox.size() == 0, ledger.latest());
         });
@@ -204,17 +335,19 @@ public final class LocalEngine implements LiveEngine {
     public LiveStatus status() {
         String fault = ledger.fault().map(RuntimeException::getMessage).orElse(null);
         if (fault != null) {
-            return new LiveStatus(rowsIn, duplicates, 0, 0, 0, 0, fault);
+            return new LiveStatus(rowsIn, duplicates, rejections.count(), 0, 0, 0, gone.count(), List.of(), fault);
         }
         return ledger.change(state -> {
-            long now = clock.millis();
+            long now = state.now();
             return new LiveStatus(
                     rowsIn,
                     duplicates,
-                    0,
+                    rejections.count(),
                     state.groups.size(),
                     now - state.groups.oldestBegan().orElse(now),
                     state.outbox.size(),
+                    gone.count(),
+                    unseen.of(state.columns.unseen()),
                     null);
         });
     }

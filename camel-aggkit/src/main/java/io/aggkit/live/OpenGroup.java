@@ -6,11 +6,14 @@ import io.aggkit.value.Batch;
 import io.aggkit.value.Batches;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
+import java.util.ArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The open group of one key, and the rules that close it. Every engine runs this same machine. */
 public final class OpenGroup {
+    private static final int ALWAYS_CHECKED_ROWS = 16;
+
     private final ClosingRules rules;
     /** Null while nothing is open, and for plain {@code distinct}, which has passed its row on already. */
     private @Nullable LiveOperator operator;
@@ -54,6 +57,12 @@ public final class OpenGroup {
     private boolean addToOperator(Batch row, Consumer<FinishedGroup> finished) {
         LiveOperator open = operator == null ? rules.plan().newOperator() : operator;
         LiveOperator.Closed closed = open.add(row);
+        // A state that cannot be stored is refused while it has a sender. Large groups are looked at less often.
+        if (rules.plan().hasFolds() && (size < ALWAYS_CHECKED_ROWS || Long.bitCount(size) == 1)) {
+            Encoder state = new Encoder(new ArrayList<>());
+            open.write(state);
+            rules.plan().newOperator().read(state.decoderFrom(0));
+        }
         operator = open.isOpen() ? open : null;
         // A row may end the run before it, its own, or both.
         boolean endsEarlierRun = size > 0 && closed.groups() > (operator == null ? 1 : 0);
@@ -97,6 +106,11 @@ public final class OpenGroup {
     /** When its first row came. */
     public long began() {
         return began;
+    }
+
+    /** When its last row came. */
+    public long touched() {
+        return touched;
     }
 
     /** When time alone closes it, or {@link ClosingRules#NEVER}. */

@@ -3,7 +3,6 @@ package io.aggkit.live;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Key;
-import io.aggkit.value.Limits;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -63,10 +62,23 @@ public final class OpenGroups {
         }
     }
 
-    /** @throws AggkitException if the message has opened more groups than are allowed */
+    /** @throws TooManyGroups if the message has opened more groups than are allowed */
     public void requireRoom(int openBefore) {
         if (groups.size() > maxGroups && groups.size() > openBefore) {
-            throw Limits.exceeded("The number of open groups", "maxGroups", maxGroups);
+            throw new TooManyGroups(maxGroups);
+        }
+    }
+
+    /** Ends the row's group as a fault, since it may hold a part of the row. */
+    void spoil(Batch row, Error cause, Consumer<FinishedGroup> finished) {
+        UndoableGroup spoilt = groups.remove(rules.plan().keyOf(row, 0));
+        if (spoilt != null) {
+            String fault =
+                    "Adding a row to this group was broken off by " + cause + ", so it may hold a part of that row";
+            spoilt.group.close(
+                    ClosedBy.RULE,
+                    group -> finished.accept(
+                            new FinishedGroup(group.key(), group.size(), group.closedBy(), group.row(), fault)));
         }
     }
 
@@ -119,6 +131,12 @@ public final class OpenGroups {
             }
         }
         return null;
+    }
+
+    /** No group falls due before this time. */
+    public long nextAlarm() {
+        Alarm next = alarms.peek();
+        return next == null || groups.isEmpty() ? ClosingRules.NEVER : next.time;
     }
 
     public boolean has(Key key) {

@@ -9,13 +9,26 @@ enum RecordKind {
     HEAD,
     POSITIONS,
     GROUP,
+    /** Format 1 only. */
     IDENTITIES,
     WAITING,
-    /** A time, identities, and prepared rows. */
+    /** Format 1 only: a time, identities, and prepared rows. */
     ROWS,
     /** A group that time or a flush closed. What rows close is worked out again. */
     CLOSED,
-    DELIVERED;
+    DELIVERED,
+    /** Entries of the table of identities. */
+    ENTRIES,
+    /** A time, the ids of rows that were news, and prepared rows. */
+    ADMITTED,
+    /** A time, and a file that has succeeded or was moved away. */
+    FILE_ENDED,
+    /** The prefix of the ids of the groups that follow. */
+    PREFIX,
+    /** Columns that rows have had. */
+    COLUMNS,
+    /** When the last identity of format 1 was stored. */
+    FORMAT_ONE_UNTIL;
 
     Encoder begin() {
         Encoder out = new Encoder();

@@ -9,11 +9,13 @@ import io.aggkit.store.Ledger;
 import io.aggkit.store.StoreException;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Decoder;
+import io.aggkit.value.Key;
 import io.aggkit.value.Values;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +77,7 @@ public record StoredGroups(String definition, List<Numbered> waiting, List<Numbe
         public void apply(Decoder record) {
             if (state == null && RecordKind.read(record) == RecordKind.HEAD) {
                 String definition = record.readText();
-                state = new LiveState(name, ClosingRules.of(planOf(definition)), clock);
+                state = new LiveState(name, ClosingRules.of(planOf(definition)), clock, true);
                 state.applyHead(definition, record);
             } else {
                 state().apply(record);
@@ -119,14 +121,26 @@ public record StoredGroups(String definition, List<Numbered> waiting, List<Numbe
             state().snapshot(records);
         }
 
+        /** The same for a drain that is repeated, and for no other group, not even after a restore. */
+        private String idOfOpen(int place, FinishedGroup group) {
+            Outbox outbox = state().outbox;
+            UUID content = UUID.nameUUIDFromBytes(LiveState.record(RecordKind.WAITING, out -> {
+                out.writeText(outbox.prefix);
+                group.write(out);
+            }));
+            return new Outbox.Waiting(content.toString(), outbox.delivered() + place, group).messageId(name);
+        }
+
         StoredGroups groups() {
             LiveState live = state();
             List<Numbered> all = new ArrayList<>();
-            Consumer<FinishedGroup> number =
-                    group -> all.add(new Numbered(live.messageId(live.outbox.delivered() + all.size()), group));
             int waiting = live.outbox.size();
-            live.outbox.first(waiting).forEach(number);
-            live.groups.keys().forEach(key -> live.groups.get(key).preview(ClosedBy.FLUSH, number));
+            live.outbox.first(waiting).forEach(group -> all.add(new Numbered(group.messageId(name), group.group())));
+            for (Key key : live.groups.keys()) {
+                live.groups
+                        .get(key)
+                        .preview(ClosedBy.FLUSH, group -> all.add(new Numbered(idOfOpen(all.size(), group), group)));
+            }
             return new StoredGroups(
                     live.rules.plan().plan().definition().stateText(),
                     all.subList(0, waiting),

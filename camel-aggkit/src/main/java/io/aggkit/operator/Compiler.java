@@ -27,6 +27,7 @@ final class Compiler {
     private final Conventions conventions;
     private final Slots<Input> inputs = new Slots<>();
     private final List<Positions.Call> positions = new ArrayList<>();
+    private final ValuesRead valuesRead = new ValuesRead();
     private final RowScope rows;
     private final List<BiConsumer<Batch, Column[]>> preparers = new ArrayList<>();
     private int preparedWidth;
@@ -34,12 +35,15 @@ final class Compiler {
     private final boolean live;
     private List<Integer> keySlots = List.of();
     private boolean computesResults;
+    private boolean idReadsRow;
 
     Compiler(Definition definition, boolean live) {
         this.definition = definition;
         this.live = live;
-        this.conventions = definition.conventions();
-        this.rows = new RowScope(definition, inputs, positions, 1);
+        // The engine counts open groups itself. The keys whose positions are kept are not among them.
+        this.conventions = (live ? definition.with(Option.MAX_GROUPS, String.valueOf(Integer.MAX_VALUE)) : definition)
+                .conventions();
+        this.rows = new RowScope(definition, inputs, positions, 1).noting(valuesRead);
     }
 
     Definition definition() {
@@ -85,7 +89,31 @@ final class Compiler {
     }
 
     RowScope earlyRows(@Nullable List<Positions.Call> earlyPositions) {
-        return new RowScope(definition, inputs, earlyPositions, 0);
+        return new RowScope(definition, inputs, earlyPositions, 0).noting(valuesRead);
+    }
+
+    /** Compiles {@code messageId}, which names a row and is none of its values. */
+    @Nullable
+    Expr messageId() {
+        int earlier = inputs.requests().size();
+        Expr id = condition(Option.MESSAGE_ID, new RowScope(definition, inputs, null, 0));
+        idReadsRow = inputs.requests().stream()
+                .skip(earlier)
+                .anyMatch(slot -> !(inputs.toList().get(slot) instanceof Input.Header));
+        return id;
+    }
+
+    boolean idReadsRow() {
+        return idReadsRow;
+    }
+
+    ValuesRead valuesRead() {
+        return valuesRead;
+    }
+
+    /** Has the reader tell each row's own message. */
+    void readEnvelopes() {
+        inputs.of(Input.Whole.ENVELOPE);
     }
 
     List<Positions.Call> positions() {

@@ -51,7 +51,7 @@ public final class LivePlan {
             throw needsWholeInput("outputType=StreamList");
         }
         if (definition.folds().values().stream().anyMatch(fold -> fold.stateType() == null)) {
-            throw new AggkitException("A live fold has to name a state class that Jackson can write and read");
+            throw new AggkitException("A live fold has to name a state class that can be stored");
         }
         LivePlan live = new LivePlan(new Plan(definition, true));
         if (live.plan.holdsInput) {
@@ -107,6 +107,24 @@ public final class LivePlan {
     /** The value of {@code messageId} for each row of an input batch, or null if the option is not set. */
     public @Nullable Column messageIds(Batch input) {
         return plan.messageId == null ? null : plan.messageId.eval(input);
+    }
+
+    /** Whether {@code messageId} depends on the row, and not on its message's headers alone. */
+    public boolean idReadsRow() {
+        return plan.idReadsRow;
+    }
+
+    public boolean hasFolds() {
+        return !plan.definition.folds().isEmpty();
+    }
+
+    public ValuesRead valuesRead() {
+        return plan.valuesRead;
+    }
+
+    /** Starts a record of the columns that rows have had. */
+    public SeenColumns newSeenColumns() {
+        return new SeenColumns(plan.projection, plan.definition.options().values());
     }
 
     /** How long identities are kept, in milliseconds. */

@@ -32,6 +32,8 @@ public final class Plan {
     final boolean holdsInput;
     final @Nullable Expr completionPredicate;
     final @Nullable Expr messageId;
+    final boolean idReadsRow;
+    final ValuesRead valuesRead;
     /** The slots of the columns that {@code by} reads. */
     final List<Integer> keySlots;
 
@@ -70,9 +72,11 @@ public final class Plan {
         Expr having = compiler.condition(Option.HAVING, results);
         List<Item> orderBy = compiler.order(Option.ORDER_BY, results);
         completionPredicate = compiler.condition(Option.COMPLETION_PREDICATE, results);
-        messageId = compiler.condition(Option.MESSAGE_ID, compiler.earlyRows(null));
+        messageId = compiler.messageId();
+        idReadsRow = compiler.idReadsRow();
+        valuesRead = compiler.valuesRead();
         if (live && definition.flag(Option.BATCH, false)) {
-            compiler.rows().input("message", Input.Whole.ENVELOPE);
+            compiler.readEnvelopes();
         }
         keySlots = compiler.keySlots();
         computesResults = compiler.computesResults();

@@ -10,12 +10,14 @@ import io.aggkit.value.Input;
 import io.aggkit.value.Origin;
 import io.aggkit.value.Projection;
 import io.aggkit.value.Values;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An SQL expression over one message at a time, outside any operation. Any number of threads can use one. */
 public final class RowExpression {
     private final Expr expr;
     private final Projection projection;
+    private final SeenColumns columns;
 
     /** @throws AggkitException if the text is wrong, naming the option */
     public RowExpression(String option, String text) {
@@ -23,6 +25,7 @@ public final class RowExpression {
         RowScope scope = new RowScope(Definition.of(Operation.LIST), inputs, null, 0);
         this.expr = Sql.expression(option, text, scope, Conventions.DEFAULT.limits());
         this.projection = new Projection(inputs.toList(), Conventions.DEFAULT);
+        this.columns = new SeenColumns(projection, List.of(text));
     }
 
     public boolean readsColumns() {
@@ -31,7 +34,12 @@ public final class RowExpression {
 
     /** Whether it reads a column that a row of one value does not have. */
     public boolean needsParsedBody() {
-        return projection.fields().stream().anyMatch(field -> !field.name().equalsIgnoreCase("value"));
+        return projection.readsNamedColumns();
+    }
+
+    /** The columns that it reads, and no message has had yet. */
+    public List<String> unseenColumns() {
+        return columns.unseen();
     }
 
     public boolean holds(Envelope message) {
@@ -45,6 +53,11 @@ public final class RowExpression {
     }
 
     private Batch batchOf(Envelope message) {
-        return projection.project(new @Nullable Object[] {message.body()}, message, Origin.after(0));
+        Batch batch = projection.project(new @Nullable Object[] {message.body()}, message, Origin.after(0));
+        SeenColumns.Check check = columns.newCheck();
+        check.add(batch);
+        check.requireNoNearMiss();
+        columns.add(check.firstSeen());
+        return batch;
     }
 }

@@ -19,6 +19,7 @@ class RowScope implements Scope {
     private final @Nullable List<Positions.Call> positions;
 
     private final int step;
+    private ValuesRead read = new ValuesRead();
 
     /**
      * @param positions collects the position functions that are used; null where they have no meaning
@@ -31,24 +32,35 @@ class RowScope implements Scope {
         this.positions = positions;
     }
 
+    /** Has the scope note there what its expressions read. */
+    final RowScope noting(ValuesRead values) {
+        read = values;
+        return this;
+    }
+
     final Expr input(String text, Input input) {
-        return Expr.slot(text, inputs.of(input));
+        return noted(text, Expr.slot(text, inputs.of(input)));
+    }
+
+    private Expr noted(String name, Expr value) {
+        read.add(name, value);
+        return value;
     }
 
     final Expr row() {
-        return input("row", Input.Whole.ROW);
+        return noted("*", Expr.slot("row", inputs.of(Input.Whole.ROW)));
     }
 
     @Override
     public Expr column(List<String> path) {
         Input.Field field = Input.Field.of(path);
         RowFunction function = definition.functions().get(field.name());
-        return function == null ? input(field.name(), field) : call(field.name(), function);
+        return function == null ? input(field.name(), field) : noted(field.name(), call(field.name(), function));
     }
 
     private Expr call(String name, RowFunction function) {
-        Expr row = row();
-        Expr envelope = function.needsEnvelope() ? input(name, Input.Whole.ENVELOPE) : null;
+        Expr row = Expr.slot("row", inputs.of(Input.Whole.ROW));
+        Expr envelope = function.needsEnvelope() ? Expr.slot(name, inputs.of(Input.Whole.ENVELOPE)) : null;
         return Expr.of(name, batch -> {
             Column rows = row.eval(batch);
             Column envelopes = envelope == null ? null : envelope.eval(batch);

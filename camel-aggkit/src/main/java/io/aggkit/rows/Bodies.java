@@ -4,6 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.aggkit.operator.Option;
 import io.aggkit.operator.Plan;
 import io.aggkit.value.AggkitException;
+import io.aggkit.value.Batch;
+import io.aggkit.value.Input;
+import io.aggkit.value.ObjectColumn;
 import io.aggkit.value.Origin;
 import io.aggkit.value.Projection;
 import java.util.Iterator;
@@ -20,11 +23,13 @@ final class Bodies {
     private final Projection projection;
     private final Texts texts;
     private final @Nullable Format format;
+    private final boolean readsNamedColumns;
 
     Bodies(Plan plan, Parallelism parallelism) {
         this.plan = plan;
         this.parallelism = parallelism;
         this.projection = plan.projection();
+        this.readsNamedColumns = projection.readsNamedColumns();
         this.texts = new Texts(plan, parallelism);
         this.format = Format.named(plan.definition().get(Option.FORMAT));
     }
@@ -38,7 +43,7 @@ final class Bodies {
         if (source.isText()) {
             return texts.open(source, format == null ? Format.of(source) : format, rowsBefore, false);
         }
-        if (format != null && format != Format.LINES) {
+        if (format == null ? readsNamedColumns && source.holdsTextMessages() : format != Format.LINES) {
             return new MessageScan(items(body), source, this, rowsBefore);
         }
         if (parallelism.threads() > 1 && ListScan.suits(body, projection)) {
@@ -76,16 +81,27 @@ final class Bodies {
 
     /** A body that is one row. A blank text in a format that skips blank lines is none. */
     void readOne(Source source, long rowsBefore, Consumer<Plan.Ahead> sink) {
-        if (source.isText() && format != null && format != Format.LINES) {
-            parseOne(source, format, rowsBefore, sink);
+        Format known = format == null && readsNamedColumns && source.isText()
+                ? Format.ofContentType(source.contentType()).orElse(null)
+                : format;
+        if (source.isText() && known != null && known != Format.LINES) {
+            parseOne(source, known, rowsBefore, sink);
             return;
         }
         if (source.isFile() && format == null) {
             throw new AggkitException(
                     "The message is a file, but here a message is one row. To read its rows, set batch=true");
         }
-        @Nullable Object[] row = {source.isText() ? texts.read(source) : source.body()};
-        sink.accept(new Plan.Ahead(projection.project(row, source.envelope(), Origin.after(rowsBefore)), null));
+        byte[] raw = format == null && source.body() instanceof byte[] bytes ? bytes.clone() : null;
+        boolean decodes = source.isText()
+                && (raw == null || (!readsNamedColumns && !projection.fields().isEmpty()));
+        @Nullable Object[] row = {decodes ? texts.read(source) : raw != null ? raw : source.body()};
+        Batch batch = projection.project(row, source.envelope(), Origin.after(rowsBefore));
+        if (raw != null && projection.readsWholeRow()) {
+            // The column value reads bytes as text. The row itself stays as it is.
+            batch = batch.withColumn(projection.inputs().indexOf(Input.Whole.ROW), ObjectColumn.repeat(raw, 1));
+        }
+        sink.accept(new Plan.Ahead(batch, null));
     }
 
     private void parseOne(Source source, Format declared, long rowsBefore, Consumer<Plan.Ahead> sink) {

@@ -4,6 +4,7 @@ import io.aggkit.value.AggkitException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,18 +29,26 @@ enum Format {
         return name == null ? null : valueOf(name.toUpperCase(Locale.ROOT));
     }
 
+    static Optional<Format> ofContentType(@Nullable String contentType) {
+        String mediaType = Objects.requireNonNullElse(contentType, "")
+                .split(";", -1)[0]
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        return Stream.of(values())
+                .filter(format ->
+                        format.mediaTypes.contains(mediaType) || (format == JSON && mediaType.endsWith("+json")))
+                .findFirst();
+    }
+
     static Format of(Source source) {
         String name = source.fileName() == null && source.isFile() ? String.valueOf(source.body()) : source.fileName();
         String path =
                 Objects.requireNonNullElse(name, "").toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
         String extension = path.contains(".") ? path.substring(path.lastIndexOf('.') + 1) : "";
-        String mediaType = Objects.requireNonNullElse(source.contentType(), "")
-                .split(";", -1)[0]
-                .strip()
-                .toLowerCase(Locale.ROOT);
+
         return Stream.concat(
                         Stream.of(values()).filter(format -> format.extensions.contains(extension)),
-                        Stream.of(values()).filter(format -> format.mediaTypes.contains(mediaType)))
+                        ofContentType(source.contentType()).stream())
                 .findFirst()
                 .orElseThrow(() ->
                         new AggkitException("Neither a file name nor a Content-Type tells the format of this text."

@@ -27,11 +27,15 @@ final class MessageScan implements Scan {
         while (read.isEmpty() && items.hasNext()) {
             Object item = items.next();
             Source one = item instanceof Envelope message
-                    ? new Source(message.body(), message, null, null, list.charset())
-                    : new Source(item, list.envelope(), null, null, list.charset());
+                    ? new Source(message.body(), message, null, contentTypeOf(message), list.charset())
+                    : new Source(item, list.envelope(), null, list.contentType(), list.charset());
             bodies.readOne(one, rows++, read::add);
         }
         return read.poll();
+    }
+
+    private @Nullable String contentTypeOf(Envelope message) {
+        return message.header("Content-Type") instanceof String own ? own : list.contentType();
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +25,19 @@ public record Source(
         return new Source(body, Envelope.NONE, null, null, null);
     }
 
+    /** Whether it is a list whose first item is a message with text in it. */
+    boolean holdsTextMessages() {
+        return body instanceof List<?> items
+                && !items.isEmpty()
+                && items.get(0) instanceof Envelope first
+                && of(first.body()).isText();
+    }
+
     boolean isFile() {
         return body instanceof File || body instanceof Path;
     }
 
-    boolean isText() {
+    public boolean isText() {
         return !Shape.isUsualMap(body)
                 && (isFile()
                         || body instanceof CharSequence

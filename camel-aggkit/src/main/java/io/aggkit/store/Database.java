@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
@@ -21,14 +20,17 @@ import org.jspecify.annotations.Nullable;
  * fault. Holding one, however many names there are, keeps an application's pool free.
  */
 public final class Database implements AutoCloseable {
+    private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final int SECONDS_TO_ANSWER = 10;
     private static final int LOCK_ATTEMPTS = 20;
     private static final int MILLIS_BETWEEN_ATTEMPTS = 100;
 
     private final Dialect dialect;
-    private final Lock turn = new ReentrantLock(true);
+    private final ReentrantLock turn = new ReentrantLock(true);
     private final Set<String> locked = new HashSet<>();
     private final Set<String> inUse = ConcurrentHashMap.newKeySet();
     private @Nullable Connection connection;
+    private long lastUsed;
 
     public interface Work<T> {
         T run(Connection connection) throws SQLException;
@@ -60,6 +62,9 @@ public final class Database implements AutoCloseable {
     public <T> T run(Work<T> work) {
         turn.lock();
         try {
+            if (connection != null && mayHaveEnded() && !connection.isValid(SECONDS_TO_ANSWER)) {
+                disconnect(new SQLException("ended while idle"));
+            }
             if (connection == null) {
                 connection = dialect.connect();
             }
@@ -68,15 +73,33 @@ public final class Database implements AutoCloseable {
             disconnect(e);
             throw new StoreException("Cannot use " + this + ": " + e.getMessage(), e);
         } finally {
+            lastUsed = System.nanoTime();
             turn.unlock();
         }
     }
 
+    private boolean mayHaveEnded() {
+        return dialect.isServer() && turn.getHoldCount() == 1 && System.nanoTime() - lastUsed > IDLE_NANOS;
+    }
+
+    boolean isServer() {
+        return dialect.isServer();
+    }
+
+    /** Keeps other processes that ask for this name waiting. Call it inside a transaction. */
+    public void lockForTransaction(Connection open, String name) throws SQLException {
+        dialect.lockForTransaction(open, name);
+    }
+
+    /** Inside another transaction, the work is part of that one. */
     public <T> T transaction(Work<T> work) {
         return run(open -> inTransaction(open, work));
     }
 
     static <T> T inTransaction(Connection open, Work<T> work) throws SQLException {
+        if (!open.getAutoCommit()) {
+            return work.run(open);
+        }
         open.setAutoCommit(false);
         try {
             T result = work.run(open);
@@ -101,20 +124,22 @@ public final class Database implements AutoCloseable {
      * Makes a table unless it is there, so that a role without the right to make tables can use existing ones.
      *
      * @param columns with {@code BYTES} for the database's type of bytes
+     * @return whether it was missing
      */
-    public void createTable(String table, String columns) {
-        transaction(open -> {
-            dialect.lockSchema(open);
+    public boolean createTable(String table, String columns) {
+        return transaction(open -> {
+            dialect.lockForTransaction(open, "");
             if (hasTable(open, table)) {
-                return 0;
+                return false;
             }
-            return Statements.update(
+            Statements.update(
                     open,
                     "create table if not exists " + table + " (" + columns.replace("BYTES", dialect.bytesType()) + ")");
+            return true;
         });
     }
 
-    static boolean hasTable(Connection open, String table) throws SQLException {
+    public static boolean hasTable(Connection open, String table) throws SQLException {
         try (ResultSet found = open.getMetaData().getTables(null, open.getSchema(), table, null)) {
             return found.next();
         }
@@ -173,7 +198,7 @@ public final class Database implements AutoCloseable {
         locked.clear();
         if (open != null) {
             try (open) {
-                dialect.unlockAll(open);
+                dialect.reset(open);
             } catch (SQLException e) {
                 // A connection that is broken has lost its locks anyway.
                 cause.addSuppressed(e);

@@ -11,16 +11,19 @@ interface Dialect {
 
     String bytesType();
 
-    /** Keeps other processes from changing the schema until this transaction ends. */
-    void lockSchema(Connection connection) throws SQLException;
+    /** Keeps other processes that ask for this name waiting until this transaction ends. */
+    void lockForTransaction(Connection connection, String name) throws SQLException;
+
+    /** Whether it is another process: one that can end an idle connection, or fail over and lose its last commits. */
+    boolean isServer();
 
     /** Takes a name for this process, until it is unlocked, the connection ends, or the process dies. */
     boolean tryLock(Connection connection, String name) throws SQLException;
 
     void unlock(Connection connection, String name) throws SQLException;
 
-    /** Gives up every name, before the connection is closed or goes back to its pool. */
-    void unlockAll(Connection connection) throws SQLException;
+    /** Gives up every name and setting, before the connection is closed or goes back to its pool. */
+    void reset(Connection connection) throws SQLException;
 
     /** A number that stands for a name, the same in every process. */
     static long numberOf(String name) {

@@ -1,7 +1,7 @@
 package io.aggkit.store;
 
+import io.aggkit.value.AggkitException;
 import io.aggkit.value.Decoder;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.Condition;
@@ -10,6 +10,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * State in memory, kept safe by a journal. A change is made in memory and recorded; whoever needs it to be safe waits
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * memory is ahead of the store: every change since fails too, and the state is loaded again when it is next used.
  */
 public final class Ledger<S extends Ledger.State> implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition written = lock.newCondition();
     private final @Nullable Journal journal;
@@ -25,9 +29,11 @@ public final class Ledger<S extends Ledger.State> implements AutoCloseable {
     private @Nullable S state;
     private Commit gathering = new Commit();
     private Commit latest = new Commit();
+    private @Nullable Commit failedInWriting;
     private boolean writing;
     private boolean closed;
     private long recordsSinceSnapshot;
+    private long snapshotRefusedAt;
     private volatile @Nullable RuntimeException fault;
 
     public interface State {
@@ -36,6 +42,9 @@ public final class Ledger<S extends Ledger.State> implements AutoCloseable {
 
         /** Gives records from which {@link #apply} makes this state again. */
         void snapshot(Consumer<byte[]> records);
+
+        /** Follows the last stored record. */
+        default void loaded() {}
     }
 
     /**
@@ -52,6 +61,16 @@ public final class Ledger<S extends Ledger.State> implements AutoCloseable {
         private boolean withSnapshot;
         private volatile boolean done;
         private @Nullable RuntimeException failure;
+        private boolean landed;
+
+        public boolean isDone() {
+            return done;
+        }
+
+        /** Whether it failed and, as the state that was loaded since shows, left nothing. Call it inside {@link #change}. */
+        public boolean isLost() {
+            return done && failure != null && !landed;
+        }
 
         /** Returns when the changes are in the store, writing them if nobody else does. Do not call it inside {@link #change}. */
         public void await() {
@@ -62,6 +81,12 @@ public final class Ledger<S extends Ledger.State> implements AutoCloseable {
                 throw new StoreException(
                         failure.getMessage() + ". The change may not be stored: send it again", failure);
             }
+        }
+
+        private void end(@Nullable RuntimeException outcome) {
+            failure = outcome;
+            records = null;
+            done = true;
         }
 
         /** The size of the changes, while they wait. */
@@ -88,14 +113,26 @@ public final class Ledger<S extends Ledger.State> implements AutoCloseable {
         return Optional.ofNullable(fault);
     }
 
-    /** Reads or changes the state, alone. A change calls {@link #record} before it returns, and throws only if it changed nothing. */
+    /**
+     * Reads or changes the state, alone. A change calls {@link #record} before it returns, and throws an exception only
+     * if it changed nothing. An {@link Error} can strike anywhere, so after one the state is loaded again.
+     */
     public <T> T change(Function<S, T> change) {
         lock.lock();
         try {
+            while (state == null && writing) {
+                written.awaitUninterruptibly();
+            }
             if (closed) {
                 throw new StoreException("The store is stopped", null);
             }
             return change.apply(state == null ? load() : state);
+        } catch (Error e) {
+            if (journal != null) {
+                state = null;
+                abandon(new StoreException("A change to " + journal + " was broken off by " + e, e));
+            }
+            throw e;
         } finally {
             lock.unlock();
         }
@@ -111,6 +148,11 @@ public final class Ledger<S extends Ledger.State> implements AutoCloseable {
                     recordsSinceSnapshot++;
                 });
             }
+            if (journal != null && failedInWriting != null) {
+                failedInWriting.landed = journal.hasFailedWrite();
+                failedInWriting = null;
+            }
+            loading.loaded();
             state = loading;
         } catch (RuntimeException e) {
             fault = e;
@@ -165,11 +207,13 @@ public final class Ledger<S extends Ledger.State> implements AutoCloseable {
         writing = true;
         RuntimeException failure = new StoreException("Writing " + target + " was broken off", null);
         try {
-            Blocks snapshot = commit.withSnapshot || isSnapshotDue(commit, target) ? snapshot() : null;
+            Blocks snapshot = commit.withSnapshot || isSnapshotDue(commit, target)
+                    ? snapshot(commit.withSnapshot && !closed)
+                    : null;
             lock.unlock();
             try {
                 if (snapshot == null) {
-                    target.append(Objects.requireNonNull(commit.records));
+                    target.append(Objects.requireNonNullElseGet(commit.records, Blocks::new));
                 } else {
                     target.replace(snapshot);
                 }
@@ -187,30 +231,46 @@ public final class Ledger<S extends Ledger.State> implements AutoCloseable {
     private boolean isSnapshotDue(Commit commit, Journal target) {
         long journalBytes = target.bytesSinceSnapshot() + commit.bytes();
         return (recordsSinceSnapshot >= rule.records || journalBytes >= rule.bytes)
-                && journalBytes >= target.snapshotBytes() / 2;
+                && journalBytes >= target.snapshotBytes() / 2
+                && recordsSinceSnapshot >= 2 * snapshotRefusedAt;
     }
 
-    private Blocks snapshot() {
+    /** Null if the state holds something that cannot be stored. The journal then goes on, and loses nothing. */
+    private @Nullable Blocks snapshot(boolean required) {
         Blocks blocks = new Blocks();
-        Objects.requireNonNull(state).snapshot(blocks::add);
+        try {
+            Objects.requireNonNull(state).snapshot(blocks::add);
+        } catch (AggkitException e) {
+            if (required) {
+                throw e;
+            }
+            LOG.warn("{} gets no snapshot, so its journal grows: {}", journal, e.getMessage());
+            snapshotRefusedAt = recordsSinceSnapshot;
+            return null;
+        }
         recordsSinceSnapshot = 0;
+        snapshotRefusedAt = 0;
         return blocks;
     }
 
     private void finish(Commit commit, @Nullable RuntimeException failure) {
-        for (Commit ended : failure == null ? List.of(commit) : List.of(commit, gathering)) {
-            ended.failure = failure;
-            ended.records = null;
-            ended.done = true;
-        }
+        commit.end(failure);
         if (failure != null) {
-            state = null;
-            latest = new Commit();
-            latest.done = true;
-            gathering = new Commit();
+            failedInWriting = commit;
+            abandon(failure);
         }
         fault = failure;
         writing = false;
+        written.signalAll();
+    }
+
+    /** Memory is ahead of the store, so it goes, with every change that is not being written. */
+    private void abandon(RuntimeException failure) {
+        state = null;
+        gathering.end(failure);
+        latest = new Commit();
+        latest.done = true;
+        gathering = new Commit();
         written.signalAll();
     }
 

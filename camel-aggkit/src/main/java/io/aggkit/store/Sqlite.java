@@ -68,8 +68,13 @@ final class Sqlite implements Dialect {
     }
 
     @Override
-    public void lockSchema(Connection connection) {
+    public void lockForTransaction(Connection connection, String name) {
         // A transaction holds the whole file already.
+    }
+
+    @Override
+    public boolean isServer() {
+        return false;
     }
 
     @Override
@@ -122,7 +127,7 @@ final class Sqlite implements Dialect {
     }
 
     @Override
-    public void unlockAll(Connection connection) throws SQLException {
+    public void reset(Connection connection) throws SQLException {
         for (String name : List.copyOf(locks.keySet())) {
             unlock(connection, name);
         }

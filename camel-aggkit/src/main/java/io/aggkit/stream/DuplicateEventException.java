@@ -4,7 +4,7 @@ import io.aggkit.value.AggkitException;
 import java.io.Serial;
 
 /** The id of an event is taken. Nothing was written. */
-final class DuplicateEventException extends AggkitException {
+public final class DuplicateEventException extends AggkitException {
     @Serial
     private static final long serialVersionUID = 1L;
 

@@ -1,12 +1,17 @@
 package io.aggkit.stream;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Streams of events. Within a category, no event ever appears before one that has been read. */
 public interface EventStore {
     /** The next events of a category, in order. */
     List<Event> read(String category, long afterGlobalPosition, int most);
+
+    /** Those of these events that are stored. */
+    List<Event> find(Collection<UUID> ids);
 
     Bookmark bookmark(String category, String reader);
 

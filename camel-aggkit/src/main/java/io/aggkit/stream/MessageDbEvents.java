@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -50,6 +51,18 @@ public final class MessageDbEvents implements EventStore, AutoCloseable {
                 return events;
             }
         });
+    }
+
+    @Override
+    public List<Event> find(Collection<UUID> ids) {
+        return ids.isEmpty()
+                ? List.of()
+                : call(open -> Statements.query(
+                        open,
+                        "select id::text, stream_name, type, position, global_position, data::text, metadata::text,"
+                                + " (date_part('epoch', time) * 1000)::bigint from messages where id = any (?)",
+                        Event::of,
+                        open.createArrayOf("uuid", ids.toArray())));
     }
 
     @Override

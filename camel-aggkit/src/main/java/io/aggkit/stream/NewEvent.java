@@ -1,7 +1,9 @@
 package io.aggkit.stream;
 
 import io.aggkit.value.AggkitException;
+import io.aggkit.value.Digests;
 import io.aggkit.value.Values;
+import java.util.Arrays;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,19 @@ public record NewEvent(
         if (stream.indexOf(0) >= 0 || type.indexOf(0) >= 0 || holdsNul(data) || holdsNul(metadata)) {
             throw new AggkitException("An event for " + Values.quote(stream) + " holds the character U+0000");
         }
+    }
+
+    public NewEvent withId(UUID other) {
+        return new NewEvent(other, stream, type, data, metadata, expectedVersion);
+    }
+
+    /** A digest of its stream, type and data, however the JSON is spelt. */
+    public long values() {
+        return Digests.ofValue(Arrays.asList(stream, type, EventJson.value(data))) >>> Short.SIZE;
+    }
+
+    public boolean saysTheSameAs(Event stored) {
+        return values() == new NewEvent(id, stored.stream(), stored.type(), stored.data(), null, null).values();
     }
 
     private static boolean holdsNul(@Nullable String json) {

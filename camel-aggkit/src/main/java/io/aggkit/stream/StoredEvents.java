@@ -1,6 +1,7 @@
 package io.aggkit.stream;
 
 import io.aggkit.store.Database;
+import io.aggkit.store.SideTables;
 import io.aggkit.store.Statements;
 import io.aggkit.store.StoreException;
 import java.sql.Connection;
@@ -8,7 +9,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Event streams in the component's store. Global positions count per category. */
@@ -27,7 +30,9 @@ public final class StoredEvents implements EventStore {
     private Database database() {
         if (!prepared) {
             requireKnownFormat();
-            database.createTable("aggkit_categories", "category text primary key, last_position bigint not null");
+            if (database.createTable("aggkit_categories", "category text primary key, last_position bigint not null")) {
+                SideTables.createAll(database);
+            }
             database.createTable(
                     "aggkit_events",
                     "id text not null unique, category text not null, global_position bigint not null,"
@@ -69,6 +74,19 @@ public final class StoredEvents implements EventStore {
                         category,
                         afterGlobalPosition,
                         most));
+    }
+
+    @Override
+    public List<Event> find(Collection<UUID> ids) {
+        return ids.isEmpty()
+                ? List.of()
+                : database()
+                        .run(open -> Statements.query(
+                                open,
+                                "select id, stream, type, position, global_position, data, metadata, epoch_millis from aggkit_events"
+                                        + " where id in (?" + ", ?".repeat(ids.size() - 1) + ")",
+                                Event::of,
+                                ids.stream().map(UUID::toString).toArray()));
     }
 
     @Override

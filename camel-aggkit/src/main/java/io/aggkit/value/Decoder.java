@@ -86,6 +86,12 @@ public final class Decoder {
         }
     }
 
+    public long readHash() {
+        require(bytes.length - at >= Long.BYTES);
+        at += Long.BYTES;
+        return (long) KeyWriter.WORDS.get(bytes, at - Long.BYTES);
+    }
+
     public double readDouble() {
         return Double.longBitsToDouble(Long.reverseBytes(readLong()));
     }
@@ -131,7 +137,7 @@ public final class Decoder {
     }
 
     public @Nullable Object readValue() {
-        require(++depth <= Encoder.MAX_DEPTH + 1);
+        require(++depth <= 2 * Encoder.MAX_DEPTH);
         Object value = switch (TAGS[readBelow(TAGS.length)]) {
             case NULL -> null;
             case FALSE -> false;
@@ -145,14 +151,37 @@ public final class Decoder {
             case LIST -> readValues();
             case SET -> new LinkedHashSet<>(readValues());
             case MAP -> readMap();
-            case TREE -> readJson(JsonNode.class);
-            case TYPED -> readJson(readClass(), StorableTypes.MAPPER);
+            case TREE -> parse(readText(), JsonNode.class, Json.MAPPER);
+            case TYPED -> readJson(readClass());
             case RANK -> readRank();
             case REFERENCE -> references.get(readBelow(references.size()));
             case LEGACY_TIME -> read(Temporal.class);
+            case FIELDS -> readFields(readClass());
+            case ARRAY -> readArray(readClass());
+            case CONTAINER -> Containers.read(this);
+            case OLD_DATE -> OldDates.read(this);
+            case TREE_OF_VALUES -> Json.treeOf(readValue());
         };
         depth--;
         return value;
+    }
+
+    private Object readFields(Class<?> type) {
+        require(!StorableTypes.isOfJdk(type) && !type.isEnum());
+        return ObjectFields.of(type).read(this);
+    }
+
+    private Object readArray(Class<?> type) {
+        List<@Nullable Object> items = readValues();
+        require(type.isArray()
+                && items.stream()
+                        .allMatch(
+                                item -> item == null || type.getComponentType().isInstance(item)));
+        Object array = java.lang.reflect.Array.newInstance(type.getComponentType(), items.size());
+        for (int place = 0; place < items.size(); place++) {
+            java.lang.reflect.Array.set(array, place, items.get(place));
+        }
+        return array;
     }
 
     private BigDecimal readDecimal() {
@@ -190,14 +219,14 @@ public final class Decoder {
         }
     }
 
-    /** A text that holds JSON, as an object of this type. */
-    public <T> T readJson(Class<T> type) {
-        return readJson(type, Json.MAPPER);
+    private Object readJson(Class<?> type) {
+        return parse(readText(), type, StorableTypes.MAPPER);
     }
 
-    private <T> T readJson(Class<T> type, ObjectMapper mapper) {
+    /** A text of this input that holds JSON, as an object of this type. */
+    public <T> T parse(String json, Class<T> type, ObjectMapper mapper) {
         try {
-            T value = mapper.readValue(readText(), type);
+            T value = mapper.readValue(json, type);
             require(value != null);
             return value;
         } catch (JsonProcessingException e) {

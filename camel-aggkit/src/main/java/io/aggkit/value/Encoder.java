@@ -3,11 +3,16 @@ package io.aggkit.value;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TimeZone;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class Encoder {
     static final int MAX_DEPTH = 1000;
 
+    private static final int MOST_NESTED_OBJECTS = 200;
+
     private final @Nullable List<Object> references;
     private byte[] bytes = new byte[64];
     private int size;
     private int depth;
+    private int objectsOpen;
+    private boolean hasObjects;
 
     public Encoder() {
         this.references = null;
@@ -31,6 +40,11 @@ public final class Encoder {
 
     public int size() {
         return size;
+    }
+
+    /** Whether it holds records or beans, of which only reading shows that they can be built again. */
+    public boolean hasObjects() {
+        return hasObjects;
     }
 
     public byte[] toBytes() {
@@ -54,6 +68,13 @@ public final class Encoder {
             rest >>>= 7;
         }
         bytes[size++] = (byte) rest;
+    }
+
+    /** For a hash, which {@link #writeLong} would make longer. */
+    public void writeHash(long value) {
+        reserve(Long.BYTES);
+        KeyWriter.WORDS.set(bytes, size, value);
+        size += Long.BYTES;
     }
 
     public void writeDouble(double value) {
@@ -107,8 +128,9 @@ public final class Encoder {
             writeLong(references.size());
             references.add(value);
         } else {
-            if (++depth > MAX_DEPTH) {
-                throw new AggkitException("A value is nested too deeply to be stored, or holds itself");
+            if (++depth > MAX_DEPTH || objectsOpen > MOST_NESTED_OBJECTS) {
+                throw new AggkitException(
+                        "A " + value.getClass().getName() + " is nested too deeply to be stored, or holds itself");
             }
             writeObject(value);
             depth--;
@@ -119,33 +141,72 @@ public final class Encoder {
         if (value instanceof byte[] raw) {
             tag(Tag.BYTES);
             writeBytes(raw);
-        } else if (value instanceof Collection<?> items) {
-            tag(items instanceof Set ? Tag.SET : Tag.LIST);
-            writeValues(items);
-        } else if (value instanceof Map<?, ?> map) {
-            tag(Tag.MAP);
-            writeAll(map.entrySet(), entry -> {
-                writeValue(entry.getKey());
-                writeValue(entry.getValue());
-            });
+        } else if (value instanceof Map || value instanceof Collection) {
+            writeContainer(value);
         } else if (value instanceof Rank rank) {
             tag(Tag.RANK);
             writeLong(rank.kind().ordinal());
             writeValue(rank.meaning());
             writeValue(rank.value());
-        } else if (value instanceof JsonNode) {
-            tag(Tag.TREE);
-            writeText(Json.write(value));
-        } else if (value instanceof java.util.Date && Dates.temporal(value) != null) {
-            tag(Tag.LEGACY_TIME);
-            writeValue(Dates.temporal(value));
+        } else if (value instanceof JsonNode tree) {
+            tag(Tag.TREE_OF_VALUES);
+            writeValue(Json.valuesOf(tree));
+        } else if (OldDates.isOne(value)) {
+            tag(Tag.OLD_DATE);
+            OldDates.write(value, this);
         } else if (value instanceof Envelope) {
             throw new AggkitException("A message cannot be stored. Use header('name') in place of a Camel expression");
+        } else if (value instanceof Object[] items) {
+            tag(Tag.ARRAY);
+            writeText(items.getClass().getName());
+            writeValues(Arrays.asList(items));
+        } else if (value instanceof Enum || StorableTypes.isOfJdk(value.getClass())) {
+            writeAsJson(value);
         } else {
-            tag(Tag.TYPED);
-            writeText((value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass()).getName());
-            writeText(Json.write(value));
+            tag(Tag.FIELDS);
+            writeText(value.getClass().getName());
+            objectsOpen++;
+            hasObjects = true;
+            ObjectFields.of(value.getClass()).write(value, this);
+            objectsOpen--;
         }
+    }
+
+    private void writeContainer(Object value) {
+        if (value.getClass() != LinkedHashMap.class && value.getClass() != ArrayList.class) {
+            Containers.requireOnlyItems(value, objectsOpen > 0);
+            int kind = Containers.kindOf(value);
+            if (kind >= 0) {
+                tag(Tag.CONTAINER);
+                writeLong(kind);
+            }
+        }
+        if (value instanceof Map<?, ?> map) {
+            tag(Tag.MAP);
+            writeAll(map.entrySet(), entry -> {
+                writeValue(entry.getKey());
+                writeValue(entry.getValue());
+            });
+        } else {
+            tag(value instanceof Set ? Tag.SET : Tag.LIST);
+            writeValues((Collection<?>) value);
+        }
+    }
+
+    /** JSON holds all of such a value, unless it holds another object. */
+    private void writeAsJson(Object value) {
+        Class<?> type = value instanceof Enum<?> constant
+                ? constant.getDeclaringClass()
+                : value instanceof TimeZone
+                        ? TimeZone.class
+                        : value instanceof ZoneId ? ZoneId.class : value.getClass();
+        StorableTypes.require(type);
+        if (value instanceof AtomicReference<?> holder && holder.get() != null && !(holder.get() instanceof String)) {
+            throw StorableTypes.refusal(type, "the class of what it holds would be lost");
+        }
+        tag(Tag.TYPED);
+        writeText(type.getName());
+        writeText(Json.write(value));
     }
 
     private void tag(Tag tag) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What one batch showed about its input. Only a {@link Survey} of all batches can tell whether that is a fault. */
 public final class Evidence {
@@ -22,6 +23,9 @@ public final class Evidence {
     final List<Mark> marks = new ArrayList<>();
     Set<String> names = Set.of();
     boolean lacksColumn;
+    /** Why a row cannot have the named columns that are read. */
+    @Nullable
+    String unnamedRow;
 
     /** The first number of a column with this decimal mark. */
     record Mark(String column, char mark, LongSupplier row, Supplier<AggkitException> conflict) {}
@@ -36,6 +40,18 @@ public final class Evidence {
 
     public boolean has(int slot) {
         return isPresent(sightings[slot]);
+    }
+
+    /** Whether a row has the column itself, and not only null for its parent. */
+    public boolean isFound(int slot) {
+        return (sightings[slot] & FOUND) != 0;
+    }
+
+    /** @throws AggkitException if named columns are read of a row that is text, a list or null */
+    public void requireNamedRows() {
+        if (unnamedRow != null) {
+            throw new AggkitException(unnamedRow);
+        }
     }
 
     static boolean isPresent(byte sighting) {

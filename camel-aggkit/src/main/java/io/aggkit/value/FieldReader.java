@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 final class FieldReader {
     private final Input.Field field;
     private final Conventions conventions;
+    private final Evidence evidence;
     private final Lookup whole;
     private final List<Lookup> steps;
     private int sighting;
 
-    FieldReader(Input.Field field, Conventions conventions) {
+    FieldReader(Input.Field field, Conventions conventions, Evidence evidence) {
+        this.evidence = evidence;
         this.field = field;
         this.conventions = conventions;
         this.whole = new Lookup(field.name());
@@ -44,10 +46,12 @@ final class FieldReader {
     private @Nullable Object valueOf(@Nullable Object row) {
         if (row == null) {
             sighting |= Evidence.NULL_PARENT;
+            noteUnnamed(null);
             return null;
         }
         Object value = whole.in(row);
         if (value == Shape.ABSENT) {
+            noteUnnamed(row);
             return nested(row);
         }
         sighting |= Evidence.FOUND;
@@ -58,6 +62,21 @@ final class FieldReader {
         return conventions.clean(value);
     }
 
+    private void noteUnnamed(@Nullable Object row) {
+        if (evidence.unnamedRow != null || !field.isNamed() || Shape.isUsualMap(row)) {
+            return;
+        }
+        Shape shape = Shape.of(row);
+        String lack = ", which has no column " + Values.quote(field.name()) + ". ";
+        if (shape.isList()) {
+            evidence.unnamedRow = "A row is a list" + lack + "To read each of its items as a row, set batch=true";
+        } else if (shape.isSingleValue()) {
+            boolean isText = row instanceof CharSequence || row instanceof byte[];
+            evidence.unnamedRow = "A row is " + (isText ? "text" : row == null ? "null" : Values.quote(row)) + lack
+                    + "Send a map or an object, or set format to read text";
+        }
+    }
+
     private @Nullable Object nested(Object row) {
         Object value = row;
         for (int depth = 0; depth < steps.size(); depth++) {
@@ -65,8 +84,13 @@ final class FieldReader {
                 sighting |= Evidence.NULL_PARENT;
                 return null;
             }
-            value = steps.get(depth).in(value);
+            Object parent = value;
+            value = steps.get(depth).in(parent);
             if (value == Shape.ABSENT) {
+                if (depth > 0 && sighting == 0 && !Shape.of(parent).isSingleValue()) {
+                    String path = String.join(".", field.path().subList(0, depth));
+                    Shape.of(parent).names(parent).forEach(name -> evidence.name(path + "." + name));
+                }
                 sighting |= depth == 0 ? 0 : Evidence.LACKING;
                 return null;
             }

@@ -1,14 +1,22 @@
 package io.aggkit.value;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** What a slot of an input batch holds. A reader converts nothing else. */
 public sealed interface Input {
     /** A column, or a path into nested rows. A column that is named like the whole path wins. */
     record Field(String name, List<String> path) implements Input {
+        private static final Pattern UNNAMED = Pattern.compile("(?i)value|c[1-9][0-9]*");
+
         /** The name is interned, as the keys of users' maps and of Jackson's mostly are, which makes comparing them quick. */
         public static Field of(List<String> path) {
             return new Field(String.join(".", path).intern(), List.copyOf(path));
+        }
+
+        /** False for {@code value} and {@code c1}, which a single value and a list have too. */
+        public boolean isNamed() {
+            return !UNNAMED.matcher(path.get(0)).matches();
         }
     }
 

@@ -9,7 +9,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.BinaryNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The one Jackson set-up: exact decimals, ISO dates, and no silent narrowing. */
@@ -47,5 +55,43 @@ public final class Json {
             case BOOLEAN -> node.booleanValue();
             default -> node;
         };
+    }
+
+    /** A tree as maps, lists and plain values. */
+    static @Nullable Object valuesOf(JsonNode node) {
+        if (node.isObject()) {
+            Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+            node.properties().forEach(field -> fields.put(field.getKey(), valuesOf(field.getValue())));
+            return fields;
+        }
+        if (node.isArray()) {
+            List<@Nullable Object> items = new ArrayList<>();
+            node.forEach(item -> items.add(valuesOf(item)));
+            return items;
+        }
+        if (node instanceof BinaryNode bytes) {
+            return bytes.binaryValue();
+        }
+        return node instanceof POJONode wrapped ? wrapped.getPojo() : plain(node);
+    }
+
+    /** The way back from {@link #valuesOf}. Jackson's own would make a decimal of each double. */
+    static JsonNode treeOf(@Nullable Object values) {
+        JsonNodeFactory nodes = MAPPER.getNodeFactory();
+        if (values instanceof Map<?, ?> fields) {
+            ObjectNode object = nodes.objectNode();
+            fields.forEach((name, value) -> object.set(String.valueOf(name), treeOf(value)));
+            return object;
+        }
+        if (values instanceof List<?> items) {
+            return nodes.arrayNode().addAll(items.stream().map(Json::treeOf).toList());
+        }
+        if (values instanceof Double number) {
+            return nodes.numberNode(number);
+        }
+        if (values instanceof Float number) {
+            return nodes.numberNode(number);
+        }
+        return values == null ? nodes.nullNode() : MAPPER.valueToTree(values);
     }
 }

@@ -13,7 +13,10 @@ public record Limits(
     public static final Limits DEFAULT = new Limits(4 << 20, 8 << 20, 20_000, 20_000, 200, 1000, 100_000_000);
 
     public static AggkitException exceeded(String what, String option, int limit) {
-        return new AggkitException(
-                what + " is over the limit " + option + "=" + limit + ". Raise it if that is intended");
+        return new AggkitException(describe(what, option, limit));
+    }
+
+    public static String describe(String what, String option, int limit) {
+        return what + " is over the limit " + option + "=" + limit + ". Raise it if that is intended";
     }
 }

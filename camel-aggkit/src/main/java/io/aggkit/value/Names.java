@@ -1,5 +1,6 @@
 package io.aggkit.value;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +10,7 @@ import java.util.stream.IntStream;
 /** Matches the names that users type with the names that exist. */
 public final class Names {
     private static final int MOST_LISTED = 50;
+    private static final int SHORTEST_WITH_SLIP = 4;
 
     private Names() {}
 
@@ -65,6 +67,29 @@ public final class Names {
             }
         }
         return suggestion;
+    }
+
+    /**
+     * Whether one slip of the hand, or another way to join words, turns one name into the other. Short names are all
+     * near each other, and names that differ in digits are a series.
+     */
+    public static boolean isNearMiss(String typed, String existing) {
+        String a = loose(typed).replaceAll("[ _-]", "");
+        String b = loose(existing).replaceAll("[ _-]", "");
+        if (a.equals(b)) {
+            return true;
+        }
+        if (a.replaceAll("\\d", "").equals(b.replaceAll("\\d", ""))) {
+            return false;
+        }
+        int start = Arrays.mismatch(a.toCharArray(), b.toCharArray());
+        int length = Math.max(a.length(), b.length()) - a.lastIndexOf('.', start) - 1;
+        boolean swapped = a.length() == b.length()
+                && start + 1 < a.length()
+                && a.charAt(start) == b.charAt(start + 1)
+                && a.charAt(start + 1) == b.charAt(start)
+                && a.endsWith(b.substring(start + 2));
+        return swapped ? length >= SHORTEST_WITH_SLIP - 1 : length >= SHORTEST_WITH_SLIP && editDistance(a, b) == 1;
     }
 
     private static int editDistance(String a, String b) {

@@ -13,6 +13,10 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         return inputs.contains(Input.Whole.ROW);
     }
 
+    public boolean readsNamedColumns() {
+        return fields().stream().anyMatch(Input.Field::isNamed);
+    }
+
     public List<Input.Field> fields() {
         return inputs.stream()
                 .filter(Input.Field.class::isInstance)
@@ -52,7 +56,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         for (int slot = 0; slot < columns.length; slot++) {
             Input input = inputs.get(slot);
             if (input instanceof Input.Field field) {
-                FieldReader reader = new FieldReader(field, conventions);
+                FieldReader reader = new FieldReader(field, conventions, evidence);
                 columns[slot] = reader.read(rows);
                 evidence.sight(slot, reader.sighting());
                 evidence.lacksColumn |= !evidence.has(slot);

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * The classes that stored bytes may name, or hold as fields. Whoever can write to a topic chooses those bytes, so only
  * classes that hold data are built: records, enums, the JDK's value types and plain beans.
  */
-final class StorableTypes {
+public final class StorableTypes {
     static final ObjectMapper MAPPER =
             Json.MAPPER.copy().registerModule(new SimpleModule().setDeserializerModifier(new FieldGuard()));
 
@@ -37,11 +37,23 @@ final class StorableTypes {
 
     static Class<?> require(Class<?> type) {
         if (!isStorable(type)) {
-            throw new AggkitException(
-                    "A " + type.getName()
-                            + " cannot be kept in stored state. Use a record, an enum, a value type of the JDK or a plain bean");
+            throw refusal(type, "it is no record, enum, value type of the JDK or plain bean");
         }
         return type;
+    }
+
+    /** Whether it is a record or a plain bean. */
+    public static boolean isData(Class<?> type) {
+        return !isOfJdk(type) && isStorable(type);
+    }
+
+    static UnusableValue refusal(Class<?> type, String why) {
+        return new UnusableValue("A " + type.getName() + " cannot be kept in stored state: " + why);
+    }
+
+    /** Whether it is neither of the JDK nor of a well-known library. */
+    static boolean isUsers(Class<?> type) {
+        return !isOfJdk(type) && !LIBRARY.matcher(type.getName()).matches();
     }
 
     private static boolean isStorable(Class<?> type) {
@@ -61,13 +73,12 @@ final class StorableTypes {
             return true;
         }
         Class<?> parent = type.getSuperclass();
-        return !isOfJdk(type)
-                && !LIBRARY.matcher(type.getName()).matches()
+        return isUsers(type)
                 && (parent == null || isPlain(parent))
                 && Arrays.stream(type.getInterfaces()).allMatch(StorableTypes::isPlain);
     }
 
-    private static boolean isOfJdk(Class<?> type) {
+    static boolean isOfJdk(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
         return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
     }

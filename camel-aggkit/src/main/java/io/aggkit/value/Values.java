@@ -1,8 +1,10 @@
 package io.aggkit.value;
 
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.time.temporal.Temporal;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -69,5 +71,11 @@ public final class Values {
             }
         }
         return text;
+    }
+
+    /** The text that the bytes are in UTF-8, or the bytes if they are none. */
+    public static Object textOrBytes(byte[] bytes) {
+        String text = new String(bytes, StandardCharsets.UTF_8);
+        return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(StandardCharsets.UTF_8), bytes) ? text : bytes;
     }
 }

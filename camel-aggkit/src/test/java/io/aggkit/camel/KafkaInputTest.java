@@ -94,9 +94,10 @@ final class KafkaInputTest {
             awaitCommitted("a", 30);
         }
         topic.add(10);
-        // A new group reads from the start: records of closed groups, of open ones, and new ones.
-        try (CamelContext camel = start(reading, "b", reading.safeSettings() + "&maxPollRecords=4")) {
-            awaitCommitted("b", 40);
+        // The group reads from the start: records of closed groups, of open ones, and new ones.
+        topic.rewind("a");
+        try (CamelContext camel = start(reading, "a", reading.safeSettings() + "&maxPollRecords=4")) {
+            awaitCommitted("a", 40);
             assertThat(flush(camel)).isEqualTo(topic.totals());
         }
     }
@@ -126,8 +127,9 @@ final class KafkaInputTest {
     void aRecordIsTheSameAloneInABatchAndSplitFromOne() throws Exception {
         for (Reading reading : Reading.values()) {
             topic.add(5);
-            try (CamelContext camel = start(reading, reading.name(), reading.safeSettings())) {
-                awaitCommitted(reading.name(), 5 * (reading.ordinal() + 1));
+            topic.rewind("a");
+            try (CamelContext camel = start(reading, "a", reading.safeSettings())) {
+                awaitCommitted("a", 5 * (reading.ordinal() + 1));
                 assertThat(flush(camel)).as(reading.name()).isEqualTo(topic.totals());
             }
         }

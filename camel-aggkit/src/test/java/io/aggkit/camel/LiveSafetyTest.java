@@ -12,7 +12,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.apache.camel.support.SynchronizationAdapter;
+import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,5 +122,102 @@ final class LiveSafetyTest extends LiveRoutes {
         }
         stop();
         assertThat(results).containsExactly("{'value':6}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a later step", "an idempotent consumer", "a completion", "finally"})
+    void nothingAcknowledgesARowOfASplitBeforeItIsStored(String what) throws Exception {
+        List<Object> acknowledged = new CopyOnWriteArrayList<>();
+        MemoryIdempotentRepository repository = new MemoryIdempotentRepository() {
+            @Override
+            public boolean confirm(String key) {
+                return acknowledged.add(key);
+            }
+        };
+        Processor acknowledge = row -> {
+            if (row.getProperty(Exchange.EXCEPTION_CAUGHT) == null) {
+                acknowledged.add(row.getMessage().getBody());
+            }
+        };
+        start(dsl -> {
+            var rows = dsl.from("direct:in").split(dsl.body());
+            dsl.from("direct:add").to(SUM);
+            switch (what) {
+                case "a later step" -> rows.to("direct:add").process(acknowledge);
+                case "an idempotent consumer" ->
+                    rows.idempotentConsumer(dsl.body(), repository)
+                            .completionEager(true)
+                            .to("direct:add");
+                case "finally" ->
+                    rows.doTry()
+                            .to(SUM)
+                            .doCatch(Exception.class)
+                            .log("caught")
+                            .doFinally()
+                            .process(acknowledge);
+                default ->
+                    rows.process(row -> row.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+                                @Override
+                                public void onComplete(Exchange done) {
+                                    acknowledged.add(done.getMessage().getBody());
+                                }
+                            }))
+                            .to("direct:add");
+            }
+        });
+        execute(REFUSE_WRITES);
+        routes.send(List.of(1, 2, 3));
+        execute("drop trigger refuse");
+        assertThat(acknowledged).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aShortFaultInASplitCountsOrFailsEachRowAndKeepsTheirOrder(boolean redelivers) throws Exception {
+        List<Integer> dead = new CopyOnWriteArrayList<>();
+        List<Integer> counted = new CopyOnWriteArrayList<>();
+        AtomicInteger faults = new AtomicInteger();
+        Processor mend = failed -> {
+            if (faults.incrementAndGet() == 3) {
+                execute("drop trigger refuse");
+            }
+        };
+        start(dsl -> {
+            dsl.errorHandler(dsl.deadLetterChannel("direct:dead")
+                    .maximumRedeliveries(redelivers ? -1 : 0)
+                    .redeliveryDelay(0)
+                    .onExceptionOccurred(mend));
+            dsl.from("direct:dead").process(row -> dead.add(row.getMessage().getBody(Integer.class)));
+            dsl.from("direct:in")
+                    .split(dsl.body())
+                    .process(row -> {
+                        int number = row.getMessage().getBody(Integer.class);
+                        if (number == 100) {
+                            execute(REFUSE_WRITES);
+                        } else if (number == 150) {
+                            await().pollInterval(Duration.ofMillis(5))
+                                    .until(() -> component()
+                                                    .liveNames()
+                                                    .engineOf("all")
+                                                    .status()
+                                                    .fault()
+                                            != null);
+                        }
+                    })
+                    .to("aggkit:list:all?completionManual=true");
+            dsl.from("aggkit:list:all")
+                    .process(all -> ((List<?>) all.getMessage().getBody()).forEach(row -> counted.add((Integer) row)));
+        });
+        List<Integer> rows = IntStream.range(0, 1000).boxed().toList();
+        routes.ask(rows);
+        flush("all");
+
+        assertThat(dead).hasSize(redelivers ? 0 : 3);
+        assertThat(counted)
+                .isEqualTo(rows.stream().filter(row -> !dead.contains(row)).toList());
+    }
+
+    private AggkitComponent component() {
+        return routes.context().getComponent("aggkit", AggkitComponent.class);
     }
 }

@@ -60,11 +60,13 @@ final class MergeEndpointsTest {
         send("direct:a", "first", "1");
         send("direct:b", "second", "1");
         start(Aggkit.merge("m").from("direct:a", "direct:b"));
-        send("direct:a", "again", "1");
+        send("direct:a", "first", "1");
+        send("direct:a", "changed", "1");
 
         assertThat(rig.send("direct:a", "nameless", Map.of()).getException()).hasMessageContaining("messageId");
         assertThat(received).containsExactly("first", "second");
         assertThat(rig.status("m").duplicates()).isEqualTo(1);
+        assertThat(rig.status("m").rejected()).isEqualTo(1);
     }
 
     @Test
@@ -184,5 +186,53 @@ final class MergeEndpointsTest {
         rig.write("sale-1", "Sold", "{\"n\":0.1}", null);
         rig.write("sale-2", "Sold", "{\"n\":0.2}", null);
         await().untilAsserted(() -> assertThat(received).containsExactly("1.3"));
+    }
+
+    @Test
+    void eachSourceHasItsOwnIdAndFormat() throws Exception {
+        start(Aggkit.merge("m")
+                .messageId("id")
+                .from("direct:table")
+                .from("direct:updates", source -> source.messageId("null").format("json"))
+                .from("direct:lines?aggkit.format=csv&block=true&aggkit.messageId=concat(id, ' ', n)"));
+        for (int pass = 0; pass < 2; pass++) {
+            rig.send("direct:table", Map.of("id", 1), Map.of());
+            send("direct:updates", "{\"id\":1}", "a");
+            send("direct:updates", "{\"id\":1}", "b");
+            rig.send("direct:lines", "id,n\n1,1\n1,1\n1,2", Map.of());
+        }
+        assertThat(received).hasToString("[{id=1}, {id=1}, {id=1}, {id=1, n=1}, {id=1, n=1}, {id=1, n=2}]");
+    }
+
+    @Test
+    void aSourceMayHoldSpaces() {
+        String query = "sql:select a::int, 'x y:z' from t where b = :#b?aggkit.messageId=a || b&delay=5";
+        assertThat(MergeSource.parseAll(" direct:a  " + query + "\n file:my files?x=RAW(a b:c) {{more}} seda:b\n"))
+                .extracting(MergeSource::uri)
+                .containsExactly(
+                        "direct:a",
+                        "sql:select a::int, 'x y:z' from t where b = :#b?delay=5",
+                        "file:my files?x=RAW(a b:c)",
+                        "{{more}}",
+                        "seda:b");
+    }
+
+    @Test
+    void aQueueAsTheTargetIsWaitedFor() throws Exception {
+        rig.start(routes -> {
+            routes.from("seda:out?pollTimeout=20").throwException(new IOException("Not now"));
+            Aggkit.merge("m").from("direct:a").to("seda:out?pollTimeout=20", routes);
+        });
+        assertThat(send("direct:a", "first", "1").getException()).hasMessage("Not now");
+        assertThat(rig.status("m").copied()).isZero();
+    }
+
+    @Test
+    void aMisspeltColumnFailsAndAnUnknownOneIsShown() throws Exception {
+        start(Aggkit.merge("m").from("direct:a").where("amuont > 1"));
+        assertThat(send("direct:a", Map.of("amount", 2), "1").getException())
+                .hasMessageContaining("Did you mean 'amount'");
+        assertThat(send("direct:a", Map.of("other", 2), "2").getException()).isNull();
+        assertThat(rig.status("m").unseenColumns()).containsExactly("amuont");
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.aggkit.Aggkit;
-import io.aggkit.live.Provenance;
+import io.aggkit.identity.Provenance;
 import io.aggkit.store.Database;
 import io.aggkit.stream.CopyIds;
 import io.aggkit.stream.EventStore;
@@ -46,7 +46,7 @@ final class MergeOffsetsTest {
     }
 
     private static Provenance at(long offset) {
-        return new Provenance("kafka:t:0", offset, List.of());
+        return Provenance.of("kafka:t:0", offset);
     }
 
     @Test

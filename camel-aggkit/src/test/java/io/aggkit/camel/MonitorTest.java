@@ -9,6 +9,7 @@ import io.aggkit.live.LiveStatus;
 import io.aggkit.store.TestStore;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -86,7 +87,7 @@ final class MonitorTest {
         assertThat(probe.read().fault()).contains("does not answer");
         assertThat(probe.read().fault()).contains("does not answer");
         await().until(() -> questions.get() == 1);
-        late.complete(new LiveStatus(7, 0, 0, 0, 0, 0, null));
+        late.complete(new LiveStatus(7, 0, 0, 0, 0, 0, 0, List.of(), null));
         await().until(() -> probe.read().rowsIn() == 7);
     }
 

@@ -1,7 +1,10 @@
 package io.aggkit.camel;
 
+import static org.awaitility.Awaitility.await;
+
 import io.aggkit.testing.KafkaBroker;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -9,6 +12,7 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A topic of sales in JSON on a real broker, which knows what its totals have to be. */
@@ -48,6 +52,20 @@ final class SalesTopic {
     String uri(String group) {
         return "kafka:" + name + "?brokers=" + broker.bootstrapServers() + "&groupId=" + name + group
                 + "&autoOffsetReset=earliest&pollTimeoutMs=50&fetchWaitMaxMs=20&autoCommitIntervalMs=20";
+    }
+
+    /** Has a group that has stopped read from the start again. */
+    void rewind(String group) throws Exception {
+        Map<TopicPartition, OffsetAndMetadata> start = new HashMap<>();
+        for (int partition = 0; partition < PARTITIONS; partition++) {
+            start.put(new TopicPartition(name, partition), new OffsetAndMetadata(0));
+        }
+        await().ignoreExceptions()
+                .until(() -> broker.admin()
+                                .alterConsumerGroupOffsets(name + group, start)
+                                .all()
+                                .get()
+                        == null);
     }
 
     /** How many records lie before the group's committed offsets. */

@@ -8,7 +8,9 @@ import io.aggkit.store.StoreException;
 import io.aggkit.store.TestStore;
 import io.aggkit.store.TestStore.Kind;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is stored but cannot be used stops the start, and is left as it is. */
@@ -60,6 +62,7 @@ final class RefusedStartTest {
             new Damage("update aggkit_blocks set data = x'00' where block = 5", "journal", 5),
             new Damage("update aggkit_blocks set data = x'' where block = 3", "journal", 3),
             new Damage("delete from aggkit_blocks where block = 4", "journal", 4),
+            new Damage("delete from aggkit_blocks where block >= 4", "journal", 4),
             new Damage(
                     "delete from aggkit_blocks where block = 4\nupdate aggkit_blocks set block = 4 where block = 5",
                     "journal",
@@ -111,5 +114,20 @@ final class RefusedStartTest {
         try (Aggregation live = new Aggregation(store, COUNT.replace("1h", "2h") + "&maxGroups=5")) {
             assertThat(live.drainRows()).containsExactly(Map.of("n", 4L));
         }
+    }
+
+    @OnBothDatabases
+    void afterARestoreNoIdStandsForAnotherGroup(Kind kind) {
+        String backup = killedStore();
+        Set<String> ids = new HashSet<>();
+        for (int restore = 0; restore < 2; restore++) {
+            TestStore store = kind.create(folder);
+            store.execute(backup);
+            try (Aggregation live = new Aggregation(store, COUNT)) {
+                live.send(row(10 + restore));
+                live.drain().forEach(delivery -> ids.add(delivery.id()));
+            }
+        }
+        assertThat(ids).hasSize(2);
     }
 }

@@ -1,7 +1,7 @@
 package io.aggkit.faults;
 
+import io.aggkit.identity.Provenance;
 import io.aggkit.live.FinishedGroup;
-import io.aggkit.live.Provenance;
 import io.aggkit.rows.Source;
 import io.aggkit.store.TestStore;
 import io.aggkit.testing.ChildJvm;
@@ -70,7 +70,7 @@ final class Victim {
     private static void send(Aggregation aggregation, int sender, long first, String round) {
         for (long position = first; ; position++) {
             Map<String, ?> row = Map.of("key", position % 3, "tag", sender + "/" + position + "@" + round);
-            Offset offset = new Offset(new Provenance("sender" + sender, position, List.of()));
+            Offset offset = new Offset(Provenance.of("sender" + sender, position));
             aggregation.engine.add(new Source(row, offset, null, null, null)).await();
             System.out.println("ack " + sender + " " + position);
         }

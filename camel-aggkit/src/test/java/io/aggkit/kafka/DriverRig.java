@@ -7,10 +7,10 @@ import io.aggkit.operator.LivePlan;
 import io.aggkit.rows.Parallelism;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
-import io.aggkit.value.Decoder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -35,11 +35,13 @@ final class DriverRig implements LiveRig {
         Topics topics = new Topics("test");
         plan = LivePlan.of(definition);
         plan.requirePartitionable();
-        records = new RowRecords(plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), 1);
+        records = new RowRecords(plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), 1, false);
         frames = new Frames(plan);
         Properties settings = new KafkaSettings("127.0.0.1:1", 1, 1, Map.of()).streams(topics, folder);
         driver = new TopologyTestDriver(
-                Topologies.of(topics, plan, new Counters()), settings, Instant.parse("2031-05-01T00:00:00Z"));
+                Topologies.of(topics, plan, new Counters("test"), "rows"),
+                settings,
+                Instant.parse("2031-05-01T00:00:00Z"));
         rows = driver.createInputTopic(topics.rows(), new ByteArraySerializer(), new ByteArraySerializer());
         groups = driver.createOutputTopic(topics.groups(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
         rejected =
@@ -48,7 +50,7 @@ final class DriverRig implements LiveRig {
 
     @Override
     public void send(Source message) {
-        records.of(message).forEach(record -> rows.pipeInput(record.value()));
+        records.of(message, plan.newSeenColumns().newCheck()).forEach(record -> rows.pipeInput(record.value()));
     }
 
     @Override
@@ -63,11 +65,16 @@ final class DriverRig implements LiveRig {
 
     @Override
     public List<FinishedGroup> delivered() {
-        GroupAssembler assembler = new GroupAssembler(frames);
-        return groups.readValuesToList().stream()
-                .flatMap(value -> assembler.add(value).stream())
-                .map(bytes -> FinishedGroup.read(new Decoder(bytes)))
-                .toList();
+        List<FinishedGroup> finished = new ArrayList<>();
+        List<byte[]> pieces = new ArrayList<>();
+        for (byte[] value : groups.readValuesToList()) {
+            pieces.add(value);
+            if (!GroupRecords.isPiece(value, frames)) {
+                finished.add(GroupRecords.read(pieces, frames));
+                pieces.clear();
+            }
+        }
+        return finished;
     }
 
     @Override

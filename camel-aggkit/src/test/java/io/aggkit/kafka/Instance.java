@@ -6,6 +6,7 @@ import io.aggkit.operator.LivePlan;
 import io.aggkit.rows.Parallelism;
 import io.aggkit.rows.Pipeline;
 import io.aggkit.testing.ChildJvm;
+import java.util.HashMap;
 import java.util.Map;
 
 /** One instance of an aggregation on a real broker, in this process or, through {@link #main}, in its own. */
@@ -20,12 +21,18 @@ final class Instance {
     private Instance() {}
 
     static KafkaEngine start(String brokers, String name, String definition) {
+        return start(brokers, name, definition, Map.of());
+    }
+
+    static KafkaEngine start(String brokers, String name, String definition, Map<String, Object> more) {
+        Map<String, Object> settings = new HashMap<>(HASTY);
+        settings.putAll(more);
         LivePlan plan = LivePlan.of(Definition.parse(definition));
         return new KafkaEngine(
                 name,
                 plan,
                 new Pipeline(plan.plan(), null, Parallelism.of(1)),
-                new KafkaSettings(brokers, 4, 1, HASTY));
+                new KafkaSettings(brokers, 4, 1, settings));
     }
 
     /** Aggregates, and says so once it has taken rows. */

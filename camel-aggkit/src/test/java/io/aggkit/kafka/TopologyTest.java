@@ -40,7 +40,10 @@ class TopologyTest extends LiveScenarios {
     private List<String> reasons() {
         return driver().rejected.readRecordsToList().stream()
                 .map(record -> new String(
-                        record.headers().lastHeader(Counters.REASON_HEADER).value(), UTF_8))
+                        record.headers()
+                                .lastHeader(RejectedRecords.PROBLEM_HEADER)
+                                .value(),
+                        UTF_8))
                 .toList();
     }
 
@@ -48,8 +51,8 @@ class TopologyTest extends LiveScenarios {
     void foreignAndDamagedRecordsAreReportedAndTheRestGoesOn() {
         start(SUM + MANUAL);
         byte[] damaged = new RowRecords(
-                        driver().plan, new Pipeline(driver().plan.plan(), null, Parallelism.of(1)), 1)
-                .of(Source.of(row("a", 5)))
+                        driver().plan, new Pipeline(driver().plan.plan(), null, Parallelism.of(1)), 1, false)
+                .of(Source.of(row("a", 5)), driver().plan.newSeenColumns().newCheck())
                 .get(0)
                 .value();
         damaged[damaged.length / 2] ^= 1;

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.aggkit.identity.Provenance;
 import io.aggkit.operator.Definition;
 import io.aggkit.rows.Source;
 import io.aggkit.value.AggkitException;
@@ -215,7 +216,7 @@ public abstract class LiveScenarios {
         start(SUM + "&batch=true" + MANUAL);
         List<Object> rows = Collections.nCopies(100, row("a", 1));
         for (long part : new long[] {0, 1, 0}) {
-            rig.send(from(new Provenance("file", 0, List.of(part)), rows));
+            rig.send(from(Provenance.of("file", part), rows));
         }
         assertThat(flushed()).containsExactly("{k=a, v=200} 200 flush");
     }
@@ -225,8 +226,8 @@ public abstract class LiveScenarios {
         start(SUM + "&batch=true" + MANUAL);
         for (List<Integer> offsets : List.of(List.of(0, 1, 2), List.of(2, 3), List.of(1, 64))) {
             rig.send(Source.of(offsets.stream()
-                    .map(offset -> from(new Provenance("log", offset, List.of()), row("a", 1))
-                            .envelope())
+                    .map(offset ->
+                            from(Provenance.of("log", offset), row("a", 1)).envelope())
                     .toList()));
         }
         assertThat(flushed()).containsExactly("{k=a, v=5} 5 flush");
@@ -235,7 +236,7 @@ public abstract class LiveScenarios {
     @Test
     void aFailedMessageDoesNotUseUpItsIdentity() {
         start(SUM + MANUAL);
-        Provenance same = new Provenance("log", 5, List.of());
+        Provenance same = Provenance.of("log", 5);
         assertThatThrownBy(() -> rig.send(from(same, row("a", "x")))).isInstanceOf(AggkitException.class);
         rig.send(from(same, row("a", 1)));
         assertThat(flushed()).containsExactly("{k=a, v=1} 1 flush");

@@ -96,13 +96,13 @@ final class LedgerTest {
         TestStore store = kind.create(folder);
         Words.storedIn(store, "w");
         store.execute("""
-                update aggkit_names set format = 2
+                update aggkit_names set format = 3
                 alter table aggkit_names add column novelty text
                 """);
         String before = store.dump();
         assertThatThrownBy(() -> Words.storedIn(store, "w"))
                 .isInstanceOf(StoreException.class)
-                .hasMessageContainingAll("format 2", "Use the version that wrote it");
+                .hasMessageContainingAll("format 3", "Use the version that wrote it");
         assertThat(store.dump()).isEqualTo(before);
     }
 

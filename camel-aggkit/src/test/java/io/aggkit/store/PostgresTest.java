@@ -3,15 +3,28 @@ package io.aggkit.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.aggkit.stream.EventStore;
+import io.aggkit.stream.NewEvent;
+import io.aggkit.stream.StoredEvents;
 import io.aggkit.testing.PostgresDatabase;
 import io.aggkit.testing.PostgresServer;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** What only a database server can do to a journal. */
 final class PostgresTest {
@@ -140,5 +153,111 @@ final class PostgresTest {
             words.add("a").await();
         }
         assertThat(Words.storedIn(store, "w")).containsExactly("a");
+    }
+
+    /** What a failover to a replica that lagged leaves. */
+    private void failOverTo(String dump) {
+        endConnections();
+        store.execute("drop table aggkit_names\ndrop table aggkit_blocks\n" + dump);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void commitsThatAFailoverHasLostAreWrittenAgain(boolean failsMeanwhile) {
+        String afterKill;
+        try (Database database = store.connect();
+                Words words = new Words(database, "w")) {
+            words.add("a").await();
+            String replica = store.dump();
+            words.add("b").await();
+            words.snapshot();
+            words.add("c").await();
+            if (failsMeanwhile) {
+                store.refuseWrites();
+                assertThatThrownBy(() -> words.add("refused").await()).isInstanceOf(StoreException.class);
+            }
+            failOverTo(replica);
+            words.add("d").await();
+            afterKill = store.dump();
+        }
+        failOverTo(afterKill);
+        assertThat(Words.storedIn(store, "w")).containsExactly("a", "b", "c", "d");
+    }
+
+    @Test
+    void aLossThatCannotBeMadeGoodLeavesNoGap() {
+        String afterKill;
+        try (Database database = store.connect();
+                Words words = new Words(database, "w")) {
+            words.add("a").await();
+            String replica = store.dump();
+            words.add("b".repeat(9 << 20)).await();
+            failOverTo(replica);
+            assertThatThrownBy(() -> words.add("c").await()).hasMessageContaining("has lost commits");
+            words.add("d").await();
+            afterKill = store.dump();
+        }
+        failOverTo(afterKill);
+        assertThat(Words.storedIn(store, "w")).containsExactly("a", "d");
+    }
+
+    @Test
+    void ourOwnHalfOpenSessionDoesNotLockUsOut() {
+        AtomicBoolean cut = new AtomicBoolean();
+        List<Connection> held = new CopyOnWriteArrayList<>();
+        ClassLoader loader = getClass().getClassLoader();
+        DataSource cutOff =
+                (DataSource) Proxy.newProxyInstance(loader, new Class<?>[] {DataSource.class}, (source, get, none) -> {
+                    Connection real = postgres.dataSource().getConnection();
+                    held.add(real);
+                    return Proxy.newProxyInstance(
+                            loader, new Class<?>[] {Connection.class}, (self, method, arguments) -> {
+                                if (cut.get() && held.indexOf(real) == 0) {
+                                    throw new SQLException("Connection reset");
+                                }
+                                return method.invoke(real, arguments);
+                            });
+                });
+        try (Database database = Database.postgres(cutOff);
+                Words words = new Words(database, "w")) {
+            words.add("a").await();
+            cut.set(true);
+            words.add("b").await();
+        }
+        assertThat(Words.storedIn(store, "w")).containsExactly("a", "b");
+    }
+
+    @Test
+    void aStreamIsWrittenAfterTheServerHasEndedOrWouldEndAnIdleSession() throws InterruptedException {
+        postgres.execute("alter database " + postgres.name() + " set idle_session_timeout = 100");
+        try (Database database = store.connect()) {
+            EventStore events = new StoredEvents(database, Clock.systemUTC());
+            for (int round = 0; round < 3; round++) {
+                events.write(List.of(new NewEvent(UUID.randomUUID(), "a-1", "T", "{}", null, null)), null);
+                if (round == 1) {
+                    endConnections();
+                }
+                Thread.sleep(300);
+            }
+            assertThat(events.read("a", 0, 10)).hasSize(3);
+        }
+    }
+
+    @Test
+    void theCallersTransactionIsNotOurs() {
+        postgres.execute("create table orders (id integer)");
+        DataSource plain = postgres.dataSource();
+        DataSource aware = new TransactionAwareDataSourceProxy(plain);
+        try (Database database = Database.postgres(aware);
+                Words words = new Words(database, "w")) {
+            new TransactionTemplate(new DataSourceTransactionManager(plain)).executeWithoutResult(transaction -> {
+                new JdbcTemplate(aware).update("insert into orders values (1)");
+                words.add("a").await();
+                transaction.setRollbackOnly();
+            });
+            words.add("b").await();
+        }
+        assertThat(store.number("select count(*) from orders")).isZero();
+        assertThat(Words.storedIn(store, "w")).containsExactly("a", "b");
     }
 }

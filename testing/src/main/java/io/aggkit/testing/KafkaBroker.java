@@ -56,13 +56,14 @@ public final class KafkaBroker {
     private final KafkaRaftServer server;
     private final Admin admin;
 
-    private KafkaBroker(Path folder) throws IOException {
+    private KafkaBroker(Path folder, Map<String, String> more) throws IOException {
         Properties settings = new Properties();
         try (ServerSocket broker = freePort();
                 ServerSocket controller = freePort()) {
             address = HOST + ":" + broker.getLocalPort();
             String quorum = HOST + ":" + controller.getLocalPort();
             settings.load(new StringReader(SETTINGS));
+            settings.putAll(more);
             settings.setProperty("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + quorum);
             settings.setProperty("controller.quorum.voters", "1@" + quorum);
             settings.setProperty("log.dirs", folder.resolve("log").toString());
@@ -77,9 +78,14 @@ public final class KafkaBroker {
     /** Starts it on first use. It stops with the JVM. */
     public static synchronized KafkaBroker shared() throws IOException {
         if (shared == null) {
-            shared = new KafkaBroker(Files.createTempDirectory("aggkit-kafka"));
+            shared = start(Map.of());
         }
         return shared;
+    }
+
+    /** Another cluster, with these settings. It stops with the JVM. */
+    public static KafkaBroker start(Map<String, String> settings) throws IOException {
+        return new KafkaBroker(Files.createTempDirectory("aggkit-kafka"), settings);
     }
 
     private static ServerSocket freePort() throws IOException {

@@ -2,6 +2,7 @@ package io.aggkit.runner;
 
 import io.aggkit.camel.MergeConsumer;
 import io.aggkit.camel.MergeEndpoint;
+import io.aggkit.camel.RejectedEndpoint;
 import io.aggkit.camel.StreamEndpoint;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,9 +102,11 @@ final class RouteInput extends RoutePolicySupport {
     }
 
     private boolean poll(Route route, ScheduledPollConsumer consumer) {
-        // Only folders and streams are sure to run dry: a query may give the same rows for ever.
+        // Only folders, streams and rejected rows are sure to run dry: a query may give the same rows for ever.
         Endpoint from = consumer.getEndpoint();
-        boolean runsDry = from instanceof GenericFileEndpoint<?> || from instanceof StreamEndpoint;
+        boolean runsDry = from instanceof GenericFileEndpoint<?>
+                || from instanceof StreamEndpoint
+                || from instanceof RejectedEndpoint;
         if (!runsDry && consumer.getCounter() >= Math.max(1, consumer.getRepeatCount())) {
             return false;
         }

@@ -2,6 +2,10 @@ package io.aggkit.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.aggkit.identity.RejectedRow;
+import io.aggkit.identity.RejectionLog;
+import io.aggkit.identity.StoredRejectedRows;
+import io.aggkit.live.ClosedBy;
 import io.aggkit.live.FinishedGroup;
 import io.aggkit.live.StoredGroups;
 import io.aggkit.operator.Definition;
@@ -22,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -30,7 +35,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "state",
-        description = "List the names in a store, or show, drain or discard the groups of one.",
+        description = "List the names in a store, or show, drain or discard the groups or rejected rows of one.",
         footerHeading = "%nExamples:%n",
         footer = {
             "  aggkit state aggkit-data",
@@ -38,6 +43,9 @@ import picocli.CommandLine.Parameters;
             "  aggkit state aggkit-data totals --drain > totals.jsonl"
         })
 final class StateCommand implements Callable<Integer> {
+    private static final String REJECTED = "rejected:";
+    private static final int MOST_REJECTED_SHOWN = 1000;
+
     @Parameters(index = "0", paramLabel = "STORE", description = "A data directory, or a jdbc:postgresql: URL.")
     String store = "";
 
@@ -72,20 +80,28 @@ final class StateCommand implements Callable<Integer> {
             return ExitCode.USAGE;
         }
         try (Database database = Stores.existing(store)) {
-            List<String> names = Journal.names(database);
+            List<String> names = new ArrayList<>(Journal.names(database));
+            Map<String, Long> rejected = StoredRejectedRows.counts(database);
+            rejected.keySet().forEach(owner -> names.add(REJECTED + owner));
             if (name.isEmpty()) {
-                list(names);
+                list(names, rejected);
             } else {
-                actOn(database, storedName(names));
+                actOn(database, storedName(names), rejected);
             }
         }
         return ExitCode.OK;
     }
 
-    private void list(List<String> names) throws IOException {
+    private void list(List<String> names, Map<String, Long> rejected) throws IOException {
         var table = new Table();
         names.forEach(stored -> table.add(Map.of("name", stored)));
         print(table, "the store holds no names");
+        rejected.forEach(this::noteRejected);
+    }
+
+    private void noteRejected(String owner, long rows) {
+        console.note(owner + " has " + rows + " rejected " + (rows == 1 ? "row" : "rows") + ": aggkit state STORE "
+                + REJECTED + owner);
     }
 
     private String storedName(List<String> names) {
@@ -96,7 +112,11 @@ final class StateCommand implements Callable<Integer> {
         return stored;
     }
 
-    private void actOn(Database database, String stored) throws IOException {
+    private void actOn(Database database, String stored, Map<String, Long> rejected) throws IOException {
+        if (stored.startsWith(REJECTED)) {
+            actOnRejected(rejectedOf(database, stored.substring(REJECTED.length())));
+            return;
+        }
         if (discard) {
             try (var journal = new Journal(database, stored)) {
                 journal.discard();
@@ -109,27 +129,84 @@ final class StateCommand implements Callable<Integer> {
         }
         String live = stored.substring(StoredGroups.JOURNAL_PREFIX.length());
         if (drain) {
-            StoredGroups.drain(database, live, Clock.systemUTC(), this::writeLines);
+            StoredGroups.drain(database, live, Clock.systemUTC(), this::writeGroups);
         } else {
-            show(StoredGroups.peek(database, live, Clock.systemUTC()));
+            show(
+                    StoredGroups.peek(database, live, Clock.systemUTC()),
+                    rejectedOf(database, live).first(MOST_REJECTED_SHOWN));
+        }
+        if (rejected.containsKey(live)) {
+            noteRejected(live, rejected.getOrDefault(live, 0L));
         }
     }
 
-    private void show(StoredGroups groups) throws IOException {
+    private static StoredRejectedRows rejectedOf(Database database, String owner) {
+        return new StoredRejectedRows(database, owner, Clock.systemUTC(), new RejectionLog(owner));
+    }
+
+    private void actOnRejected(StoredRejectedRows rejected) throws IOException {
+        if (discard) {
+            rejected.discard();
+            console.note("discarded " + name);
+        } else if (drain) {
+            for (var rows = rejected.first(MOST_REJECTED_SHOWN);
+                    !rows.isEmpty();
+                    rows = rejected.first(MOST_REJECTED_SHOWN)) {
+                writeLines(rows.stream().map(StateCommand::fields).toList());
+                rejected.forget(rows);
+            }
+        } else {
+            var table = new Table();
+            rejected.first(MOST_REJECTED_SHOWN).forEach(row -> table.add(fields(row)));
+            print(table, "no rejected rows");
+        }
+    }
+
+    private static Map<String, @Nullable Object> fields(RejectedRow row) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("reason", row.reason().toString());
+        fields.put("row", bodyOf(row));
+        fields.put("headers", row.content().headers());
+        fields.put("problem", row.problem());
+        return fields;
+    }
+
+    private static @Nullable Object bodyOf(RejectedRow row) {
+        return row.content().body() instanceof byte[] bytes
+                ? Values.textOrBytes(bytes)
+                : row.content().body();
+    }
+
+    private void show(StoredGroups groups, List<RejectedRow> rejected) throws IOException {
         console.note("the stored definition is " + groups.definition());
         var table = new Table();
         groups.waiting().forEach(group -> table.add(fields("state", "waiting", group.group())));
         groups.open().forEach(group -> table.add(fields("state", "open", group.group())));
+        for (RejectedRow row : rejected) {
+            table.add(fields(
+                    "state",
+                    "rejected",
+                    new FinishedGroup(
+                            List.of(),
+                            1,
+                            ClosedBy.RULE,
+                            bodyOf(row),
+                            row.reason().toString())));
+        }
         print(table, "no groups");
     }
 
-    private void writeLines(StoredGroups groups) {
+    private void writeGroups(StoredGroups groups) {
+        writeLines(Stream.concat(groups.waiting().stream(), groups.open().stream())
+                .map(group -> fields("messageId", group.messageId(), group.group()))
+                .toList());
+    }
+
+    private void writeLines(List<Map<String, @Nullable Object>> lines) {
         var json = new Pipeline(Plan.of(Definition.parse("list?outputFormat=jsonl")), null, Parallelism.of(1));
-        List<StoredGroups.Numbered> all = new ArrayList<>(groups.waiting());
-        all.addAll(groups.open());
         try {
-            for (StoredGroups.Numbered group : all) {
-                out.write(String.valueOf(json.bodyOf(fields("messageId", group.messageId(), group.group()))));
+            for (Map<String, @Nullable Object> line : lines) {
+                out.write(String.valueOf(json.bodyOf(line)));
             }
             out.flush();
         } catch (IOException e) {

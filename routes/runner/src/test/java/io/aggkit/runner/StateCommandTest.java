@@ -142,4 +142,18 @@ final class StateCommandTest {
             context.createProducerTemplate().sendBody(uri, Map.of("id", id, "k", key));
         }
     }
+
+    @Test
+    void rejectedRowsAreShownUntilTheyAreDrained() throws Exception {
+        try (CamelContext context = start()) {
+            send(context, SUM, "a", 1);
+            send(context, SUM, "other", 1);
+        }
+        assertThat(state().succeeded().out()).contains("rejected:totals");
+        assertThat(state("totals").succeeded().out()).containsPattern("rejected .*k: other.* conflict");
+        assertThat(state("rejected:totals", "--drain").succeeded().out())
+                .hasLineCount(1)
+                .contains("\"reason\":\"conflict\"", "\"k\":\"other\"");
+        assertThat(state().succeeded().out()).contains("live:totals").doesNotContain("rejected:");
+    }
 }

@@ -1,6 +1,7 @@
-package io.aggkit.live;
+package io.aggkit.identity;
 
 import io.aggkit.value.Decoder;
+import io.aggkit.value.Digests;
 import io.aggkit.value.Encoder;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -34,13 +35,27 @@ public record Identity(long high, long low, int place) {
         return new Identity(hash.getLong(), hash.getLong(), (int) last & (Long.SIZE - 1));
     }
 
-    public void write(Encoder out) {
-        out.writeLong(high);
-        out.writeLong(low);
+    /** What it shares with its neighbours. */
+    public Identity withoutPlace() {
+        return place == 0 ? this : new Identity(high, low, 0);
+    }
+
+    /** Another hash that belongs to this one. */
+    Identity derived(long what) {
+        return new Identity(Digests.mix(high, what), Digests.mix(low, what), 0);
+    }
+
+    void write(Encoder out) {
+        out.writeHash(high);
+        out.writeHash(low);
         out.writeLong(place);
     }
 
-    public static Identity read(Decoder in) {
+    static Identity read(Decoder in) {
+        return new Identity(in.readHash(), in.readHash(), in.readBelow(Long.SIZE));
+    }
+
+    public static Identity readFormatOne(Decoder in) {
         return new Identity(in.readLong(), in.readLong(), in.readBelow(Long.SIZE));
     }
 }

@@ -1,4 +1,4 @@
-package io.aggkit.live;
+package io.aggkit.store;
 
 import java.util.concurrent.ThreadFactory;
 

@@ -1,0 +1,22 @@
+package io.aggkit.identity;
+
+import io.aggkit.value.Decoder;
+import io.aggkit.value.Encoder;
+
+/**
+ * A file as one route found it.
+ *
+ * @param reader tells routes apart that read the same files; mostly 0
+ * @param version a hash of its size, time and content
+ */
+public record FileVersion(String path, long reader, long version) {
+    public void write(Encoder out) {
+        out.writeText(path);
+        out.writeLong(reader);
+        out.writeHash(version);
+    }
+
+    public static FileVersion read(Decoder in) {
+        return new FileVersion(in.readText(), in.readLong(), in.readHash());
+    }
+}
