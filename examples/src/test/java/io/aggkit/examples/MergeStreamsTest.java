@@ -35,12 +35,14 @@ final class MergeStreamsTest {
     void propertiesDeclareAMergeWhoseUrisKeepTheirOptions() throws IOException {
         Files.writeString(Files.createDirectory(folder.resolve("a")).resolve("x & y+z.csv"), "id,n\n1,5\n2,0\n1,5\n");
         Files.writeString(Files.createDirectory(folder.resolve("b")).resolve("b.csv"), "id,n\n1,7\n");
+        Files.writeString(folder.resolve("b/again.csv"), "id,n\n1,7\n");
         Outcome outcome = runMerge(
                 "sources=file:" + folder + "/a?fileName=RAW(x & y+z.csv)&noop=true\n file:" + folder + "/b",
                 "where=n + 1 > 1 and n%10 <> 9",
                 "messageId=id");
         assertThat(outcome.status()).as(outcome.printed()).isZero();
-        assertThat(folder.resolve("out.txt")).content().isEqualTo("{id=1, n=5}{id=1, n=7}");
+        // Rows of one file that share an id all count. The same row in another file is a repeat.
+        assertThat(folder.resolve("out.txt")).content().isEqualTo("{id=1, n=5}{id=1, n=5}{id=1, n=7}");
         assertThat(folder.resolve("b/.camel/b.csv")).exists();
     }
 
