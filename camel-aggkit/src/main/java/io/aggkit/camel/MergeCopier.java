@@ -166,7 +166,10 @@ final class MergeCopier extends ServiceSupport {
 
     private MergeIdentity identityOf(Original original, Message message) {
         CopyIds ids = original.from.ids;
-        RowExpression expression = original.from.messageId;
+        RowExpression expression =
+                original.from.messageId == null || RejectedRow.isSentAgain(new MessageEnvelope(message))
+                        ? null
+                        : original.from.messageId;
         String named = expression == null ? null : expression.text(rowFor(expression, message, original));
         if (expression != null && named != null) {
             return MergeIdentity.ofName(

@@ -81,7 +81,7 @@ record MergeIdentity(
     /** A merge copies the whole body. The upper bits stay clear: see {@link ValuesRead#areComparable}. */
     private static long valuesOf(Message message) {
         Object body = message.getBody();
-        if (!EventMessages.isUnparsed(body) || body instanceof CharSequence) {
+        if (!EventMessages.isUnparsed(body)) {
             return Digests.ofValue(Arrays.asList(message.getHeader(AggkitHeaders.TYPE), body)) >>> Short.SIZE;
         }
         CRC32C checksum = new CRC32C();
@@ -93,7 +93,8 @@ record MergeIdentity(
                 bytes.close();
             }
             MessageHelper.resetStreamCache(message);
-            return Digests.mix(checksum.getValue(), length) >>> Short.SIZE;
+            long type = Digests.ofValue(message.getHeader(AggkitHeaders.TYPE));
+            return Digests.mix(Digests.mix(checksum.getValue(), length), type) >>> Short.SIZE;
         } catch (IOException | InvalidPayloadException e) {
             throw new AggkitException("The body cannot be read: " + e.getMessage(), e);
         }

@@ -2,6 +2,7 @@ package io.aggkit.camel;
 
 import io.aggkit.identity.Provenance;
 import io.aggkit.lineage.KafkaInputs;
+import io.aggkit.lineage.MergedRow;
 import io.aggkit.lineage.Send;
 import io.aggkit.operator.Definition;
 import io.aggkit.operator.Option;
@@ -9,6 +10,8 @@ import io.aggkit.rows.Pipeline;
 import io.aggkit.rows.Source;
 import io.aggkit.stream.CopyIds;
 import io.aggkit.value.AggkitException;
+import io.aggkit.value.Digests;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -152,7 +155,7 @@ final class MergeMessageSource implements Processor {
     private void copyBody(Exchange input, Provenance provenance) throws Exception {
         List<MergeCopier.Copy> pending = new ArrayList<>();
         if (rows == null) {
-            copier.copy(original(input, provenance, 0, input.getMessage().getBody(), null), pending);
+            copier.copy(original(input, provenance, 0, input.getMessage().getBody(), copy -> {}), pending);
         } else {
             copyRows(input, provenance, rows, pending);
         }
@@ -162,6 +165,7 @@ final class MergeMessageSource implements Processor {
     private void copyRows(Exchange input, Provenance provenance, Pipeline reader, List<MergeCopier.Copy> pending)
             throws Exception {
         Iterator<?> lists = null;
+        Long2IntOpenHashMap equalRows = new Long2IntOpenHashMap();
         try {
             for (long place = 1; ; place++) {
                 Object row;
@@ -173,11 +177,18 @@ final class MergeMessageSource implements Processor {
                     row = ((List<?>) lists.next()).get(0);
                 } catch (AggkitException unreadable) {
                     Object body = input.getMessage().getBody();
-                    copier.copy(original(input, provenance, place, body, unreadable), pending);
+                    copier.copy(
+                            original(input, provenance, place, body, copy -> {
+                                throw unreadable;
+                            }),
+                            pending);
                     return;
                 }
+                long content = Digests.ofValue(row);
+                MergedRow merged =
+                        new MergedRow(provenance.copy().input(), Digests.mix(content, equalRows.addTo(content, 1)));
                 if (place > rowsDone) {
-                    copier.copy(original(input, provenance, place, row, null), pending);
+                    copier.copy(original(input, provenance, place, row, merged::giveTo), pending);
                     rowsDone = isMarked(provenance) ? place : 0;
                 }
                 if (pending.size() == ROWS_PER_COMMIT) {
@@ -212,15 +223,13 @@ final class MergeMessageSource implements Processor {
         }
     }
 
-    /** @param fault sends the message to the error handler in place of the target */
+    /** @param last ends the filling. If it throws, the message goes to the error handler in place of the target. */
     private MergeCopier.Original original(
-            Exchange input, Provenance provenance, long row, @Nullable Object body, @Nullable AggkitException fault) {
+            Exchange input, Provenance provenance, long row, @Nullable Object body, Processor last) {
         return new MergeCopier.Original(from, provenance, row, isMarked(provenance), null, copy -> {
             copy.getMessage().getHeaders().putAll(input.getMessage().getHeaders());
             copy.getMessage().setBody(body);
-            if (fault != null) {
-                throw fault;
-            }
+            last.process(copy);
         });
     }
 }

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import org.apache.camel.Consumer;
 import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.Message;
+import org.apache.camel.MultipleConsumersSupport;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.Route;
@@ -23,7 +24,7 @@ import org.apache.camel.support.ScheduledPollEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** {@code aggkit:stream:<category>}: the event streams of one category. */
-public final class StreamEndpoint extends ScheduledPollEndpoint implements RowTarget {
+public final class StreamEndpoint extends ScheduledPollEndpoint implements RowTarget, MultipleConsumersSupport {
     static final String OPERATION = "stream";
 
     private static final Pattern CATEGORY = Pattern.compile("[\\p{L}\\p{N}_.:+]{1,200}");
@@ -159,6 +160,12 @@ public final class StreamEndpoint extends ScheduledPollEndpoint implements RowTa
 
     @Override
     public boolean isSingletonProducer() {
+        return true;
+    }
+
+    /** Each has its own position; two of one name are refused when they start. */
+    @Override
+    public boolean isMultipleConsumersSupported() {
         return true;
     }
 }

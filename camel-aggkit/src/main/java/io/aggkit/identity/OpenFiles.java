@@ -63,7 +63,7 @@ public final class OpenFiles {
         long[] head = store.get(path.head);
         long version = row.version().version();
         return head != null
-                && (head[ENDED_WITH] == 0 ? row.isOpen() : head[ENDED_WITH] == version)
+                && (head[ENDED_WITH] == 0 ? row.isOpen() : head[ENDED_WITH] == row.lastVersion())
                 && unclaimed(path, head, version).get(contentOf(row)) > 0;
     }
 
@@ -87,20 +87,24 @@ public final class OpenFiles {
 
     /** Notes a row that was counted, or that has claimed one. */
     void note(FilePart row, boolean claims) {
-        if (!claims && !row.isOpen()) {
+        if (!claims && !row.isOpen() && row.endedWith() == 0) {
             return;
         }
         Place path = pathOf(row.version());
         long version = row.version().version();
         long[] head = store.get(path.head);
-        if (head != null && head[ENDED_WITH] != 0 && head[ENDED_WITH] != version) {
+        if (!row.isOpen() && head != null && head[ENDED_WITH] == 0) {
+            // The next file at the path has begun.
+            return;
+        }
+        if (head != null && head[ENDED_WITH] != 0 && head[ENDED_WITH] != row.lastVersion()) {
             forget(path, head);
             head = null;
         }
         if (head == null) {
-            head = new long[2];
+            head = new long[] {0, row.endedWith()};
             unclaimed.remove(path);
-            list(row.version(), true);
+            list(row.version(), row.isOpen());
         }
         if (claims) {
             unclaimed(path, head, version).addTo(contentOf(row), -1);

@@ -3,6 +3,7 @@ package io.aggkit.identity;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
+import io.aggkit.value.Envelope;
 import io.aggkit.value.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,6 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param problem says what is wrong, for people
  */
 public record RejectedRow(String id, Reason reason, String problem, Content content) {
+    public static final String REASON_HEADER = "CamelAggkitReason";
+
+    /** Whether the message is a conflict that is sent again. Its {@code messageId} would only make it one again. */
+    public static boolean isSentAgain(Envelope message) {
+        return Reason.CONFLICT.label.equals(message.header(REASON_HEADER));
+    }
+
     /** The ordinals are stored: add new reasons at the end only. */
     public enum Reason {
         /** Its identity is known, with other values. */

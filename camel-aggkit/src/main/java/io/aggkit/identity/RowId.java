@@ -68,7 +68,12 @@ public record RowId(
         FilePart part = send.file();
         FilePart file = part == null
                 ? null
-                : new FilePart(part.version(), Digests.mix(part.content(), values), part.mayBeSkipped(), part.isOpen());
+                : new FilePart(
+                        part.version(),
+                        Digests.mix(part.content(), values),
+                        part.mayBeSkipped(),
+                        part.isOpen(),
+                        part.endedWith());
         return new RowId(byPlace(source, origin.position(), send, placeInBatch), values, null, file, null);
     }
 

@@ -51,6 +51,7 @@ public final class RowIdentities {
         public @Nullable RowId[] ids(Batch input, IntUnaryOperator laneOf) {
             @Nullable RowId[] ids = new RowId[input.size()];
             Column names = plan.messageIds(input);
+            names = names != null && RejectedRow.isSentAgain(message) ? null : names;
             long[] values = null;
             for (int row = 0; row < ids.length; row++) {
                 Object id = names == null ? null : names.get(row);

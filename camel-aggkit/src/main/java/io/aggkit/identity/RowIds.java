@@ -44,6 +44,7 @@ public final class RowIds {
                     lastFile = file.version();
                 }
                 out.writeHash(file.content());
+                out.writeLong(file.endedWith());
             }
             if (id.formatOne() != null) {
                 id.formatOne().write(out);
@@ -94,7 +95,8 @@ public final class RowIds {
                             Objects.requireNonNull(lastFile),
                             in.readHash(),
                             (flags & MAY_BE_SKIPPED) != 0,
-                            firstOrOpen);
+                            firstOrOpen,
+                            in.readLong());
             return new RowId(identity, values, sibling, file, (flags & HAS_FORMAT_ONE) == 0 ? null : Identity.read(in));
         }
     }

@@ -24,7 +24,7 @@ final class ConsumedInput {
     /** Tells its route from others that read the same messages; mostly 0. */
     final long reader;
 
-    final InputRows rows = new InputRows();
+    final InputRows rows;
     /** Whether its body may be looked into: not where only a bean could send it to us. */
     final boolean isExpected;
 
@@ -35,7 +35,9 @@ final class ConsumedInput {
             @Nullable NaturalIdentity natural,
             @Nullable FileAttempt file,
             long reader,
-            boolean isExpected) {
+            boolean isExpected,
+            InputRows rows) {
+        this.rows = rows;
         this.from = from;
         this.natural = natural;
         this.file = file;
@@ -91,8 +93,21 @@ final class ConsumedInput {
                 : ThreadLocalRandom.current().nextLong();
     }
 
+    /** A hash of a row that stays the same when its file is saved with other spaces or quotes. */
+    static long contentOf(@Nullable Object row) {
+        if (!(row instanceof String line)) {
+            return isData(row) ? Digests.ofValue(row) : 0;
+        }
+        long hash = 0;
+        for (int i = 0; i < line.length(); i++) {
+            char letter = line.charAt(i);
+            hash = letter <= ' ' || letter == '"' ? hash : Long.rotateLeft(hash, Byte.SIZE + 1) * 31 + letter;
+        }
+        return hash;
+    }
+
     /** Whether it can be read again, and without side effects. */
-    static boolean isData(@Nullable Object body) {
+    private static boolean isData(@Nullable Object body) {
         if (body instanceof Collection<?> items) {
             return items.isEmpty() || !(items.iterator().next() instanceof Exchange);
         }

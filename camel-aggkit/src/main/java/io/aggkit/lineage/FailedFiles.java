@@ -19,6 +19,7 @@ public final class FailedFiles {
     private static final int LOOKS_UNTIL_GONE = 3;
 
     private final Map<Watched, Integer> missedLooks = new HashMap<>();
+    private final Map<String, FileAttempt.Series> series = new HashMap<>();
     private boolean watching;
 
     private record Watched(FileVersion file, FileReceiver receiver) {}
@@ -42,6 +43,16 @@ public final class FailedFiles {
         }
     }
 
+    /** What a pass that begins now shares with the failed ones before it. */
+    synchronized FileAttempt.Series seriesOf(String path, long reader) {
+        FileAttempt.Series failed = series.remove(reader + ":" + path);
+        return failed != null ? failed : new FileAttempt.Series();
+    }
+
+    synchronized void keep(FileVersion file, FileAttempt.Series passes) {
+        series.put(file.reader() + ":" + file.path(), passes);
+    }
+
     /** A new pass has begun, and will tell how it ends. */
     synchronized void forget(String path, long reader) {
         missedLooks
@@ -52,6 +63,7 @@ public final class FailedFiles {
 
     public synchronized void forgetAll() {
         missedLooks.clear();
+        series.clear();
     }
 
     private void run() {
@@ -72,10 +84,12 @@ public final class FailedFiles {
         File local = new File(file.path());
         return !file.path().startsWith("//")
                 && !local.exists()
+                && !new File(file.movedTo()).exists()
                 && local.getAbsoluteFile().getParentFile().isDirectory();
     }
 
-    private static boolean end(Watched watched) {
+    private boolean end(Watched watched) {
+        series.remove(watched.file.reader() + ":" + watched.file.path());
         try {
             watched.receiver.endFile(watched.file, false);
             return true;

@@ -99,7 +99,7 @@ final class FanOuts {
             next.id = next.id.inSplit(index, cameAsText);
             next.fanOut = fanOut;
             next.commits = fanOut.commits();
-            next.rowBody = next.input.file == null ? null : body;
+            next.rowContent = next.input.file == null ? 0 : ConsumedInput.contentOf(body);
         });
     }
 

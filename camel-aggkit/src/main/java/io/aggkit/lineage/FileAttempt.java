@@ -22,7 +22,9 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.Ordered;
 import org.apache.camel.WrappedFile;
+import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.component.file.GenericFileMessage;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +43,18 @@ final class FileAttempt {
     private boolean open;
     private @Nullable FileVersion version;
 
-    private FileAttempt(String path, String plainSource, long reader, @Nullable Object content) {
+    private final String movedTo;
+    private volatile Series series = new Series();
+
+    /** The passes over one path, up to the one that ends it. */
+    static final class Series {
+        private volatile boolean hasFailed;
+        private volatile long endedWith;
+    }
+
+    private FileAttempt(String path, String movedTo, String plainSource, long reader, @Nullable Object content) {
         this.path = path;
+        this.movedTo = movedTo;
         this.plainSource = plainSource;
         this.reader = reader;
         this.content = content;
@@ -50,18 +62,41 @@ final class FileAttempt {
 
     /** Null unless the message is a file as its consumer made it. */
     static @Nullable FileAttempt of(Message message, long reader) {
-        if (!(message.getBody() instanceof WrappedFile<?> file)) {
+        GenericFile<?> moved = movedFileOf(message);
+        WrappedFile<?> file = message.getBody() instanceof WrappedFile<?> wrapped ? wrapped : moved;
+        if (file == null) {
             return null;
         }
         Object path = message.getHeader("CamelFileAbsolutePath");
         Object time = message.getHeader(Exchange.FILE_LAST_MODIFIED);
+        Object length = message.getHeader(Exchange.FILE_LENGTH, 0L);
+        String before = moved == null ? null : moved.getCopyFromAbsoluteFilePath();
+        Object content = file.getFile() instanceof File local
+                ? (moved == null ? local : new File(moved.getAbsoluteFilePath()))
+                : file.getBody();
         if (path == null || time == null) {
             return null;
         }
         Object host = message.getHeader("CamelFileHost", "");
-        String plain = "file:" + message.getHeader(Exchange.FILE_LENGTH, 0L) + ":" + time + ":" + host + ":" + path;
-        Object content = file.getFile() instanceof File local ? local : file.getBody();
-        return new FileAttempt(host.equals("") ? path.toString() : "//" + host + "/" + path, plain, reader, content);
+        String plain = "file:" + length + ":" + time + ":" + host + ":" + path;
+        String found = before != null ? before : path.toString();
+        return new FileAttempt(
+                host.equals("") ? found : "//" + host + "/" + found,
+                before == null ? "" : path.toString(),
+                plain,
+                reader,
+                content);
+    }
+
+    /** After {@code preMove}, the body is no longer the consumer's file. */
+    private static @Nullable GenericFile<?> movedFileOf(Message message) {
+        GenericFile<?> file = message instanceof GenericFileMessage<?> consumed ? consumed.getGenericFile() : null;
+        return file != null && file.getCopyFromAbsoluteFilePath() != null ? file : null;
+    }
+
+    /** The version with which the file ended after a failure, if it has; else 0. */
+    long endedWith() {
+        return series.hasFailed ? series.endedWith : 0;
     }
 
     NaturalIdentity identity() {
@@ -71,7 +106,7 @@ final class FileAttempt {
     /** The first call reads the file. */
     synchronized FileVersion version() {
         if (version == null) {
-            version = new FileVersion(path, reader, Digests.mix(Digests.of(plainSource), checksum()) | 1);
+            version = new FileVersion(path, reader, Digests.mix(Digests.of(plainSource), checksum()) | 1, movedTo);
         }
         return version;
     }
@@ -97,7 +132,7 @@ final class FileAttempt {
             if (receiver != null) {
                 receivers.add(receiver);
             }
-            return send.apply(open);
+            return send.apply(open && series.endedWith == 0);
         } finally {
             ending.readLock().unlock();
         }
@@ -110,6 +145,7 @@ final class FileAttempt {
         }
         open = true;
         failed.forget(path, reader);
+        series = failed.seriesOf(path, reader);
         exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
             @Override
             public void onDone(Exchange done) {
@@ -118,6 +154,7 @@ final class FileAttempt {
                     receivers.addAll(reachable.get());
                     if (!receivers.isEmpty() && (!done.isFailed() || from.getMoveFailed() != null)) {
                         receivers.forEach(receiver -> receiver.endFile(version(), !done.isFailed()));
+                        series.endedWith = version().version();
                         open = false;
                     }
                 } catch (RuntimeException e) {
@@ -126,7 +163,9 @@ final class FileAttempt {
                 } finally {
                     ending.writeLock().unlock();
                 }
-                if (open && done.isFailed()) {
+                if (open && done.isFailed() && !receivers.isEmpty()) {
+                    series.hasFailed = true;
+                    failed.keep(version(), series);
                     receivers.forEach(receiver -> failed.watch(version(), receiver));
                 }
             }

@@ -33,6 +33,7 @@ import org.apache.camel.processor.TryProcessor;
 import org.apache.camel.processor.WireTapProcessor;
 import org.apache.camel.processor.aggregate.AggregateProcessor;
 import org.apache.camel.processor.idempotent.IdempotentConsumer;
+import org.apache.camel.processor.loadbalancer.FailOverLoadBalancer;
 import org.apache.camel.spi.ErrorHandlerRedeliveryCustomizer;
 import org.apache.camel.spi.InternalProcessor;
 import org.jspecify.annotations.Nullable;
@@ -190,6 +191,10 @@ final class Markers {
     private Marker.@Nullable Entry entryOfOther(Processor inner) {
         if (inner instanceof IdempotentConsumer consumer) {
             return exchange -> Steps.idempotent(exchange, consumer);
+        }
+        if (inner instanceof FailOverLoadBalancer) {
+            Reach.childrenOf(inner).forEach(block -> atStartOf(block, Steps::beginAttempt));
+            return Steps::failOver;
         }
         if (inner instanceof AggregateProcessor) {
             Supplier<Reach> reach = lineage.kept(routes -> new Reach(routes).add(inner));

@@ -83,15 +83,13 @@ public final class Send {
     }
 
     private FilePart partOf(FileAttempt file, boolean isOpen) {
-        Object row = ignoresRowBody ? null : trail.rowBody;
-        long content = row instanceof String line
-                ? Digests.of(line.strip())
-                : ConsumedInput.isData(row) ? Digests.ofValue(row) : 0;
+        long content = ignoresRowBody ? 0 : trail.rowContent;
         return new FilePart(
                 file.version(),
                 Digests.mix(Digests.mix(way.shape(), trail.scope), content),
                 trail.mayBeSkipped,
-                isOpen);
+                isOpen,
+                file.endedWith());
     }
 
     /** The same send, for a message whose rows are not its innermost row: each stands for itself in a mended file. */

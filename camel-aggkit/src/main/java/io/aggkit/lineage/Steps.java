@@ -65,6 +65,28 @@ final class Steps {
         return () -> trail.restoreOn(exchange);
     }
 
+    /** A failover repeats its work on a copy for each attempt, as an error handler would. */
+    static @Nullable Runnable failOver(Exchange exchange) {
+        Trail trail = Trail.current(exchange);
+        if (trail == null) {
+            return null;
+        }
+        trail.input.beforeCopy(exchange.getMessage(), trail.id.given());
+        trail.lay(exchange, next -> next.beforeAttempts = trail.counters.state());
+        return () -> trail.restoreOn(exchange);
+    }
+
+    static void beginAttempt(Exchange copy) {
+        Trail trail = Trail.on(copy);
+        if (trail != null && trail.beforeAttempts != null) {
+            trail.counters.rewind(trail.beforeAttempts);
+            trail.lay(copy, next -> {
+                next.owner = copy;
+                next.commits = null;
+            });
+        }
+    }
+
     /** A step that may run or skip its block when the input comes again. */
     static @Nullable Runnable block(Exchange exchange, Supplier<Reach> reach) {
         Trail trail = Trail.on(exchange) == null ? null : Trail.current(exchange);

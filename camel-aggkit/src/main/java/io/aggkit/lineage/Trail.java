@@ -1,5 +1,6 @@
 package io.aggkit.lineage;
 
+import io.aggkit.identity.InputRows;
 import io.aggkit.value.Digests;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -34,9 +35,11 @@ final class Trail implements SafeCopyProperty {
     long scope;
     /** Whether the input can succeed, or be done, without the sends of this copy. */
     boolean mayBeSkipped;
-    /** The body with which the innermost row began. */
-    @Nullable
-    Object rowBody;
+    /** A hash of the body with which the innermost row of a file began. */
+    long rowContent;
+
+    /** Where each attempt of the failover that is under way begins. */
+    Counters.@Nullable State beforeAttempts;
     /** Null where a send has to wait for its own commit. */
     @Nullable
     SharedCommits commits;
@@ -86,7 +89,7 @@ final class Trail implements SafeCopyProperty {
         next.id = id;
         next.scope = scope;
         next.mayBeSkipped = mayBeSkipped;
-        next.rowBody = rowBody;
+        next.rowContent = rowContent;
         next.commits = commits;
         next.handover = handover;
         next.fanOut = fanOut;
@@ -120,14 +123,17 @@ final class Trail implements SafeCopyProperty {
 
     private static Trail ofConsumed(
             Exchange consumed, Exchange owner, long reader, boolean isExpected, @Nullable FileAttempt file) {
+        MergedRow merged = MergedRow.on(consumed);
         Trail trail = new Trail(
                 new ConsumedInput(
                         consumed.getFromEndpoint(),
                         NaturalIdentity.ofConsumed(consumed, file),
                         file,
                         reader,
-                        isExpected),
+                        isExpected,
+                        merged == null ? new InputRows() : merged.input()),
                 owner);
+        trail.scope = merged == null ? 0 : merged.content();
         trail.id = MessageId.given(MessageId.in(consumed.getMessage()));
         if (reader != 0) {
             // The readers of one message are its copies.
@@ -141,7 +147,8 @@ final class Trail implements SafeCopyProperty {
         Trail earlier = on(exchange);
         Endpoint from = earlier == null ? exchange.getFromEndpoint() : earlier.input.from;
         Trail trail = new Trail(
-                new ConsumedInput(from, null, null, 0, earlier == null || earlier.input.isExpected), exchange);
+                new ConsumedInput(from, null, null, 0, earlier == null || earlier.input.isExpected, new InputRows()),
+                exchange);
         trail.id = MessageId.inherited(exchange.getMessage());
         FormatOneTrail.begin(exchange);
         return trail.layOn(exchange);

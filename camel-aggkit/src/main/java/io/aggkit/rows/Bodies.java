@@ -94,11 +94,11 @@ final class Bodies {
         }
         byte[] raw = format == null && source.body() instanceof byte[] bytes ? bytes.clone() : null;
         boolean decodes = source.isText()
-                && (raw == null || (!readsNamedColumns && !projection.fields().isEmpty()));
+                && (raw == null || (!readsNamedColumns && !projection.fields().isEmpty() && texts.isText(raw, source)));
         @Nullable Object[] row = {decodes ? texts.read(source) : raw != null ? raw : source.body()};
         Batch batch = projection.project(row, source.envelope(), Origin.after(rowsBefore));
         if (raw != null && projection.readsWholeRow()) {
-            // The column value reads bytes as text. The row itself stays as it is.
+            // The column value reads bytes as text, if they are text. The row itself stays as it is.
             batch = batch.withColumn(projection.inputs().indexOf(Input.Whole.ROW), ObjectColumn.repeat(raw, 1));
         }
         sink.accept(new Plan.Ahead(batch, null));

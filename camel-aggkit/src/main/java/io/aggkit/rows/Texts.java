@@ -86,6 +86,14 @@ final class Texts {
         }
     }
 
+    /** False for bytes that are not UTF-8, unless a charset is named for them or their start shows what they are. */
+    boolean isText(byte[] bytes, Source source) {
+        return charset != null
+                || source.charset() != null
+                || Values.textOrBytes(bytes) instanceof String
+                || Utf8.isMarked(bytes);
+    }
+
     /** A whole text body as one value. */
     String read(Source source) {
         if (source.body() instanceof CharSequence text) {

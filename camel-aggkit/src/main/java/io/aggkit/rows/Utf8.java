@@ -22,6 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -154,5 +155,12 @@ final class Utf8 {
         } catch (Exception e) {
             throw new AggkitException("The input cannot be closed: " + e, e);
         }
+    }
+
+    /** Whether the bytes begin as gzip or with the byte-order mark of UTF-16. */
+    static boolean isMarked(byte[] bytes) {
+        return bytes.length > 1
+                && Set.of(GZIPInputStream.GZIP_MAGIC, 0xFEFF, 0xFFFE).contains((int)
+                        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getChar());
     }
 }

@@ -11,6 +11,7 @@ import java.time.LocalTime;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,8 @@ public final class Decoder {
     private final List<Object> references;
     private int at;
     private int depth;
+    private int objectsOpen;
+    private Map<Long, Object> byStart = Map.of();
 
     public Decoder(byte[] bytes) {
         this(bytes, List.of());
@@ -138,6 +141,7 @@ public final class Decoder {
 
     public @Nullable Object readValue() {
         require(++depth <= 2 * Encoder.MAX_DEPTH);
+        long start = at;
         Object value = switch (TAGS[readBelow(TAGS.length)]) {
             case NULL -> null;
             case FALSE -> false;
@@ -161,14 +165,39 @@ public final class Decoder {
             case CONTAINER -> Containers.read(this);
             case OLD_DATE -> OldDates.read(this);
             case TREE_OF_VALUES -> Json.treeOf(readValue());
+            case CHARS -> readChars();
+            case SAME -> readSame(start);
         };
         depth--;
+        if (objectsOpen > 0 && value != null) {
+            byStart = byStart.isEmpty() ? new HashMap<>() : byStart;
+            byStart.put(start, value);
+        } else if (objectsOpen == 0) {
+            byStart = Map.of();
+        }
         return value;
     }
 
     private Object readFields(Class<?> type) {
         require(!StorableTypes.isOfJdk(type) && !type.isEnum());
-        return ObjectFields.of(type).read(this);
+        objectsOpen++;
+        Object value = ObjectFields.of(type).read(this);
+        objectsOpen--;
+        return value;
+    }
+
+    private Object readSame(long start) {
+        Object same = byStart.get(start - readLong());
+        if (same == null) {
+            throw damaged();
+        }
+        return same;
+    }
+
+    private String readChars() {
+        StringBuilder text = new StringBuilder();
+        repeat(() -> text.append((char) readLong()));
+        return text.toString();
     }
 
     private Object readArray(Class<?> type) {

@@ -1,12 +1,14 @@
 package io.aggkit.value;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.File;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,9 @@ public final class Encoder {
     private int depth;
     private int objectsOpen;
     private boolean hasObjects;
+
+    /** Where the objects within the outermost record or bean begin, so that two fields with one list keep it so. */
+    private Map<Object, Integer> starts = Map.of();
 
     public Encoder() {
         this.references = null;
@@ -108,6 +113,9 @@ public final class Encoder {
     public void writeValue(@Nullable Object value) {
         if (value == null) {
             tag(Tag.NULL);
+        } else if (value instanceof String text && Values.hasLoneSurrogate(text)) {
+            tag(Tag.CHARS);
+            writeAll(text.chars().asLongStream().boxed().toList(), this::writeLong);
         } else if (value instanceof String text) {
             tag(Tag.TEXT);
             writeText(text);
@@ -127,13 +135,24 @@ public final class Encoder {
             tag(Tag.REFERENCE);
             writeLong(references.size());
             references.add(value);
+        } else if (objectsOpen > 0 && starts.containsKey(value)) {
+            int back = size - starts.getOrDefault(value, 0);
+            tag(Tag.SAME);
+            writeLong(back);
         } else {
             if (++depth > MAX_DEPTH || objectsOpen > MOST_NESTED_OBJECTS) {
                 throw new AggkitException(
                         "A " + value.getClass().getName() + " is nested too deeply to be stored, or holds itself");
             }
+            int start = size;
             writeObject(value);
             depth--;
+            if (objectsOpen > 0) {
+                starts = starts.isEmpty() ? new IdentityHashMap<>() : starts;
+                starts.put(value, start);
+            } else {
+                starts = Map.of();
+            }
         }
     }
 
@@ -204,9 +223,13 @@ public final class Encoder {
         if (value instanceof AtomicReference<?> holder && holder.get() != null && !(holder.get() instanceof String)) {
             throw StorableTypes.refusal(type, "the class of what it holds would be lost");
         }
+        if (value instanceof TimeZone zone && !zone.equals(TimeZone.getTimeZone(zone.getID()))) {
+            throw StorableTypes.refusal(value.getClass(), "only a zone that its id stands for can be built again");
+        }
         tag(Tag.TYPED);
         writeText(type.getName());
-        writeText(Json.write(value));
+        // Jackson would make the path absolute.
+        writeText(Json.write(value instanceof File file ? file.getPath() : value));
     }
 
     private void tag(Tag tag) {

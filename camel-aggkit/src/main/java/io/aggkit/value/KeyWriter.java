@@ -13,6 +13,7 @@ import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,11 +119,17 @@ final class KeyWriter {
 
     private void text(String text) {
         if (text.length() > LONGEST_SHORT_TEXT || !ascii(text)) {
-            String composed = Values.composed(text);
+            String composed = Values.hasLoneSurrogate(text) ? spellSurrogates(text) : Values.composed(text);
             respelled |= !composed.equals(text);
             byte[] utf8 = composed.getBytes(StandardCharsets.UTF_8);
             bytes(Arrays.copyOf(utf8, utf8.length + TextColumn.PADDING), 0, utf8.length);
         }
+    }
+
+    private static String spellSurrogates(String text) {
+        return text.codePoints()
+                .mapToObj(letter -> Values.isSurrogate(letter) ? "\uffff" + letter : Character.toString(letter))
+                .collect(Collectors.joining());
     }
 
     private boolean ascii(String text) {

@@ -32,5 +32,9 @@ enum Tag {
     /** A {@code java.util.Date}, one of JDBC's kin, or a calendar: see {@link OldDates}. */
     OLD_DATE,
     /** A JSON tree as plain values, which keeps the types of its numbers. */
-    TREE_OF_VALUES
+    TREE_OF_VALUES,
+    /** Text with half a surrogate pair, which UTF-8 cannot hold: each char as a number. */
+    CHARS,
+    /** Within a record or bean, an object that stands there already: how many bytes back it began. */
+    SAME
 }

@@ -348,4 +348,52 @@ final class CountingTest extends LiveRoutes {
         }
         assertThat(sent).hasValue(1);
     }
+
+    @Test
+    void aConflictThatIsSentAgainCountsOnce() throws Exception {
+        start(dsl -> {
+            dsl.from("direct:in").to(TOTAL + "&messageId=id");
+            dsl.from("aggkit:rejected:sum").to("direct:in").process(row -> {
+                if (sent.incrementAndGet() == 1) {
+                    throw new IOException("It comes again");
+                }
+            });
+            dsl.from("aggkit:group:sum").process(this::collect);
+        });
+        routes.ask(sale(1, 1));
+        routes.ask(sale(1, 10));
+        await().until(() -> sent.get() == 2);
+        assertTotal(11);
+    }
+
+    @Test
+    void theAttemptsOfAFailoverAreOneSend() throws Exception {
+        summing(dsl -> {
+            dsl.from("direct:in")
+                    .setHeader(AggkitHeaders.MESSAGE_ID, dsl.constant("one"))
+                    .loadBalance()
+                    .failover()
+                    .to("direct:first", "direct:second")
+                    .end()
+                    .to(TOTAL);
+            dsl.from("direct:first").to(TOTAL).throwException(new IOException("After the send"));
+            dsl.from("direct:second").to(TOTAL);
+        });
+        routes.ask(sale(1, 1));
+        routes.ask(sale(1, 1));
+        assertTotal(2);
+    }
+
+    @Test
+    void routeIdsTellTheReadersOfOneStreamApart() throws Exception {
+        summing(dsl -> {
+            dsl.from("direct:in").to("aggkit:stream:transfer?id=id&type='Moved'");
+            for (String side : List.of("debit", "credit")) {
+                dsl.from("aggkit:stream:transfer").routeId(side).to(TOTAL).process(row -> sent.incrementAndGet());
+            }
+        });
+        routes.ask(sale(1, 1));
+        await().until(() -> sent.get() == 2);
+        assertTotal(2);
+    }
 }

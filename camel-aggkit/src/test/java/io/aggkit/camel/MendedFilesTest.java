@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -162,5 +163,64 @@ final class MendedFilesTest extends LiveRoutes {
         putGood(1, 100);
         assertThat(component().liveNames().engineOf("sum").status().goneRows()).isEqualTo(1);
         assertTotal(Way.SPLIT, 111);
+    }
+
+    @Test
+    void aFileThatPreMoveHasPutAsideIsKnownWhenItIsMovedBack() throws Exception {
+        start(dsl -> {
+            dsl.onException(Exception.class).process(failed -> failures.incrementAndGet());
+            dsl.from("file:" + folder.resolve("in") + "?initialDelay=0&delay=10&preMove=work")
+                    .split(dsl.body().tokenize("\n"))
+                    .to(TOTAL);
+            dsl.from("aggkit:group:sum").process(this::collect);
+        });
+        Path aside = folder.resolve("in/work/day.jsonl");
+        put(1, 10, "oops");
+        await().until(() ->
+                failures.get() > 0 && routes.context().getInflightRepository().size() == 0);
+        Files.writeString(aside, "{\"v\": 100}\n{\"v\": 10}\n{\"v\": 1}\n");
+        Files.move(aside, file());
+        await().until(() -> Files.exists(folder.resolve("in/work/.camel/day.jsonl")));
+        assertTotal(Way.SPLIT, 111);
+    }
+
+    @Test
+    void rowsThatLeaveAQueueOnlyAfterTheMendedFileHasSucceededCountOnce() throws Exception {
+        CountDownLatch mended = new CountDownLatch(1);
+        AtomicInteger queued = new AtomicInteger();
+        start(dsl -> {
+            dsl.onException(Exception.class).process(failed -> failures.incrementAndGet());
+            dsl.from("file:" + folder.resolve("in") + "?initialDelay=0&delay=10&delete=true")
+                    .split(dsl.body().tokenize("\n"))
+                    .validate(row -> !row.getMessage().getBody(String.class).contains("oops"))
+                    .process(row -> queued.incrementAndGet())
+                    .to("seda:late");
+            dsl.from("seda:late?pollTimeout=20")
+                    .process(row -> mended.await())
+                    .to(TOTAL)
+                    .process(row -> queued.decrementAndGet());
+            dsl.from("aggkit:group:sum").process(this::collect);
+        });
+        putFailing(1, 1, "oops");
+        putGood(10, 1, 1);
+        mended.countDown();
+        await().until(() -> queued.get() == 0);
+        putGood(1);
+        await().until(() -> queued.get() == 0);
+        assertTotal(Way.SPLIT, 13);
+    }
+
+    @Test
+    void rowsOfAMergedFileThatShareTheTargetsIdAllCountOnce() throws Exception {
+        start(dsl -> {
+            Aggkit.merge("m")
+                    .from("file:" + folder.resolve("in") + "?initialDelay=0&delay=10&delete=true")
+                    .format("jsonl")
+                    .to(TOTAL + "&messageId=v div 10", dsl);
+            dsl.from("aggkit:group:sum").process(this::collect);
+        });
+        putGood(1, 2, 1, 10);
+        putGood(10, 1, 2, 1, 100);
+        assertTotal(Way.MERGE, 114);
     }
 }

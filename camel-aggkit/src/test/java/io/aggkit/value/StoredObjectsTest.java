@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.io.File;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
@@ -13,6 +14,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.GregorianCalendar;
 import java.util.HashMap;
@@ -22,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SimpleTimeZone;
 import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -163,5 +166,20 @@ final class StoredObjectsTest {
                 assertThatThrownBy(() -> new Decoder(out.toBytes()).readValue()).isInstanceOf(AggkitException.class);
             }
         }
+    }
+
+    @Test
+    void anObjectThatStandsTwiceStaysOne() {
+        List<Long> list = new ArrayList<>(List.of(1L));
+        List<?> back = (List<?>) ((Holder) stored(new Holder(List.of(list, list, new ArrayList<>(list))))).value;
+        assertThat(back.get(1)).isSameAs(back.get(0)).isEqualTo(list).isNotSameAs(back.get(2));
+    }
+
+    @Test
+    void aRelativeFileAndHalfALetterComeBackEqual() {
+        assertThat(stored(new File("a.txt"))).isEqualTo(new File("a.txt"));
+        assertThat(stored("a\ud83d")).isEqualTo("a\ud83d");
+        assertThat(Key.of("\ud83d", Conventions.DEFAULT)).isNotEqualTo(Key.of("\ud83e", Conventions.DEFAULT));
+        assertThatThrownBy(() -> stored(new SimpleTimeZone(3_600_000, "X"))).hasMessageContaining("SimpleTimeZone");
     }
 }
