@@ -11,6 +11,7 @@ import io.aggkit.operator.RowFunction;
 import io.aggkit.rows.Source;
 import io.aggkit.value.Envelope;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -390,11 +391,11 @@ public final class Aggkit<T> {
     }
 
     public Aggkit<T> messageId(RowValue<? super T> id) {
-        return new Aggkit<T>(value(id).apply(MESSAGE_ID_CODE)).messageId(quote(MESSAGE_ID_CODE));
+        return new Aggkit<T>(value(id).apply(MESSAGE_ID_CODE)).messageId(sqlName(MESSAGE_ID_CODE));
     }
 
     public Aggkit<T> messageId(Expression id) {
-        return column(MESSAGE_ID_CODE, id).messageId(quote(MESSAGE_ID_CODE));
+        return column(MESSAGE_ID_CODE, id).messageId(sqlName(MESSAGE_ID_CODE));
     }
 
     /** How long a live aggregation knows the identity of a row. */
@@ -445,6 +446,61 @@ public final class Aggkit<T> {
     /** Whether CSV has a header, as it has by default. */
     public Aggkit<T> header(boolean header) {
         return set(Option.HEADER, header);
+    }
+
+    /** The line of CSV that is the header, from 1. */
+    public Aggkit<T> headerLine(int line) {
+        return set(Option.HEADER_LINE, line);
+    }
+
+    /** How many of the last lines that are not empty are dropped. */
+    public Aggkit<T> footerLines(int lines) {
+        return set(Option.FOOTER_LINES, lines);
+    }
+
+    /** The mark with which the comment lines of CSV begin, or {@code none}. */
+    public Aggkit<T> comment(String mark) {
+        return set(Option.COMMENT, mark);
+    }
+
+    /** The mark around the cells of CSV, or {@code none}. */
+    public Aggkit<T> quote(String mark) {
+        return set(Option.QUOTE, mark);
+    }
+
+    /** The mark that makes the next one plain text in CSV. */
+    public Aggkit<T> escape(char mark) {
+        return set(Option.ESCAPE, mark);
+    }
+
+    /** The array within JSON that holds the rows, such as {@code data.items}. */
+    public Aggkit<T> path(String path) {
+        return set(Option.PATH, path);
+    }
+
+    /** The zone of date functions, of periods and of times without an offset. */
+    public Aggkit<T> timeZone(String zone) {
+        return set(Option.TIME_ZONE, zone);
+    }
+
+    /** See {@link #timeZone(String)}. */
+    public Aggkit<T> timeZone(ZoneId zone) {
+        return timeZone(zone.getId());
+    }
+
+    /** What separates the cells of CSV output. */
+    public Aggkit<T> outputDelimiter(char delimiter) {
+        return set(Option.OUTPUT_DELIMITER, delimiter);
+    }
+
+    /** The decimal mark of numbers in CSV output. */
+    public Aggkit<T> outputDecimalMark(char mark) {
+        return set(Option.OUTPUT_DECIMAL_MARK, mark);
+    }
+
+    /** Whether CSV output has a header, as it has by default. */
+    public Aggkit<T> outputHeader(boolean header) {
+        return set(Option.OUTPUT_HEADER, header);
     }
 
     /** {@code List}, or {@code StreamList} for a lazy iterator. */
@@ -527,12 +583,12 @@ public final class Aggkit<T> {
 
     private Aggkit<T> and(Option option, Code code) {
         String name = nameForCode(option.toString());
-        return new Aggkit<T>(code.apply(name)).and(option, quote(name));
+        return new Aggkit<T>(code.apply(name)).and(option, sqlName(name));
     }
 
     private Aggkit<T> item(Option option, String alias, UnaryOperator<String> around, Code code) {
         String name = nameForCode(alias);
-        return new Aggkit<T>(code.apply(name)).append(option, around.apply(quote(name)) + " as " + quote(alias));
+        return new Aggkit<T>(code.apply(name)).append(option, around.apply(sqlName(name)) + " as " + sqlName(alias));
     }
 
     private <S> Aggkit<T> addFold(
@@ -575,7 +631,7 @@ public final class Aggkit<T> {
         return purpose + " (Java " + (earlier + 1) + ")";
     }
 
-    private static String quote(String name) {
+    private static String sqlName(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options as Camel's catalog and tools see them. The {@link Definition} behind them checks every value. */
 @UriParams
-public final class AggkitConfiguration {
+public final class AggkitConfiguration extends TextConfiguration {
     /** Keeps only the input rows for which this SQL condition holds. */
     @UriParam(label = "common")
     private @Nullable String where;
@@ -110,67 +110,6 @@ public final class AggkitConfiguration {
     @UriParam(label = "common")
     private @Nullable Integer limit;
 
-    /** Whether blank text counts as a missing value. */
-    @UriParam(label = "values", defaultValue = "true")
-    private @Nullable Boolean blankIsMissing;
-
-    /** Texts that stand for a missing value, separated by commas, as in: NA,n/a. */
-    @UriParam(label = "values")
-    private @Nullable String missing;
-
-    /** The decimal mark of numbers in text: a point or a comma. The other mark then separates thousands. */
-    @UriParam(label = "values")
-    private @Nullable String decimalMark;
-
-    /** The pattern of dates in text whose order of day and month is not evident, as in: dd/MM/yyyy. */
-    @UriParam(label = "values")
-    private @Nullable String dateFormat;
-
-    /** In a strategy, reads the body of each message as many rows, not as one. */
-    @UriParam(label = "input", defaultValue = "false")
-    private @Nullable Boolean batch;
-
-    /**
-     * The format of a file, stream or text. By default it follows from the file name, then from the Content-Type
-     * header.
-     */
-    @UriParam(label = "input", enums = "csv,tsv,json,jsonl,lines")
-    private @Nullable String format;
-
-    /**
-     * The character set of the input, unless a byte-order mark says otherwise. It overrides the charset of the
-     * exchange.
-     */
-    @UriParam(label = "input", defaultValue = "UTF-8")
-    private @Nullable String charset;
-
-    /**
-     * What separates the cells of CSV. By default it is the one of comma, semicolon, tab and bar that the header
-     * uses.
-     */
-    @UriParam(label = "input")
-    private @Nullable String delimiter;
-
-    /** Whether CSV has a header. Without one, the columns are c1, c2 and so on. */
-    @UriParam(label = "input", defaultValue = "true")
-    private @Nullable Boolean header;
-
-    /** Whether the result is a list, or an iterator that reads the input as it is asked for rows. */
-    @UriParam(label = "output", defaultValue = "List", enums = "List,StreamList")
-    private @Nullable String outputType;
-
-    /** The full name of a record or bean class to which each result row is mapped. */
-    @UriParam(label = "output")
-    private @Nullable String outputClass;
-
-    /** Gives the result as text in this format. */
-    @UriParam(label = "output", enums = "csv,json,jsonl")
-    private @Nullable String outputFormat;
-
-    /** Whether text in CSV output that a spreadsheet would run as a formula is marked as text. */
-    @UriParam(label = "output", defaultValue = "true")
-    private @Nullable Boolean formulaGuard;
-
     /** The most bytes in one cell of a file. */
     @UriParam(label = "limits", defaultValue = "4194304")
     private @Nullable Integer maxCellSize;
@@ -243,19 +182,8 @@ public final class AggkitConfiguration {
     @UriParam(label = "live", defaultValue = "60s")
     private @Nullable String deliveryTimeout;
 
-    private Definition definition;
-
     AggkitConfiguration(Definition definition) {
-        this.definition = definition;
-    }
-
-    Definition definition() {
-        return definition;
-    }
-
-    private <V> V define(Option option, V value) {
-        definition = definition.with(option, value.toString());
-        return value;
+        super(definition);
     }
 
     public @Nullable String getWhere() {
@@ -416,110 +344,6 @@ public final class AggkitConfiguration {
 
     public void setLimit(Integer limit) {
         this.limit = define(Option.LIMIT, limit);
-    }
-
-    public @Nullable Boolean getBlankIsMissing() {
-        return blankIsMissing;
-    }
-
-    public void setBlankIsMissing(Boolean blankIsMissing) {
-        this.blankIsMissing = define(Option.BLANK_IS_MISSING, blankIsMissing);
-    }
-
-    public @Nullable String getMissing() {
-        return missing;
-    }
-
-    public void setMissing(String missing) {
-        this.missing = define(Option.MISSING, missing);
-    }
-
-    public @Nullable String getDecimalMark() {
-        return decimalMark;
-    }
-
-    public void setDecimalMark(String decimalMark) {
-        this.decimalMark = define(Option.DECIMAL_MARK, decimalMark);
-    }
-
-    public @Nullable String getDateFormat() {
-        return dateFormat;
-    }
-
-    public void setDateFormat(String dateFormat) {
-        this.dateFormat = define(Option.DATE_FORMAT, dateFormat);
-    }
-
-    public @Nullable Boolean getBatch() {
-        return batch;
-    }
-
-    public void setBatch(Boolean batch) {
-        this.batch = define(Option.BATCH, batch);
-    }
-
-    public @Nullable String getFormat() {
-        return format;
-    }
-
-    public void setFormat(String format) {
-        this.format = define(Option.FORMAT, format);
-    }
-
-    public @Nullable String getCharset() {
-        return charset;
-    }
-
-    public void setCharset(String charset) {
-        this.charset = define(Option.CHARSET, charset);
-    }
-
-    public @Nullable String getDelimiter() {
-        return delimiter;
-    }
-
-    public void setDelimiter(String delimiter) {
-        this.delimiter = define(Option.DELIMITER, delimiter);
-    }
-
-    public @Nullable Boolean getHeader() {
-        return header;
-    }
-
-    public void setHeader(Boolean header) {
-        this.header = define(Option.HEADER, header);
-    }
-
-    public @Nullable String getOutputType() {
-        return outputType;
-    }
-
-    public void setOutputType(String outputType) {
-        this.outputType = define(Option.OUTPUT_TYPE, outputType);
-    }
-
-    public @Nullable String getOutputClass() {
-        return outputClass;
-    }
-
-    public void setOutputClass(String outputClass) {
-        this.outputClass = define(Option.OUTPUT_CLASS, outputClass);
-    }
-
-    public @Nullable String getOutputFormat() {
-        return outputFormat;
-    }
-
-    public void setOutputFormat(String outputFormat) {
-        this.outputFormat = define(Option.OUTPUT_FORMAT, outputFormat);
-    }
-
-    public @Nullable Boolean getFormulaGuard() {
-        return formulaGuard;
-    }
-
-    public void setFormulaGuard(Boolean formulaGuard) {
-        this.formulaGuard = define(Option.FORMULA_GUARD, formulaGuard);
     }
 
     public @Nullable Integer getCompletionSize() {

@@ -44,7 +44,8 @@ public final class Merge {
         sources.add(new MergeSource(
                 parsed.uri(),
                 messageId == null ? parsed.messageId() : new RowExpression("messageId", messageId),
-                format == null ? parsed.format() : format));
+                format == null ? parsed.format() : format,
+                parsed.reading()));
     }
 
     public void setTarget(String uri) {

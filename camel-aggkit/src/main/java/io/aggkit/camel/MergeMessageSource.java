@@ -11,6 +11,7 @@ import io.aggkit.rows.Source;
 import io.aggkit.stream.CopyIds;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Digests;
+import io.aggkit.value.Reading;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.io.Closeable;
 import java.io.File;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -65,10 +67,8 @@ final class MergeMessageSource implements Processor {
         this.mayMark = KafkaInputs.isKafka(source) && copier.targetStream() == null && parameters.messageId() == null;
         this.format = parameters.format();
         from.records().resume();
-        this.rows = format == null
-                ? null
-                : Step.of(Definition.parse("list?size=1&outputType=StreamList").with(Option.FORMAT, format))
-                        .compile(endpoint.getCamelContext());
+        Definition reader = parameters.rowReader();
+        this.rows = reader == null ? null : Step.of(reader).compile(endpoint.getCamelContext());
     }
 
     @Override
@@ -187,8 +187,16 @@ final class MergeMessageSource implements Processor {
                 long content = Digests.ofValue(row);
                 MergedRow merged =
                         new MergedRow(provenance.copy().input(), Digests.mix(content, equalRows.addTo(content, 1)));
+                Reading reading = lists instanceof Reading.Known known ? known.reading() : null;
                 if (place > rowsDone) {
-                    copier.copy(original(input, provenance, place, row, merged::giveTo), pending);
+                    copier.copy(
+                            original(input, provenance, place, row, copy -> {
+                                merged.giveTo(copy);
+                                if (row != null && reading != null) {
+                                    LastResult.keep(copy, row, reading);
+                                }
+                            }),
+                            pending);
                     rowsDone = isMarked(provenance) ? place : 0;
                 }
                 if (pending.size() == ROWS_PER_COMMIT) {
@@ -211,7 +219,9 @@ final class MergeMessageSource implements Processor {
     }
 
     private boolean isOneRow(Message message) throws IOException, InvalidPayloadException {
-        if (!"json".equalsIgnoreCase(format) || !EventMessages.isUnparsed(message.getBody())) {
+        if (!"json".equalsIgnoreCase(format)
+                || Objects.requireNonNull(rows).plan().definition().has(Option.PATH)
+                || !EventMessages.isUnparsed(message.getBody())) {
             return message.getBody() instanceof Map;
         }
         try (InputStream text = message.getMandatoryBody(InputStream.class)) {

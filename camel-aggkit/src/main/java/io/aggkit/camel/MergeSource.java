@@ -1,10 +1,16 @@
 package io.aggkit.camel;
 
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.Option;
 import io.aggkit.operator.RowExpression;
 import io.aggkit.value.AggkitException;
 import java.net.URI;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,11 +20,28 @@ import org.jspecify.annotations.Nullable;
  * A source of a merge, with the parameters that hold for it alone.
  *
  * @param messageId in place of the merge's own, as is {@code format}
+ * @param reading how its text is read, besides that
  */
 record MergeSource(
         String uri,
         @Nullable RowExpression messageId,
-        @Nullable String format) {
+        @Nullable String format,
+        Map<Option, String> reading) {
+    private static final Set<Option> READING = EnumSet.of(
+            Option.CHARSET,
+            Option.DELIMITER,
+            Option.HEADER,
+            Option.HEADER_LINE,
+            Option.FOOTER_LINES,
+            Option.COMMENT,
+            Option.QUOTE,
+            Option.ESCAPE,
+            Option.PATH,
+            Option.MISSING,
+            Option.DECIMAL_MARK,
+            Option.DATE_FORMAT,
+            Option.TIME_ZONE);
+
     /** White space begins a new URI only before a scheme, and outside quotes and {@code RAW}. */
     private static final Pattern URI = Pattern.compile(
             "(?=\\S)(?:RAW\\(.*?\\)(?=[&\\s]|$)|RAW\\{.*?}|'[^'\\n]*'|\\S|\\s++(?![A-Za-z][\\w+.-]*:[^\\s:]|\\{\\{[^}]*}}(?:[\\s?:]|$)|$))++");
@@ -30,11 +53,12 @@ record MergeSource(
         return URI.matcher(uris).results().map(uri -> parse(uri.group())).toList();
     }
 
-    /** Takes the options {@code aggkit.messageId} and {@code aggkit.format} out of the URI. */
+    /** Takes the options that begin with {@code aggkit.} out of the URI. */
     static MergeSource parse(String given) {
         String uri = given.strip();
         RowExpression messageId = null;
         String format = null;
+        Map<Option, String> reading = new EnumMap<>(Option.class);
         for (Matcher option = OWN_OPTION.matcher(uri); option.find(); option = OWN_OPTION.matcher(uri)) {
             String value = Stream.of(3, 4, 5)
                     .map(option::group)
@@ -44,19 +68,39 @@ record MergeSource(
             switch (option.group(2)) {
                 case "messageId" -> messageId = new RowExpression("messageId", value);
                 case "format" -> format = value;
-                default ->
-                    throw new AggkitException("A source of a merge has no option aggkit." + option.group(2)
-                            + ". It has aggkit.messageId and aggkit.format");
+                default -> reading.put(readingOption(option.group(2)), value);
             }
             uri = uri.substring(0, option.start())
                     + (option.group(6).isEmpty() ? "" : option.group(1))
                     + uri.substring(option.end());
         }
-        return new MergeSource(uri, messageId, format);
+        return new MergeSource(uri, messageId, format, reading);
+    }
+
+    private static Option readingOption(String name) {
+        return READING.stream()
+                .filter(option -> option.toString().equals(name))
+                .findAny()
+                .orElseThrow(() -> new AggkitException("A source of a merge has no option aggkit." + name
+                        + ". It has aggkit.messageId and aggkit.format, and " + READING));
+    }
+
+    /** Gives each row of a body as a list of one. Null if a body is one message. */
+    @Nullable
+    Definition rowReader() {
+        if (format == null && !reading.isEmpty()) {
+            throw new AggkitException(
+                    "The option aggkit." + reading.keySet().iterator().next() + " of a merge's source needs a format");
+        }
+        Definition reader = Definition.parse("list?size=1&outputType=StreamList");
+        for (Map.Entry<Option, String> option : reading.entrySet()) {
+            reader = reader.with(option.getKey(), option.getValue());
+        }
+        return format == null ? null : reader.with(Option.FORMAT, format);
     }
 
     MergeSource withDefaultsOf(Merge merge) {
         return new MergeSource(
-                uri, messageId != null ? messageId : merge.messageId, format != null ? format : merge.format);
+                uri, messageId != null ? messageId : merge.messageId, format != null ? format : merge.format, reading);
     }
 }

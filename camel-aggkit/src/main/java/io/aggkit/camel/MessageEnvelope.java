@@ -4,6 +4,7 @@ import io.aggkit.identity.Provenance;
 import io.aggkit.lineage.Send;
 import io.aggkit.operator.RowFunction;
 import io.aggkit.value.Envelope;
+import io.aggkit.value.Reading;
 import io.aggkit.value.Shape;
 import io.aggkit.value.Values;
 import java.util.Iterator;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param send null for a message that is only read, or is found in a body; so is {@code provenance}
  */
 record MessageEnvelope(
-        Message message, @Nullable Send send, @Nullable Provenance provenance) implements Provenance.Known {
+        Message message, @Nullable Send send, @Nullable Provenance provenance)
+        implements Provenance.Known, Reading.Known {
     MessageEnvelope(Message message) {
         this(message, null, null);
     }
@@ -91,5 +93,10 @@ record MessageEnvelope(
     public @Nullable Object header(String name) {
         Object value = message.getHeader(name);
         return value instanceof byte[] bytes ? Values.textOrBytes(bytes) : value;
+    }
+
+    @Override
+    public @Nullable Reading reading() {
+        return message.getExchange() == null ? null : LastResult.readingOf(message.getExchange());
     }
 }

@@ -21,11 +21,12 @@ final class Results {
 
     static void replaceBody(Exchange exchange, Pipeline pipeline) {
         // A lazy result reads its headers when later steps may have changed them, so it gets a copy.
-        Object result = pipeline.process(Sources.ofRows(pipeline.isLazy() ? exchange.copy() : exchange));
+        Pipeline.Result result = pipeline.resultOf(Sources.ofRows(pipeline.isLazy() ? exchange.copy() : exchange));
         if (pipeline.isLazy()) {
-            closeWhenDone(result, exchange);
+            closeWhenDone(result.body(), exchange);
         }
-        set(exchange, result, pipeline);
+        set(exchange, result.body(), pipeline);
+        LastResult.keep(exchange, result.body(), result.reading());
     }
 
     static void set(Exchange exchange, @Nullable Object result, Pipeline pipeline) {

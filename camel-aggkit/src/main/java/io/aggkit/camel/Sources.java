@@ -38,7 +38,7 @@ final class Sources {
 
     /** A body that holds many rows. */
     static Source ofRows(Exchange exchange) {
-        return ofRows(exchange, null, null);
+        return ofRows(exchange, null, null).after(LastResult.readingOf(exchange));
     }
 
     private static Source ofRows(Exchange exchange, @Nullable Send send, @Nullable Provenance provenance) {
@@ -69,9 +69,14 @@ final class Sources {
 
     static Source ofMessage(
             Exchange exchange, Pipeline pipeline, @Nullable Send send, @Nullable Provenance provenance) {
-        if (pipeline.takesBatches()) {
-            return ofRows(exchange, send, provenance);
-        }
+        Source source = pipeline.takesBatches()
+                ? ofRows(exchange, send, provenance)
+                : ofRow(exchange, pipeline, send, provenance);
+        return source.after(LastResult.readingOf(exchange));
+    }
+
+    private static Source ofRow(
+            Exchange exchange, Pipeline pipeline, @Nullable Send send, @Nullable Provenance provenance) {
         Message outer = exchange.getMessage();
         Message message =
                 MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner ? inner.message() : outer;

@@ -13,7 +13,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +27,7 @@ final class Casts {
     private static final Pattern TYPE = Pattern.compile("([^(]+)(?:\\((\\d{1,3})(?:,(\\d{1,3}))?\\)|\\(\\d+\\))?");
     private static final List<String> TEXT_TYPES = List.of("varchar", "text", "string", "char", "character varying");
     private static final List<String> DECIMAL_TYPES = List.of("decimal", "numeric");
+    private static final Pattern OTHER_TYPES = Pattern.compile("bool|date|time");
     private static final Map<String, Conversion> CONVERSIONS = new TreeMap<>();
 
     @FunctionalInterface
@@ -49,7 +49,8 @@ final class Casts {
         define(Casts::timeOfDay, List.of("time"));
         define(Casts::timestamp, List.of("timestamp", "datetime", "timestamp without time zone"));
         define(
-                (value, conventions) -> timestamp(value, conventions).atOffset(ZoneOffset.UTC),
+                (value, conventions) ->
+                        conventions.dates().zoned(date(value, conventions)).toOffsetDateTime(),
                 List.of("timestamptz", "timestamp with time zone"));
     }
 
@@ -79,6 +80,9 @@ final class Casts {
             if (values.isRepeated()) {
                 return new Literal.Repeated(convert(values, 0, conversion, lenient), batch.size());
             }
+            if (!OTHER_TYPES.matcher(name).lookingAt()) {
+                values.noteNumbers();
+            }
             return ObjectColumn.of(batch.size(), row -> convert(values, row, conversion, lenient));
         };
     }
@@ -86,9 +90,10 @@ final class Casts {
     private static @Nullable Object convert(Operand values, int row, Conversion conversion, boolean lenient) {
         Object value = values.column().get(row);
         try {
-            return value == null ? null : conversion.apply(value, values.batch().conventions());
+            return value == null ? null : conversion.apply(value, values.conventions());
         } catch (UnusableValue e) {
-            if (lenient) {
+            // Data that reads two ways must not vanish from a total.
+            if (lenient && (!e.isAmbiguous() || values.isRepeated())) {
                 return null;
             }
             throw values.bad(row, e);
@@ -136,17 +141,21 @@ final class Casts {
     }
 
     private static LocalDateTime timestamp(Object value, Conventions conventions) {
-        Temporal time = Operand.time(value, conventions.dates());
+        return conventions.dates().local(date(value, conventions));
+    }
+
+    private static Temporal date(Object value, Conventions conventions) {
+        Temporal time = Operand.time(value, conventions);
         if (time instanceof LocalTime) {
             throw new UnusableValue("is a time of day without a date");
         }
-        return DateFunctions.inUtc(time);
+        return time;
     }
 
     private static LocalTime timeOfDay(Object value, Conventions conventions) {
-        Temporal time = Operand.time(value, conventions.dates());
+        Temporal time = Operand.time(value, conventions);
         return time instanceof LocalTime clock
                 ? clock
-                : DateFunctions.inUtc(time).toLocalTime();
+                : conventions.dates().local(time).toLocalTime();
     }
 }

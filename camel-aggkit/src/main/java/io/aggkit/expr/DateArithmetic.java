@@ -4,8 +4,11 @@ import io.aggkit.value.Column;
 import io.aggkit.value.Dates;
 import io.aggkit.value.ObjectColumn;
 import io.aggkit.value.UnusableValue;
+import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
@@ -19,7 +22,7 @@ final class DateArithmetic {
         Object value = operand.column().get(row);
         try {
             return value instanceof String text
-                    ? operand.batch().conventions().dates().parse(text) != null
+                    ? operand.conventions().time(text) != null
                     : value != null && Dates.temporal(value) != null;
         } catch (UnusableValue e) {
             throw operand.bad(row, e);
@@ -32,6 +35,9 @@ final class DateArithmetic {
             if (time instanceof LocalDate date && !by.isWholeDays()) {
                 time = date.atStartOfDay();
             }
+            if (times.dates().hasZone() && !(time instanceof LocalTime || time instanceof LocalDate)) {
+                return shiftInZone(time, by, sign, times.dates());
+            }
             if (!(time instanceof LocalTime)) {
                 time = time.plus(sign * by.months(), ChronoUnit.MONTHS);
             }
@@ -41,6 +47,14 @@ final class DateArithmetic {
                             .toLocalDate()
                     : time.plus(sign * by.micros(), ChronoUnit.MICROS);
         });
+    }
+
+    /** Whole days keep the time of day when the clocks change; anything shorter is time that passes. */
+    private static Temporal shiftInZone(Temporal time, Interval by, int sign, Dates dates) {
+        ZonedDateTime moved = dates.zoned(time).plusMonths(sign * by.months());
+        Duration rest = Duration.of(sign * by.micros(), ChronoUnit.MICROS);
+        moved = by.isWholeDays() ? moved.plusDays(rest.toDays()) : moved.plus(rest);
+        return time instanceof LocalDateTime ? moved.toLocalDateTime() : moved.toOffsetDateTime();
     }
 
     /** A date and a number of days give a date; a date less another gives the days between them. */

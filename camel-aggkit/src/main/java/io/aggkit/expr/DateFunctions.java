@@ -13,7 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** Functions of dates and times. A timestamp with an offset is looked at in UTC, so equal moments give equal results. */
+/** Functions of dates and times. A timestamp with an offset is looked at in the step's zone, so equal moments give equal results. */
 final class DateFunctions {
     private static final Map<String, TemporalField> PARTS = Map.of(
             "year", ChronoField.YEAR,
@@ -39,15 +39,6 @@ final class DateFunctions {
             "second", ChronoField.SECOND_OF_MINUTE);
 
     private DateFunctions() {}
-
-    static LocalDateTime inUtc(Temporal date) {
-        if (date instanceof LocalDateTime local) {
-            return local;
-        }
-        return date instanceof LocalDate day
-                ? day.atStartOfDay()
-                : LocalDateTime.ofInstant(Dates.instant(date), ZoneOffset.UTC);
-    }
 
     static Function<Batch, Column> part(Signature call) {
         return part(call.name(), call.arity(1, 1).get(0));
@@ -67,7 +58,7 @@ final class DateFunctions {
             Temporal time = field.isTimeBased()
                     ? arguments.get(0).time(row)
                     : arguments.get(0).date(row);
-            return (time instanceof LocalTime ? time : inUtc(time)).getLong(field);
+            return (time instanceof LocalTime ? time : arguments.get(0).dates().local(time)).getLong(field);
         });
     }
 
@@ -89,11 +80,17 @@ final class DateFunctions {
     private static Function<Batch, Column> buckets(Interval width, Expr argument) {
         return RowFunction.of(List.of(argument), (arguments, row) -> {
             Temporal time = arguments.get(0).date(row);
-            LocalDateTime start = width.startOf(width.bucketOf(inUtc(time)));
+            Dates dates = arguments.get(0).dates();
+            LocalDateTime start = width.startOf(width.bucketOf(dates.local(time)));
             if (width.isWholeDays()) {
                 return start.toLocalDate();
             }
-            return time instanceof OffsetDateTime ? start.atOffset(ZoneOffset.UTC) : start;
+            // Where the clocks go back, an hour comes twice.
+            return time instanceof OffsetDateTime
+                    ? ZonedDateTime.ofLocal(
+                                    start, dates.zone(), dates.zoned(time).getOffset())
+                            .toOffsetDateTime()
+                    : start;
         });
     }
 
@@ -107,9 +104,15 @@ final class DateFunctions {
             if (from instanceof LocalTime first && to instanceof LocalTime second && !unit.isWholeDays()) {
                 return unit.bucketOf(second.atDate(LocalDate.EPOCH)) - unit.bucketOf(first.atDate(LocalDate.EPOCH));
             }
-            LocalDateTime start =
-                    inUtc(from instanceof LocalTime ? arguments.get(0).date(row) : from);
-            LocalDateTime end = inUtc(to instanceof LocalTime ? arguments.get(1).date(row) : to);
+            Dates dates = arguments.get(0).dates();
+            ZonedDateTime first =
+                    dates.zoned(from instanceof LocalTime ? arguments.get(0).date(row) : from);
+            ZonedDateTime last =
+                    dates.zoned(to instanceof LocalTime ? arguments.get(1).date(row) : to);
+            LocalDateTime start = first.toLocalDateTime();
+            // Hours pass whatever the clocks do.
+            LocalDateTime end =
+                    (unit.isWholeDays() ? last : last.withZoneSameInstant(first.getOffset())).toLocalDateTime();
             return weeks
                     ? ChronoUnit.WEEKS.between(start.toLocalDate(), end.toLocalDate())
                     : Math.subtractExact(unit.bucketOf(end), unit.bucketOf(start));
@@ -120,13 +123,14 @@ final class DateFunctions {
     static Function<Batch, Column> epochMillis(Signature call) {
         return RowFunction.of(call.arity(1, 1).arguments(), (arguments, row) -> {
             Operand argument = arguments.get(0);
-            NumberColumn numbers =
-                    argument.column().readNumbers(argument.batch().conventions());
+            NumberColumn numbers = argument.column().readNumbers(argument.conventions());
             if (numbers.scale(row) == NumberColumn.WORD || numbers.isMissing(row)) {
-                return Dates.instant(argument.date(row)).toEpochMilli();
+                return argument.dates().instant(argument.date(row)).toEpochMilli();
             }
             long millis = numbers.decimal(row).setScale(0, RoundingMode.HALF_UP).longValueExact();
-            return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneOffset.UTC);
+            OffsetDateTime time = OffsetDateTime.ofInstant(
+                    Instant.ofEpochMilli(millis), argument.dates().zone());
+            return argument.dates().hasZone() ? time : time.toLocalDateTime();
         });
     }
 }

@@ -133,6 +133,6 @@ final class Equality {
         Temporal time = a.time(row);
         return (time instanceof LocalTime && b.time(row) instanceof LocalTime)
                 ? time.equals(b.time(row))
-                : Dates.instant(a.date(row)).equals(Dates.instant(b.date(row)));
+                : a.dates().instant(a.date(row)).equals(a.dates().instant(b.date(row)));
     }
 }

@@ -3,6 +3,7 @@ package io.aggkit.expr;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
 import io.aggkit.value.Dates;
 import io.aggkit.value.Keys;
 import io.aggkit.value.NumberColumn;
@@ -24,6 +25,7 @@ final class Operand {
     private @Nullable NumberColumn numbers;
     private @Nullable Column ranks;
     private @Nullable Keys keys;
+    private @Nullable Conventions conventions;
 
     Operand(Batch batch, Column column, String name) {
         this.batch = batch;
@@ -45,6 +47,25 @@ final class Operand {
 
     int size() {
         return batch.size();
+    }
+
+    /** How its values are read. */
+    Conventions conventions() {
+        if (conventions == null) {
+            conventions = batch.conventions().of(name);
+        }
+        return conventions;
+    }
+
+    Dates dates() {
+        return batch.conventions().dates();
+    }
+
+    /** Notes how its numbers are spelled, so that a column that mixes spellings is refused. */
+    void noteNumbers() {
+        if (column.size() > 0 && isText()) {
+            batch.readNumbers(column, name);
+        }
     }
 
     /** The given rows, which ascend. */
@@ -79,7 +100,7 @@ final class Operand {
 
     /** Whether every value can be read as a number. */
     boolean isNumeric() {
-        return !once().column.readNumbers(batch.conventions()).hasWords();
+        return !once().column.readNumbers(conventions()).hasWords();
     }
 
     NumberColumn numbers() {
@@ -149,7 +170,7 @@ final class Operand {
     /** A date, a timestamp or a time of day. */
     Temporal time(int row) {
         try {
-            return time(value(row), batch.conventions().dates());
+            return time(value(row), conventions());
         } catch (UnusableValue e) {
             throw bad(row, e);
         }
@@ -164,10 +185,10 @@ final class Operand {
         return time;
     }
 
-    static Temporal time(Object value, Dates dates) {
+    static Temporal time(Object value, Conventions conventions) {
         Temporal time = Dates.temporal(value);
         if (time == null) {
-            time = dates.parse(Values.text(value));
+            time = conventions.time(Values.text(value));
         }
         if (time == null) {
             throw new UnusableValue(

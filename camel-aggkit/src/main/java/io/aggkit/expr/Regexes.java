@@ -41,7 +41,7 @@ final class Regexes {
 
     private static Pattern pattern(Signature call) {
         try {
-            return Pattern.compile(Values.composed(call.fixedText(1)));
+            return Pattern.compile(Values.composed(call.fixedText(1)), Pattern.UNICODE_CASE);
         } catch (PatternSyntaxException e) {
             throw new AggkitException(
                     Values.quote(e.getPattern()) + " is not a regular expression: " + e.getDescription(), e);

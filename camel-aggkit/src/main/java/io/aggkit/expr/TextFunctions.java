@@ -127,11 +127,14 @@ final class TextFunctions {
         });
     }
 
-    /** Parts count from 1, or from -1 at the end. */
+    /** Parts count from 1, or from -1 at the end. An empty separator parts the letters. */
     static Function<Batch, Column> splitPart(Signature call) {
         return text(call.arity(3, 3).arguments(), (arguments, row) -> {
-            List<String> parts =
-                    split(arguments.get(0).text(row), arguments.get(1).text(row));
+            String text = arguments.get(0).text(row);
+            String separator = arguments.get(1).text(row);
+            List<String> parts = separator.isEmpty()
+                    ? text.codePoints().mapToObj(Character::toString).toList()
+                    : split(text, separator);
             int position = arguments.get(2).integer(row);
             int place = position < 0 ? parts.size() + position : position - 1;
             return place >= 0 && place < parts.size() ? parts.get(place) : "";

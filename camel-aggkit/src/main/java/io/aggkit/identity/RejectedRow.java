@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record RejectedRow(String id, Reason reason, String problem, Content content) {
     public static final String REASON_HEADER = "CamelAggkitReason";
 
-    /** Whether the message is a conflict that is sent again. Its {@code messageId} would only make it one again. */
+    /** Whether the message is a conflict that is sent again. The option messageId would only make it one again. */
     public static boolean isSentAgain(Envelope message) {
         return Reason.CONFLICT.label.equals(message.header(REASON_HEADER));
     }

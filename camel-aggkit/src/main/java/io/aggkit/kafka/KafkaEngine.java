@@ -141,7 +141,7 @@ public final class KafkaEngine implements SharedEngine {
     public Receipt add(Source message, @Nullable Receipt earlier) {
         SeenColumns.Check check = columns.newCheck();
         List<RowRecords.RowRecord> records = rows.of(message, check);
-        requireNoNearMiss(check);
+        requireFit(check);
         if (!check.firstSeen().isEmpty()) {
             SharedDefinition.addColumns(check.firstSeen(), topics, wiring.sender());
             columns.add(check.firstSeen());
@@ -156,16 +156,16 @@ public final class KafkaEngine implements SharedEngine {
     }
 
     /** Another instance may have seen the column. */
-    private void requireNoNearMiss(SeenColumns.Check check) {
+    private void requireFit(SeenColumns.Check check) {
         try {
-            check.requireNoNearMiss();
+            check.requireFit();
         } catch (AggkitException e) {
             if (System.nanoTime() - columnsReadAt < NANOS_BETWEEN_READS_OF_COLUMNS) {
                 throw e;
             }
             columnsReadAt = System.nanoTime();
             columns.add(agreed.get().columnsSeen());
-            check.requireNoNearMiss();
+            check.requireFit();
         }
     }
 

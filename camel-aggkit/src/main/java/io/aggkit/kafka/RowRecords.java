@@ -80,6 +80,9 @@ final class RowRecords {
             Batch input = ahead.input();
             columns.add(input);
             Batch prepared = intake.prepare(ahead);
+            if (intake.keepsPositions()) {
+                plan.plan().projection().requireSameMeaning(input);
+            }
             // Positions are known only where a key's rows meet, so such rows travel as they were read.
             Batch rows = intake.keepsPositions() ? plan.withoutMessages(input) : prepared;
             IntUnaryOperator inInput =

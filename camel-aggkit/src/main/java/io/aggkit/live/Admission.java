@@ -85,7 +85,7 @@ final class Admission {
 
     private void requireColumns() {
         state.intake.requireKey();
-        columns.requireNoNearMiss();
+        columns.requireFit();
     }
 
     private static Decoder afterKind(byte[] record) {

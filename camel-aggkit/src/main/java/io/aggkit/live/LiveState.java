@@ -50,6 +50,9 @@ final class LiveState implements Ledger.State {
         this.definition = own.stateText();
         this.intake = rules.plan().newIntake();
         this.groups = new OpenGroups(rules);
+        if (durable) {
+            groups.joinFormatOne();
+        }
         this.identities = new IdentityTable(rules.plan().idRetention());
         this.seen = new SeenRows(identities);
         this.columns = rules.plan().newSeenColumns();

@@ -28,6 +28,7 @@ public final class OpenGroups {
     private final Map<Key, Optional<UndoableGroup>> before = new LinkedHashMap<>();
 
     private long nextSerial;
+    private boolean joinsFormatOne;
 
     private record Alarm(long time, long serial, UndoableGroup owner) {}
 
@@ -46,7 +47,7 @@ public final class OpenGroups {
             OpenGroup.passAlone(rules, row, finished);
             return;
         }
-        Key key = rules.plan().keyOf(row, 0);
+        Key key = keyOf(row);
         UndoableGroup known = groups.get(key);
         if (undoable && before.putIfAbsent(key, Optional.ofNullable(known)) == null && known != null) {
             known.mark();
@@ -62,6 +63,20 @@ public final class OpenGroups {
         }
     }
 
+    /** Lets a row find the open group of its key as format 1 spelled it. */
+    void joinFormatOne() {
+        joinsFormatOne = true;
+    }
+
+    private Key keyOf(Batch row) {
+        Key key = rules.plan().keyOf(row, 0);
+        if (!joinsFormatOne || groups.containsKey(key)) {
+            return key;
+        }
+        Key earlier = rules.plan().formatOneKeyOf(row, 0);
+        return groups.containsKey(earlier) ? earlier : key;
+    }
+
     /** @throws TooManyGroups if the message has opened more groups than are allowed */
     public void requireRoom(int openBefore) {
         if (groups.size() > maxGroups && groups.size() > openBefore) {
@@ -71,7 +86,7 @@ public final class OpenGroups {
 
     /** Ends the row's group as a fault, since it may hold a part of the row. */
     void spoil(Batch row, Error cause, Consumer<FinishedGroup> finished) {
-        UndoableGroup spoilt = groups.remove(rules.plan().keyOf(row, 0));
+        UndoableGroup spoilt = groups.remove(keyOf(row));
         if (spoilt != null) {
             String fault =
                     "Adding a row to this group was broken off by " + cause + ", so it may hold a part of that row";

@@ -157,7 +157,9 @@ final class Blueprints {
                 : KeyColumns.of(List.of(new Item("the row", row, "the row", false)), compiler);
         GroupScope scope = new GroupScope(compiler, by.items(), (last ? "last" : "first") + (fill ? "_not_null" : ""));
         Expr kept = scope.add("the kept row", Aggregate.keptRow(row, last, fill, conventions), null);
-        Function<Batch, Column> layout = Layouts.keptRow(kept, compiler.items(Option.SELECT, scope));
+        List<Item> select = compiler.items(Option.SELECT, scope);
+        compiler.noteAddedColumns(select);
+        Function<Batch, Column> layout = Layouts.keptRow(kept, select);
         if (definition.has(Option.SELECT)) {
             compiler.noteComputedResult();
         }

@@ -34,15 +34,19 @@ final class Compiler {
 
     private final boolean live;
     private List<Integer> keySlots = List.of();
+    private List<Item> byItems = List.of();
     private boolean computesResults;
     private boolean idReadsRow;
+    private final List<String> addedColumns = new ArrayList<>();
 
-    Compiler(Definition definition, boolean live) {
+    /** @param earlier those of the step before, for what the definition leaves open */
+    Compiler(Definition definition, boolean live, Conventions earlier) {
         this.definition = definition;
         this.live = live;
         // The engine counts open groups itself. The keys whose positions are kept are not among them.
         this.conventions = (live ? definition.with(Option.MAX_GROUPS, String.valueOf(Integer.MAX_VALUE)) : definition)
-                .conventions();
+                .conventions()
+                .after(earlier);
         this.rows = new RowScope(definition, inputs, positions, 1).noting(valuesRead);
     }
 
@@ -59,11 +63,16 @@ final class Compiler {
     List<Item> by() {
         int earlier = inputs.requests().size();
         List<Item> items = keys(Option.BY, rows);
+        byItems = items;
         keySlots = inputs.requests().stream()
                 .skip(earlier)
                 .filter(slot -> inputs.toList().get(slot) instanceof Input.Field)
                 .toList();
         return items;
+    }
+
+    List<Item> byItems() {
+        return byItems;
     }
 
     List<Integer> keySlots() {
@@ -73,6 +82,15 @@ final class Compiler {
     /** Notes that finishing a group takes more than its aggregates, and so can fail. */
     void noteComputedResult() {
         computesResults = true;
+    }
+
+    /** Notes the columns of a result that {@code select} adds to those of its rows. */
+    void noteAddedColumns(List<Item> items) {
+        items.forEach(item -> addedColumns.add(item.name()));
+    }
+
+    List<String> addedColumns() {
+        return addedColumns;
     }
 
     boolean computesResults() {
@@ -153,12 +171,13 @@ final class Compiler {
         return text == null ? List.of() : Sql.order(option.toString(), text, scope, conventions.limits());
     }
 
-    static Keys keysOf(List<Item> items, Batch batch) {
+    /** @param conventions the plan's, so that a key is the same whatever input it came in */
+    static Keys keysOf(List<Item> items, Batch batch, Conventions conventions) {
         Column[] parts = new Column[items.size()];
         for (int part = 0; part < parts.length; part++) {
             parts[part] = items.get(part).expr().eval(batch);
         }
-        return new Keys(batch.size(), batch.conventions(), parts);
+        return new Keys(batch.size(), conventions, parts);
     }
 
     /** The slot of a prepared column. */
@@ -169,7 +188,7 @@ final class Compiler {
     }
 
     int prepareKeys(List<Item> items) {
-        return prepare(batch -> keysOf(items, batch));
+        return prepare(batch -> keysOf(items, batch, conventions));
     }
 
     /** The slot of a column that is missing where the condition does not hold. */
@@ -205,7 +224,9 @@ final class Compiler {
             for (BiConsumer<Batch, Column[]> preparer : preparers) {
                 preparer.accept(batch, columns);
             }
-            return batch.withColumns(columns);
+            // Stored rows are added again without their input.
+            return batch.withColumns(
+                    live ? conventions : conventions.with(batch.conventions().opening()), columns);
         };
     }
 }

@@ -119,7 +119,7 @@ public record Definition(
                 flag(Option.BLANK_IS_MISSING, true),
                 Set.copyOf(list(Option.MISSING)),
                 has(Option.DECIMAL_MARK) ? text(Option.DECIMAL_MARK, "").charAt(0) : Conventions.UNDECLARED,
-                Dates.of(get(Option.DATE_FORMAT)),
+                Dates.of(get(Option.DATE_FORMAT)).inZone(get(Option.TIME_ZONE)),
                 new Limits(
                         number(Option.MAX_CELL_SIZE, usual.maxCellSize()),
                         number(Option.MAX_RECORD_SIZE, usual.maxRecordSize()),

@@ -2,6 +2,7 @@ package io.aggkit.operator;
 
 import io.aggkit.value.Batch;
 import io.aggkit.value.Column;
+import io.aggkit.value.Opening;
 import io.aggkit.value.Survey;
 import java.util.Arrays;
 
@@ -11,7 +12,14 @@ final class Finisher {
     private final Survey survey;
     private long left;
 
+    private final Opening opening;
+
     Finisher(Plan.Ending ending) {
+        this(ending, Opening.NONE);
+    }
+
+    Finisher(Plan.Ending ending, Opening opening) {
+        this.opening = opening;
         this.ending = ending;
         this.survey = new Survey(ending.projection().inputs());
         this.left = ending.limit();
@@ -37,7 +45,7 @@ final class Finisher {
     }
 
     private int[] choose(Output output, int most) {
-        Batch batch = ending.view(output);
+        Batch batch = ending.view(output, opening);
         survey.addColumns(batch);
         int[] passing = ending.having() == null
                 ? Sorter.inOrder(batch.size())

@@ -5,6 +5,7 @@ import io.aggkit.value.Column;
 import io.aggkit.value.Conventions;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
+import io.aggkit.value.Opening;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -14,7 +15,7 @@ final class GroupOperator implements Operator {
     private final Grouper grouper;
     private final Totals totals;
     private final Function<Batch, Column> rowsOfGroups;
-    private final Conventions conventions;
+    private Conventions conventions;
 
     GroupOperator(Grouper grouper, Totals totals, Function<Batch, Column> rowsOfGroups, Conventions conventions) {
         this.grouper = grouper;
@@ -28,6 +29,11 @@ final class GroupOperator implements Operator {
         int[] groups = grouper.assign(prepared);
         totals.reserve(grouper.capacity());
         totals.add(groups, prepared);
+    }
+
+    @Override
+    public void finishBy(Opening opening) {
+        conventions = conventions.with(opening);
     }
 
     @Override

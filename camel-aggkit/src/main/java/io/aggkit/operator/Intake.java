@@ -36,7 +36,14 @@ final class Intake {
     }
 
     Batch filter(Batch input) {
-        return plan.filter(filterPositions == null ? input : filterPositions.fill(input));
+        Batch passing = plan.filter(filterPositions == null ? input : filterPositions.fill(input));
+        passing.requireNoFooter();
+        return passing;
+    }
+
+    /** Whether {@code where} has to wait for {@code sortInput}. State of format 1 has begun to filter before it. */
+    boolean filtersAfterSort() {
+        return filterPositions != null && !plan.sortInput.isEmpty() && !filterPositions.hasSeenRows();
     }
 
     /** Shows the whole input in advance, for {@code ntile}. */

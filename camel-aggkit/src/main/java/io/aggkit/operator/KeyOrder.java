@@ -46,11 +46,12 @@ final class KeyOrder {
         for (int part = 0; part < previous.length; part++) {
             Object value = key.get(part);
             if (!started || !Objects.equals(value, previous[part])) {
+                Conventions conventions = batch.conventions().of(names.get(part));
                 try {
                     Rank rank = settled || value == null
                             ? null
-                            : rankOf(value, keys.part(part), row, previousRanks[part], batch.conventions());
-                    settled = settled || differs(part, value, rank, keys.part(part), batch.conventions());
+                            : rankOf(value, keys.part(part), row, previousRanks[part], conventions);
+                    settled = settled || differs(part, value, rank, keys.part(part), conventions);
                     previous[part] = value;
                     previousRanks[part] = rank;
                 } catch (UnusableValue e) {

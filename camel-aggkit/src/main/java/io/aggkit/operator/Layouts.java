@@ -5,6 +5,7 @@ import io.aggkit.expr.Item;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Column;
+import io.aggkit.value.NumberTypes;
 import io.aggkit.value.ObjectColumn;
 import io.aggkit.value.RowColumn;
 import io.aggkit.value.Schema;
@@ -57,7 +58,8 @@ final class Layouts {
                 table(schema(select.stream().map(Item::name).toList()), select);
         return groups -> {
             Column rows = kept.eval(groups);
-            Column overrides = items.apply(groups);
+            Column overrides =
+                    NumberTypes.unify(List.of(items.apply(groups)), Set.of()).get(0);
             return ObjectColumn.of(groups.size(), group -> {
                 Object row = Objects.requireNonNullElse(rows.get(group), Map.of());
                 Shape shape = Shape.of(row);

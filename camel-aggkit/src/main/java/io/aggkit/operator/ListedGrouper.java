@@ -72,6 +72,7 @@ final class ListedGrouper implements Grouper {
         int[] groups = new int[keys.size()];
         for (int row = 0; row < groups.length; row++) {
             int group = listing.table.find(keys, row);
+            group = group >= 0 ? group : listing.table.find(keys.asSpelled(), row);
             if (group < 0 && listing.others == null) {
                 throw prepared.badValue(
                         row,

@@ -97,6 +97,13 @@ public final class LivePlan {
         return keys.width() == 0 ? Key.EMPTY : ((Keys) prepared.column(keys.slot())).get(row);
     }
 
+    /** The key that format 1 gave the row. */
+    public Key formatOneKeyOf(Batch prepared, int row) {
+        return keys.width() == 0
+                ? Key.EMPTY
+                : ((Keys) prepared.column(keys.slot())).asSpelled().get(row);
+    }
+
     /** True for a row of {@code distinct} that has none of its {@code by} values, and so is a group by itself. */
     public boolean standsAlone(Batch prepared, int row) {
         return plan.definition.operation() == Operation.DISTINCT
@@ -171,7 +178,7 @@ public final class LivePlan {
 
     /** The value of {@code partitionBy} for each row of an input batch. */
     public Keys partitionsOf(Batch input) {
-        return Compiler.keysOf(plan.partitionBy, input);
+        return Compiler.keysOf(plan.partitionBy, input, plan.projection.conventions());
     }
 
     /** An input batch that can be stored. */

@@ -3,11 +3,15 @@ package io.aggkit.operator;
 import io.aggkit.value.Batch;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
+import io.aggkit.value.Opening;
 import java.util.List;
 
 /** The state of one operation: prepared rows go in, finished rows come out. */
 interface Operator {
     void add(Batch prepared);
+
+    /** Lets the rows of the one input settle how the texts that groups have kept are read. */
+    default void finishBy(Opening opening) {}
 
     /** Takes out what is finished, in the order in which it closed. */
     Output takeClosed();

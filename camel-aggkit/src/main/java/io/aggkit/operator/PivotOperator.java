@@ -7,6 +7,7 @@ import io.aggkit.value.Conventions;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
 import io.aggkit.value.Limits;
+import io.aggkit.value.Opening;
 import io.aggkit.value.RowColumn;
 import io.aggkit.value.Values;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -28,7 +29,7 @@ final class PivotOperator implements Operator {
     private final Grouper columns;
     private final Totals totals;
     private final Layout layout;
-    private final Conventions conventions;
+    private Conventions conventions;
     private final Long2IntOpenHashMap cells = new Long2IntOpenHashMap();
     private final IntArrayList freeCells = new IntArrayList();
 
@@ -69,6 +70,11 @@ final class PivotOperator implements Operator {
             totals.reserve(cell + 1);
         }
         return cell;
+    }
+
+    @Override
+    public void finishBy(Opening opening) {
+        conventions = conventions.with(opening);
     }
 
     @Override

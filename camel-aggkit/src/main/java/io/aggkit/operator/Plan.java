@@ -4,9 +4,14 @@ import io.aggkit.expr.Expr;
 import io.aggkit.expr.Item;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
+import io.aggkit.value.Column;
+import io.aggkit.value.Conventions;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Envelope;
 import io.aggkit.value.Input;
+import io.aggkit.value.Names;
+import io.aggkit.value.NumberTypes;
+import io.aggkit.value.Opening;
 import io.aggkit.value.Projection;
 import io.aggkit.value.Schema;
 import java.util.ArrayList;
@@ -14,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A definition, compiled once. It holds no state: each {@link Run} has its own. */
@@ -39,6 +47,10 @@ public final class Plan {
 
     final boolean computesResults;
     private final boolean preparesAhead;
+    private final List<String> addedColumns;
+
+    /** The key columns that come out as they came in. */
+    private final Set<String> plainKeys;
 
     /** What happens to finished rows. */
     record Ending(
@@ -49,7 +61,13 @@ public final class Plan {
             long limit) {
         /** The batch that {@code having} and {@code orderBy} are evaluated on. */
         Batch view(Output output) {
-            Batch batch = projection.project(output.rows(), Envelope.NONE, Output.ORIGIN);
+            return view(output, Opening.NONE);
+        }
+
+        Batch view(Output output, Opening opening) {
+            Batch batch = projection
+                    .with(projection.conventions().with(opening))
+                    .project(output.rows(), Envelope.NONE, Output.ORIGIN);
             for (Map.Entry<Integer, Expr> slot : ofGroups.entrySet()) {
                 batch = batch.withColumn(slot.getKey(), slot.getValue().eval(Objects.requireNonNull(output.groups())));
             }
@@ -61,8 +79,12 @@ public final class Plan {
     public record Ahead(Batch input, @Nullable Batch prepared) {}
 
     Plan(Definition definition, boolean live) {
+        this(definition, live, Conventions.DEFAULT);
+    }
+
+    private Plan(Definition definition, boolean live, Conventions earlier) {
         this.definition = definition;
-        Compiler compiler = new Compiler(definition, live);
+        Compiler compiler = new Compiler(definition, live, earlier);
         partitionBy = compiler.keys(Option.PARTITION_BY, compiler.earlyRows(null));
         where = compiler.condition(Option.WHERE, compiler.earlyRows(filterPositions));
         sortInput = compiler.order(Option.SORT_INPUT, compiler.earlyRows(null));
@@ -80,6 +102,11 @@ public final class Plan {
         }
         keySlots = compiler.keySlots();
         computesResults = compiler.computesResults();
+        plainKeys = Stream.concat(partitionBy.stream(), compiler.byItems().stream())
+                .filter(key -> key.expr() instanceof Expr.Slot)
+                .map(Item::name)
+                .collect(Collectors.toSet());
+        addedColumns = List.copyOf(compiler.addedColumns());
         ending = new Ending(
                 new Projection(resultInputs.toList(), compiler.conventions()),
                 results.ofGroups(),
@@ -125,8 +152,40 @@ public final class Plan {
         return Optional.ofNullable(blueprint.schema()).map(Schema::names);
     }
 
+    /** The result's columns for an input with these, as far as they are known without a row. */
+    public List<String> resultColumns(List<String> input) {
+        if (blueprint.schema() != null || definition.operation() == Operation.PIVOT) {
+            return resultColumns().orElseGet(() -> blueprint.keys().names());
+        }
+        Stream<String> added = addedColumns.stream()
+                .filter(name -> input.stream().map(Names::loose).noneMatch(Names.loose(name)::equals));
+        return input.isEmpty() || definition.has(Option.SIZE)
+                ? List.of()
+                : Stream.concat(input.stream(), added).toList();
+    }
+
+    /** Gives each computed column of numbers one Java type, over all parts of a result. */
+    public List<Column> withUniformNumbers(List<Column> parts) {
+        boolean computes = switch (definition.operation()) {
+            case GROUP, PIVOT, RUNS -> true;
+            case DISTINCT, LIST, UNPIVOT -> false;
+        };
+        return computes ? NumberTypes.unify(parts, plainKeys) : parts;
+    }
+
+    /** The same, for the result of a step that read its input in this way. */
+    public Plan after(Conventions earlier) {
+        return new Plan(definition, false, earlier);
+    }
+
+    /** A run over any number of inputs. */
     public Run start() {
-        return new Run(this);
+        return start(Opening.NONE);
+    }
+
+    /** A run over the one input that has this opening. */
+    public Run start(Opening opening) {
+        return new Run(this, opening);
     }
 
     /** Goes on from what {@link Run#write} wrote. */

@@ -62,6 +62,10 @@ final class Positions {
         return calls.stream().anyMatch(call -> call.function.kind() == Scope.PositionCall.Kind.NTILE);
     }
 
+    boolean hasSeenRows() {
+        return !partitions.isEmpty();
+    }
+
     /** Learns the size of each partition, for {@code ntile}. */
     void count(Batch batch) {
         rowsByPartition(batch).forEach((partition, rows) -> partitions.get(partition).rowsInAll += rows.size());
@@ -96,7 +100,7 @@ final class Positions {
                     partition(Keys.ofTuple(List.of(), conventions), 0),
                     IntArrayList.wrap(Sorter.inOrder(batch.size())));
         } else {
-            Keys keys = Compiler.keysOf(partitionBy, batch);
+            Keys keys = Compiler.keysOf(partitionBy, batch, conventions);
             for (int row = 0; row < batch.size(); row++) {
                 members.computeIfAbsent(partition(keys, row), number -> new IntArrayList())
                         .add(row);

@@ -7,8 +7,10 @@ import io.aggkit.value.Batch;
 import io.aggkit.value.Conventions;
 import io.aggkit.value.Envelope;
 import io.aggkit.value.Input;
+import io.aggkit.value.Opening;
 import io.aggkit.value.Origin;
 import io.aggkit.value.Projection;
+import io.aggkit.value.Reading;
 import io.aggkit.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,10 +55,20 @@ public final class RowExpression {
     }
 
     private Batch batchOf(Envelope message) {
-        Batch batch = projection.project(new @Nullable Object[] {message.body()}, message, Origin.after(0));
+        Reading earlier = message instanceof Reading.Known known ? known.reading() : null;
+        Projection reader = earlier == null
+                ? projection
+                : projection.with(projection
+                        .conventions()
+                        .after(earlier.conventions())
+                        .with(new Opening(
+                                        projection.inputs(),
+                                        earlier.conventions().opening())
+                                .ready()));
+        Batch batch = reader.project(new @Nullable Object[] {message.body()}, message, Origin.after(0));
         SeenColumns.Check check = columns.newCheck();
         check.add(batch);
-        check.requireNoNearMiss();
+        check.requireFit();
         columns.add(check.firstSeen());
         return batch;
     }

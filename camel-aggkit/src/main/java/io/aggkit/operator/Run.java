@@ -5,7 +5,9 @@ import io.aggkit.value.Batches;
 import io.aggkit.value.Column;
 import io.aggkit.value.Decoder;
 import io.aggkit.value.Encoder;
+import io.aggkit.value.Opening;
 import io.aggkit.value.Origin;
+import io.aggkit.value.Projection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,11 +29,15 @@ public final class Run {
     private final List<Batch> held = new ArrayList<>();
     private long rows;
 
-    Run(Plan plan) {
+    private final Projection projection;
+
+    Run(Plan plan, Opening opening) {
+        this.projection = plan.projection.with(plan.projection.conventions().with(opening));
         this.plan = plan;
         this.intake = new Intake(plan);
         this.operator = plan.blueprint.operators().get();
-        this.finisher = new Finisher(plan.ending);
+        this.finisher = new Finisher(plan.ending, opening);
+        operator.finishBy(opening);
     }
 
     /** The number of rows so far, for the {@link Origin} of the next batch. */
@@ -48,7 +54,8 @@ public final class Run {
         intake.survey().addColumns(input);
         rows += input.size();
         if (plan.holdsInput) {
-            held.add(intake.filter(input).detached());
+            projection.requireSameMeaning(input);
+            held.add((intake.filtersAfterSort() ? input : intake.filter(input)).detached());
             intake.survey().addMarks(input);
         } else {
             feed(ahead.prepared() != null ? ahead.prepared() : intake.prepare(intake.filter(input)));
@@ -97,10 +104,14 @@ public final class Run {
     }
 
     private void feedHeld() {
-        Batch all = Batches.join(held);
+        Batch all = Batches.join(held, projection.conventions());
         held.clear();
         int[] order =
                 plan.sortInput.isEmpty() ? Sorter.inOrder(all.size()) : Sorter.sort(all, plan.sortInput, all.size());
+        if (intake.filtersAfterSort()) {
+            all = intake.filter(all.select(order));
+            order = Sorter.inOrder(all.size());
+        }
         intake.count(all);
         for (int from = 0; from < order.length; from += SLICE_ROWS) {
             feed(intake.prepare(

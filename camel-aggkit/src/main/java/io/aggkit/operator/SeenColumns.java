@@ -2,6 +2,7 @@ package io.aggkit.operator;
 
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
+import io.aggkit.value.Currencies;
 import io.aggkit.value.Evidence;
 import io.aggkit.value.Input;
 import io.aggkit.value.Names;
@@ -13,6 +14,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns in use that some message has had. A message may lack a column, so only a near miss proves a typing
@@ -21,6 +24,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 public final class SeenColumns {
     private final List<Input> inputs;
     private final Set<String> inUse = new HashSet<>();
+    private final Currencies currencies = new Currencies();
     private final Set<String> quoted = new HashSet<>();
     private final Set<String> unseen = new ConcurrentSkipListSet<>();
 
@@ -46,18 +50,24 @@ public final class SeenColumns {
         return List.copyOf(unseen);
     }
 
+    /** What {@link #add} takes back: the columns, and their currencies. */
     public List<String> seen() {
-        return inputs.stream()
-                .<String>mapMulti((input, seen) -> {
-                    if (input instanceof Input.Field field && !unseen.contains(field.name())) {
-                        seen.accept(field.name());
-                    }
-                })
-                .toList();
+        Stream<String> columns = inputs.stream().<String>mapMulti((input, seen) -> {
+            if (input instanceof Input.Field field && !unseen.contains(field.name())) {
+                seen.accept(field.name());
+            }
+        });
+        return Stream.concat(columns, currencies.entries().stream()).toList();
     }
 
     public void add(Collection<String> columns) {
-        columns.forEach(unseen::remove);
+        for (String column : columns) {
+            if (Currencies.isEntry(column)) {
+                currencies.restore(column);
+            } else {
+                unseen.remove(column);
+            }
+        }
     }
 
     public Check newCheck() {
@@ -68,11 +78,14 @@ public final class SeenColumns {
     public final class Check {
         private Set<String> found = Set.of();
         private Set<String> names = Set.of();
+        private @Nullable Evidence latest;
 
         /** @throws AggkitException if a row is not of a kind that has named columns */
         public void add(Batch input) {
             Evidence evidence = input.evidence();
             evidence.requireNamedRows();
+            checkCurrencies();
+            latest = evidence;
             if (unseen.isEmpty() || input.size() == 0) {
                 return;
             }
@@ -90,8 +103,27 @@ public final class SeenColumns {
             }
         }
 
-        /** @throws AggkitException if the rows so far lack a column that was never seen, and have one spelt almost the same */
-        public void requireNoNearMiss() {
+        /** A batch shows its currencies only once its numbers have been read. */
+        private void checkCurrencies() {
+            List<String> shown = latest == null ? List.of() : latest.currencies();
+            if (!shown.isEmpty()) {
+                List<String> known = currencies.entries();
+                Currencies all = new Currencies();
+                Stream.of(known, found, shown)
+                        .flatMap(Collection::stream)
+                        .filter(Currencies::isEntry)
+                        .forEach(all::add);
+                found = new HashSet<>(found);
+                all.entries().stream().filter(entry -> !known.contains(entry)).forEach(found::add);
+            }
+        }
+
+        /**
+         * @throws AggkitException if the rows so far lack a column that was never seen, and have one spelt almost the same;
+         *     or if a column has another currency than before
+         */
+        public void requireFit() {
+            checkCurrencies();
             if (names.isEmpty()) {
                 return;
             }

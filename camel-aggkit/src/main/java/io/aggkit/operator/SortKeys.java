@@ -28,9 +28,9 @@ final class SortKeys {
         // A first word settles it, and saves trying every other as a number.
         boolean numeric = !values.isVerbatim()
                 && !values.select(Sorter.inOrder(Math.min(1, batch.size())))
-                        .readNumbers(batch.conventions())
+                        .readNumbers(batch.conventions().of(name))
                         .hasWords()
-                && !values.readNumbers(batch.conventions()).hasWords();
+                && !values.readNumbers(batch.conventions().of(name)).hasWords();
         long[] keys = numeric ? scaled(batch.numbers(values, name)) : null;
         return fromZero(keys != null ? keys : ranked(batch, values, name), item.descending());
     }

@@ -5,8 +5,10 @@ import io.aggkit.operator.Option;
 import io.aggkit.operator.Plan;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Batch;
+import io.aggkit.value.Conventions;
 import io.aggkit.value.Input;
 import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.Opening;
 import io.aggkit.value.Origin;
 import io.aggkit.value.Projection;
 import java.util.Iterator;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Bodies {
     private final Plan plan;
     private final Parallelism parallelism;
-    private final Projection projection;
+
     private final Texts texts;
     private final @Nullable Format format;
     private final boolean readsNamedColumns;
@@ -28,26 +30,44 @@ final class Bodies {
     Bodies(Plan plan, Parallelism parallelism) {
         this.plan = plan;
         this.parallelism = parallelism;
-        this.projection = plan.projection();
-        this.readsNamedColumns = projection.readsNamedColumns();
+        this.readsNamedColumns = plan.projection().readsNamedColumns();
         this.texts = new Texts(plan, parallelism);
         this.format = Format.named(plan.definition().get(Option.FORMAT));
     }
 
+    /** How this one input is read: as the definition says, else as the step before it did, and as its first rows prove. */
+    Conventions conventionsOf(Source source) {
+        Conventions own = plan.projection().conventions();
+        Conventions earlier = source.reading() == null ? null : source.reading().conventions();
+        return (earlier == null ? own : own.after(earlier))
+                .with(new Opening(plan.projection().inputs(), earlier == null ? null : earlier.opening()));
+    }
+
     /** A body that holds all rows. */
-    Scan open(Source source, long rowsBefore) {
+    Scan open(Source source, Conventions conventions, long rowsBefore) {
+        Scan scan = scanOf(source, plan.projection().with(conventions), rowsBefore);
+        boolean isCursor = scan instanceof ObjectScan objects && !objects.isInMemory();
+        boolean mayWait = !plan.projection().readsWholeRow()
+                && !plan.definition().has(Option.OUTPUT_TYPE)
+                && !plan.definition().has(Option.LIMIT);
+        // Single messages prove nothing about each other.
+        return scan instanceof MessageScan ? scan : new OpeningScan(scan, conventions.opening(), !isCursor || mayWait);
+    }
+
+    private Scan scanOf(Source source, Projection projection, long rowsBefore) {
         Object body = source.body();
         if (body == null) {
             throw new AggkitException("The message has no body. For no rows, send an empty list");
         }
         if (source.isText()) {
-            return texts.open(source, format == null ? Format.of(source) : format, rowsBefore, false);
+            return texts.open(source, format, projection, rowsBefore, false);
         }
         if (format == null ? readsNamedColumns && source.holdsTextMessages() : format != Format.LINES) {
+            projection.conventions().opening().ready();
             return new MessageScan(items(body), source, this, rowsBefore);
         }
         if (parallelism.threads() > 1 && ListScan.suits(body, projection)) {
-            return new ListScan((List<?>) body, plan, source.envelope(), rowsBefore, parallelism);
+            return new ListScan((List<?>) body, plan, projection, source.envelope(), rowsBefore, parallelism);
         }
         return new ObjectScan(items(body), body, projection, source.envelope(), rowsBefore);
     }
@@ -94,8 +114,12 @@ final class Bodies {
         }
         byte[] raw = format == null && source.body() instanceof byte[] bytes ? bytes.clone() : null;
         boolean decodes = source.isText()
-                && (raw == null || (!readsNamedColumns && !projection.fields().isEmpty() && texts.isText(raw, source)));
+                && (raw == null
+                        || (!readsNamedColumns && !plan.projection().fields().isEmpty() && texts.isText(raw, source)));
         @Nullable Object[] row = {decodes ? texts.read(source) : raw != null ? raw : source.body()};
+        Projection projection =
+                source.reading() == null ? plan.projection() : plan.projection().with(conventionsOf(source));
+        projection.conventions().opening().ready();
         Batch batch = projection.project(row, source.envelope(), Origin.after(rowsBefore));
         if (raw != null && projection.readsWholeRow()) {
             // The column value reads bytes as text, if they are text. The row itself stays as it is.
@@ -108,7 +132,14 @@ final class Bodies {
         String text = texts.read(source);
         Source decoded = new Source(text, source.envelope(), null, null, null);
         Plan.Ahead only = null;
-        try (Scan scan = texts.open(decoded, declared == Format.JSONL ? Format.JSON : declared, rowsBefore, true)) {
+        Conventions conventions = conventionsOf(source);
+        conventions.opening().ready();
+        try (Scan scan = texts.open(
+                decoded,
+                declared == Format.JSONL ? Format.JSON : declared,
+                plan.projection().with(conventions),
+                rowsBefore,
+                true)) {
             for (Plan.Ahead batch = scan.next(); batch != null; batch = scan.next()) {
                 if (batch.input().size() > (only == null ? 1 : 0)) {
                     throw new AggkitException("The message holds several rows. To read them all, set batch=true");

@@ -25,7 +25,12 @@ record Chunk(byte[] bytes, int length) {
 
     /** Where a line starts, counted from 1; the length if there are fewer. */
     static int startOfLine(byte[] bytes, int length, long line) {
-        int at = 0;
+        return startOfLine(bytes, length, 0, line);
+    }
+
+    /** The same, where the first line starts at this offset. */
+    static int startOfLine(byte[] bytes, int length, int from, long line) {
+        int at = from;
         for (long passed = 1; passed < line && at < length; at++) {
             passed += endsLine(bytes, at) ? 1 : 0;
         }

@@ -2,6 +2,8 @@ package io.aggkit.rows;
 
 import io.aggkit.operator.Plan;
 import io.aggkit.value.Batch;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Input;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -28,9 +30,14 @@ final class ChunkScan implements Scan {
     /** The slots that the operation read as numbers, which helpers then do for it. */
     private volatile int[] numericSlots = {};
 
+    private @Nullable Piece latest;
     private long rows;
     private long lines;
+    private long bytes;
     private @Nullable Unfinished unfinished;
+
+    /** A batch, and the text that it was made of. */
+    record Piece(Chunk chunk, LineOrigin origin, Plan.Ahead ahead) {}
 
     private record Unfinished(Chunk chunk, int start, String problem) {}
 
@@ -65,6 +72,21 @@ final class ChunkScan implements Scan {
         }
     }
 
+    /** The next batch that has rows. */
+    @Nullable
+    Piece nextPiece() {
+        Plan.Ahead batch = next();
+        while (batch != null && batch.input().size() == 0) {
+            batch = next();
+        }
+        return batch == null ? null : latest;
+    }
+
+    @Override
+    public long bytesRead() {
+        return bytes;
+    }
+
     private Plan.@Nullable Ahead nextWhole() {
         Job job = jobs.poll();
         if (job == null && unreadable != null) {
@@ -79,7 +101,8 @@ final class ChunkScan implements Scan {
             throw unreadable != null ? unreadable : new BadLine(1, begun.problem);
         }
         if (begun.chunk.length() - begun.start > maxRecordSize(plan)) {
-            throw BadLine.overLimit(1, begun.problem + " within", "maxRecordSize", maxRecordSize(plan));
+            throw BadLine.overLimit(
+                    1, begun.problem.replaceFirst("\\. .*", "") + " within", "maxRecordSize", maxRecordSize(plan));
         }
         job.task.cancel(false);
         Chunk joined = begun.chunk.join(begun.start, job.chunk);
@@ -98,6 +121,8 @@ final class ChunkScan implements Scan {
                         Chunk.startOfLine(chunk.bytes(), chunk.length(), parsed.lines() + 1),
                         parsed.unfinished());
         previous = parsed.batch();
+        bytes += chunk.length();
+        latest = new Piece(chunk, parsed.origin(), work.ahead);
         return work.ahead;
     }
 
@@ -136,9 +161,11 @@ final class ChunkScan implements Scan {
         Utf8.validate(chunk.bytes(), chunk.length());
         ChunkParser.Parsed parsed = parser.parse(chunk);
         Plan.Ahead ahead = plan.workAhead(parsed.batch());
-        if (ahead.prepared() == null) {
+        Conventions conventions = parsed.batch().conventions();
+        if (ahead.prepared() == null && conventions.opening().isReady()) {
             for (int slot : numericSlots) {
-                parsed.batch().column(slot).readNumbers(parsed.batch().conventions());
+                String name = plan.projection().inputs().get(slot) instanceof Input.Field field ? field.name() : "";
+                parsed.batch().column(slot).readNumbers(conventions.of(name));
             }
         }
         return new Work(parsed, ahead);

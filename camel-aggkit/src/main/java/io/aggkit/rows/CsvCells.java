@@ -4,10 +4,19 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.aggkit.value.Column;
 import io.aggkit.value.Conventions;
+import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.Row;
+import io.aggkit.value.RowColumn;
+import io.aggkit.value.Schema;
+import io.aggkit.value.Shape;
 import io.aggkit.value.TextColumn;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +27,20 @@ final class CsvCells extends CsvCallbackHandler<Void> {
 
     private static final char NO_BREAK_SECOND = 0xA0;
 
+    private static final int OVERFULL = 1;
+    private static final int MARKED = 2;
+    private static final int COMMENT = 4;
+    private static final int HEADER = 8;
+    private static final int SWALLOWS = 16;
+
     private final ByteChars chars;
     private final int[] places;
     private final int width;
-    private final int cellsAllowed;
+    private final CsvLayout layout;
+    private final RepeatedHeader header;
+    private final int watched;
+    private final char quote;
+    private final boolean looksAtAll;
     private final Conventions conventions;
     private final int maxCellSize;
     private final long unused;
@@ -38,7 +57,6 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     /** A bit for each cell that needs no look, once the record is known not to be blank. */
     private long skippable;
 
-    private boolean overfull;
     private long beginningLine;
     private long recordLine;
     private long records;
@@ -48,17 +66,48 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     private @Nullable BadLine faultOfLast;
     private boolean spaceBeforeQuote;
 
-    CsvCells(ByteChars chars, int[] places, int width, int cellsAllowed, Conventions conventions, int expectedRows) {
+    /** What may be wrong with the record, or special: a bit for each of the constants. */
+    private int signs;
+
+    private int widest;
+    private long lineOfCursor = 1;
+    private int cursor;
+
+    /** By row, the filled cells beyond the columns that every row has. Null if nobody asks for them. */
+    private final @Nullable Map<Integer, Map<String, String>> extras;
+
+    /**
+     * What all chunks of a text have in common.
+     *
+     * @param places for each cell of a record, its place among the kept ones, or -1
+     * @param width how many are kept
+     */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    record Wanted(
+            CsvLayout layout,
+            RepeatedHeader header,
+            int[] places,
+            int width,
+            boolean wholeRows,
+            Conventions conventions) {}
+
+    /** @param looksAtAll whether a quoted cell of any column is checked for rows that it has swallowed */
+    CsvCells(ByteChars chars, Wanted wanted, int expectedRows, boolean looksAtAll) {
         this.chars = chars;
-        this.places = places;
-        this.width = width;
-        this.cellsAllowed = cellsAllowed;
-        this.conventions = conventions;
+        this.places = wanted.places;
+        this.width = wanted.width;
+        this.layout = wanted.layout;
+        this.header = wanted.header;
+        this.watched = header.watched;
+        this.quote = layout.options().quoteMark();
+        this.looksAtAll = looksAtAll;
+        this.extras = wanted.wholeRows ? new HashMap<>() : null;
+        this.conventions = wanted.conventions;
         this.maxCellSize = conventions.limits().maxCellSize();
-        this.unused = chars.chunk.length() > maxCellSize
+        this.unused = chars.chunk.length() > maxCellSize || looksAtAll
                 ? 0
                 : IntStream.range(0, Math.min(Long.SIZE, places.length))
-                        .filter(cell -> places[cell] < 0)
+                        .filter(cell -> places[cell] < 0 && cell != watched)
                         .mapToLong(cell -> 1L << cell)
                         .sum();
         this.origin = new LineOrigin();
@@ -73,7 +122,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         cellsInRecord = 0;
         filled = false;
         skippable = 0;
-        overfull = false;
+        signs = 0;
         if (firstOfRow + width > cells.length) {
             cells = Arrays.copyOf(cells, 2 * (firstOfRow + width));
         }
@@ -93,8 +142,9 @@ final class CsvCells extends CsvCallbackHandler<Void> {
                 || length > maxCellSize
                 || quoted
                 || buffer != chars.buffer
-                || buffer[offset] <= ' '
+                || buffer[offset] <= '\''
                 || buffer[offset] == NO_BREAK_FIRST
+                || (cell == watched && header.mayStart(buffer[offset], length))
                 || (buffer[offset + length - 1] & 0x7F) <= ' ') {
             addUnusual(cell, buffer, offset, offset + length, quoted);
             return;
@@ -119,7 +169,12 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         lastQuotedLine = quoted ? beginningLine : lastQuotedLine;
         filled |= !blank;
         skippable = filled ? unused : 0;
-        spaceBeforeQuote |= !quoted && !blank && buffer[start] == '"';
+        spaceBeforeQuote |= !quoted && !blank && buffer[start] == quote;
+        signs |= cell == watched && header.mayBe(buffer, start, end) ? HEADER : 0;
+        if (cell == 0 && !quoted && !blank && buffer[start] == '#') {
+            signs |= start + 1 < end && buffer[start + 1] == ' ' ? COMMENT | MARKED : MARKED;
+        }
+        signs |= looksAtAll && quoted && holdsRows(new String(buffer, from, to - from)) ? SWALLOWS : 0;
         if (to - from > maxCellSize) {
             throw BadLine.overLimit(
                     beginningLine,
@@ -128,11 +183,26 @@ final class CsvCells extends CsvCallbackHandler<Void> {
                     maxCellSize);
         }
         if (cell >= places.length) {
-            overfull |= !blank || cell >= cellsAllowed;
+            signs |= cell >= (blank ? layout.mostCells() : layout.mostColumns()) ? OVERFULL : 0;
+            if (extras != null && !blank && (signs & OVERFULL) == 0) {
+                addExtra(extras, cell, new String(buffer, start, end - start));
+            }
         } else if (places[cell] >= 0 && !(blank && conventions.blankIsMissing())) {
             cells[firstOfRow + places[cell]] =
                     quoted ? locate(buffer, from, to, true) : locate(buffer, start, end, false);
         }
+    }
+
+    private void addExtra(Map<Integer, Map<String, String>> all, int cell, String bytes) {
+        String value = new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+        if (!conventions.isMarker(value)) {
+            all.computeIfAbsent(rows, first -> new LinkedHashMap<>())
+                    .put(Shape.positionalName(cell), layout.options().hasEscapes() ? Escapes.restore(value) : value);
+        }
+    }
+
+    private boolean holdsRows(String cell) {
+        return cell.lines().count() > 1 && (cell.indexOf('\t') >= 0 || layout.usualCells() == 1);
     }
 
     private static boolean isNoBreakSpace(char[] buffer, int at) {
@@ -145,7 +215,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         }
         boolean inPlace = buffer == chars.buffer;
         for (int at = start; quoted && inPlace && at < end; at++) {
-            inPlace = buffer[at] != '"';
+            inPlace = buffer[at] != quote;
         }
         if (inPlace) {
             return TextColumn.cell(start + chars.shift, end - start);
@@ -170,14 +240,12 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         records++;
         recordLine = beginningLine;
         lastWasBare = cellsInRecord == 1 && lastQuotedLine != recordLine;
+        if (signs != 0 && filled) {
+            filled = isRow();
+        }
         lastWasKept = filled;
         if (filled) {
-            if (overfull) {
-                faultOfLast = new BadLine(
-                        recordLine,
-                        "has " + cellsInRecord + " cells, but there are " + places.length
-                                + " columns. A cell that holds the delimiter needs quotes; if the delimiter is another one, set delimiter");
-            }
+            widest = Math.max(widest, cellsInRecord);
             origin.add(recordLine);
             rows++;
             firstOfRow += width;
@@ -185,6 +253,52 @@ final class CsvCells extends CsvCallbackHandler<Void> {
             Arrays.fill(cells, firstOfRow, firstOfRow + width, TextColumn.MISSING);
         }
         return null;
+    }
+
+    /** False for the header. A fault is noted, and thrown when the record is known to be whole. */
+    private boolean isRow() {
+        try {
+            if ((signs & HEADER) != 0 && header.is(currentRecord())) {
+                return false;
+            }
+            String problem = problem();
+            faultOfLast = problem == null ? null : new BadLine(recordLine, problem);
+        } catch (BadLine e) {
+            faultOfLast = e;
+        }
+        return true;
+    }
+
+    private CsvLine currentRecord() {
+        cursor = Chunk.startOfLine(chars.chunk.bytes(), chars.chunk.length(), cursor, recordLine - lineOfCursor + 1);
+        lineOfCursor = recordLine;
+        return cursor == chars.chunk.length()
+                ? new CsvLine(recordLine, recordLine, false, List.of())
+                : layout.recordAt(chars.chunk, cursor, recordLine);
+    }
+
+    private @Nullable String problem() {
+        boolean fits = cellsInRecord == layout.usualCells();
+        boolean mayBeComment = (signs & COMMENT) != 0
+                ? !fits || layout.hasComments()
+                : (signs & MARKED) != 0 && !fits && (cellsInRecord == 1 || (signs & OVERFULL) != 0);
+        if (mayBeComment && layout.options().comment() == null) {
+            return "looks like a comment. Set comment=# to skip such lines, or comment=none to read them";
+        }
+        if ((signs & SWALLOWS) != 0) {
+            return "has a quote that only a later line closes. If quotes are plain text here, set quote=none; else set quote=\"";
+        }
+        if ((signs & OVERFULL) == 0) {
+            return null;
+        }
+        if (!layout.options().hasHeader()) {
+            return "has more columns than the limit maxColumns=" + layout.mostColumns()
+                    + ". Raise it if that is intended";
+        }
+        return "has " + cellsInRecord + " cells, but there are " + layout.mostColumns()
+                + " columns. A cell that holds the delimiter needs quotes."
+                + " If the delimiter is another one, set delimiter; if the header is another line than "
+                + layout.header().number() + ", or has one column, set headerLine; for a footer, set footerLines";
     }
 
     @Override
@@ -233,7 +347,31 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         return origin;
     }
 
-    List<Column> columns() {
+    private static Column restored(TextColumn column) {
+        return ObjectColumn.of(column.size(), row -> {
+            String cell = column.get(row);
+            return cell == null ? null : Escapes.restore(cell);
+        });
+    }
+
+    int widest() {
+        return widest;
+    }
+
+    /** The rows, with the cells that only some of them have. */
+    Column rows(Schema schema) {
+        RowColumn table = new RowColumn(schema, columns(), rows());
+        Map<Integer, Map<String, String>> more = extras;
+        return more == null || more.isEmpty()
+                ? table
+                : ObjectColumn.of(table.size(), place -> {
+                    Row row = table.get(place);
+                    row.putAll(more.getOrDefault(place, Map.of()));
+                    return row;
+                });
+    }
+
+    private List<Column> columns() {
         List<Column> columns = new ArrayList<>(width);
         for (int place = 0; place < width; place++) {
             TextColumn column = new TextColumn(text, cells, place, width, rows());
@@ -243,7 +381,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
                     cells[row * width + place] = TextColumn.MISSING;
                 }
             }
-            columns.add(column);
+            columns.add(layout.options().hasEscapes() ? restored(column) : column);
         }
         return columns;
     }

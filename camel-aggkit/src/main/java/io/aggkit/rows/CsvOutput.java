@@ -3,9 +3,12 @@ package io.aggkit.rows;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import io.aggkit.operator.Definition;
+import io.aggkit.operator.Option;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Conventions;
 import io.aggkit.value.Shape;
+import io.aggkit.value.SpelledNumber;
 import io.aggkit.value.Values;
 import java.io.IOException;
 import java.io.Writer;
@@ -14,8 +17,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header, in which text stays text when a spreadsheet opens it. */
@@ -23,14 +28,38 @@ final class CsvOutput implements TextOutput {
     private static final String FORMULA_STARTS = "=+-@\t\r\uff1d\uff0b\uff0d\uff20";
     private static final Pattern SIGNED_NUMBER = Pattern.compile("[-+](?:[0-9.,]*+(?<=[0-9])(?:[eE][-+]?[0-9]++)?)?");
 
+    private static final Pattern DECIMAL_COMMA = Pattern.compile("-?[0-9]++,[0-9]++");
+
+    /** With a space after its first digits, it is no formula. */
+    private static final Pattern PHONE_NUMBER = Pattern.compile("\\+[0-9]++ [0-9(][-0-9 ()./]*+");
+
     private final CsvWriter out;
-    private final boolean guard;
+    private final Style style;
     private final Map<String, Integer> places = new LinkedHashMap<>();
 
+    record Style(char delimiter, char decimalMark, boolean hasHeader, boolean guard) {
+        /** @param conventions those of the input */
+        static Style of(Definition definition, Conventions conventions) {
+            char delimiter = Stream.of(Option.OUTPUT_DELIMITER, Option.DELIMITER)
+                    .map(option -> CsvOptions.delimiter(definition, option))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(",")
+                    .charAt(0);
+            String usual = conventions.decimalMark() == ',' && delimiter != ',' ? "," : ".";
+            return new Style(
+                    delimiter,
+                    definition.text(Option.OUTPUT_DECIMAL_MARK, usual).charAt(0),
+                    definition.flag(Option.OUTPUT_HEADER, true),
+                    definition.flag(Option.FORMULA_GUARD, true));
+        }
+    }
+
     /** @param columns the header; if there are none, the first row's */
-    CsvOutput(Writer target, char delimiter, boolean guard, Collection<String> columns) {
+    CsvOutput(Writer target, Style style, Collection<String> columns) {
         this.out = CsvWriter.builder()
-                .fieldSeparator(delimiter)
+                .fieldSeparator(style.delimiter)
+                .commentCharacter(style.delimiter == '#' ? '\ufffe' : '#')
                 .lineDelimiter(LineDelimiter.LF)
                 .quoteStrategy(new QuoteStrategy() {
                     /** Readers trim a bare cell, and a spreadsheet may split it at another delimiter than ours. */
@@ -38,12 +67,13 @@ final class CsvOutput implements TextOutput {
                     public boolean quoteValue(int line, int place, String cell) {
                         return cell.indexOf(';') >= 0
                                 || cell.indexOf('\t') >= 0
-                                || cell.indexOf(',') >= 0
+                                || (cell.indexOf(',') >= 0
+                                        && !DECIMAL_COMMA.matcher(cell).matches())
                                 || Conventions.trim(cell).length() < cell.length();
                     }
                 })
                 .build(target);
-        this.guard = guard;
+        this.style = style;
         writeHeader(columns);
     }
 
@@ -55,7 +85,7 @@ final class CsvOutput implements TextOutput {
 
     private void writeHeader(Collection<String> columns) {
         columns.forEach(name -> places.put(name, places.size()));
-        if (!columns.isEmpty()) {
+        if (!columns.isEmpty() && style.hasHeader) {
             out.writeRecord(columns.stream().map(this::guarded).toList());
         }
     }
@@ -74,7 +104,9 @@ final class CsvOutput implements TextOutput {
                                 + " written lacks. Leave outputType=StreamList out, or use outputFormat=jsonl");
             }
             if (value != null) {
-                cells[place] = value instanceof Number ? Values.text(value) : guarded(Values.text(value));
+                cells[place] = value instanceof Number
+                        ? Values.text(value).replace('.', style.decimalMark)
+                        : guarded(Values.text(value));
             }
         });
         out.writeRecord(cells);
@@ -82,10 +114,12 @@ final class CsvOutput implements TextOutput {
 
     private String guarded(String text) {
         String start = text.startsWith("\t") || text.startsWith("\r") ? text : Conventions.trim(text);
-        boolean formula = guard
+        boolean formula = style.guard
                 && !start.isEmpty()
                 && FORMULA_STARTS.indexOf(start.charAt(0)) >= 0
-                && !SIGNED_NUMBER.matcher(start).matches();
+                && !SIGNED_NUMBER.matcher(start).matches()
+                && !PHONE_NUMBER.matcher(start).matches()
+                && !SpelledNumber.isOne(start);
         return formula ? "'" + text : text;
     }
 

@@ -7,7 +7,6 @@ import io.aggkit.value.Envelope;
 import io.aggkit.value.Input;
 import io.aggkit.value.Names;
 import io.aggkit.value.Projection;
-import io.aggkit.value.RowColumn;
 import io.aggkit.value.Schema;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -15,18 +14,22 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the chunks of one CSV text, and keeps only the columns in use. */
 final class CsvParser implements ChunkParser {
     private static final int USUAL_CELL_BYTES = 8;
 
+    private static final String QUOTE_ADVICE =
+            "Inside quotes, a quote is written twice; if it has a backslash instead, set escape=\\. If quotes are plain text here, set quote=none";
+
     private final CsvLayout layout;
     private final Projection projection;
     private final Envelope envelope;
     private final Schema schema;
-    /** For each cell of a record, its place among the kept ones, or -1. */
-    private final int[] places;
+    private final CsvCells.Wanted wanted;
+    private final AtomicInteger widest;
     /** The delimiter's UTF-8 bytes, as the parser sees them. */
     private final String delimiter;
 
@@ -37,7 +40,8 @@ final class CsvParser implements ChunkParser {
         this.projection = projection;
         this.envelope = envelope;
         this.delimiter = new String(layout.delimiter().getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-        this.bytesPerRow = USUAL_CELL_BYTES * layout.cellsAllowed();
+        this.bytesPerRow = USUAL_CELL_BYTES * layout.usualCells();
+        this.widest = new AtomicInteger(layout.usualCells());
         List<String> names = layout.names();
         Set<Integer> used = new HashSet<>();
         for (Input.Field field : projection.fields()) {
@@ -47,7 +51,7 @@ final class CsvParser implements ChunkParser {
             used.add(Names.indexOf(field.name(), names));
         }
         List<String> kept = new ArrayList<>();
-        places = new int[names.size()];
+        int[] places = new int[names.size()];
         Arrays.fill(places, -1);
         for (int cell = 0; cell < places.length; cell++) {
             if (projection.readsWholeRow() || used.contains(cell)) {
@@ -56,25 +60,47 @@ final class CsvParser implements ChunkParser {
             }
         }
         this.schema = new Schema(kept);
+        this.wanted = new CsvCells.Wanted(
+                layout,
+                new RepeatedHeader(layout),
+                places,
+                kept.size(),
+                projection.readsWholeRow(),
+                projection.conventions());
+    }
+
+    /** Call it at the end: without a header, a column in use may be one that only a late record has. */
+    void requireColumns() {
+        List<String> names = layout.names();
+        if (widest.get() < names.size()) {
+            throw Names.unknownColumn(names.get(names.size() - 1), names.subList(0, widest.get()));
+        }
     }
 
     @Override
     public Parsed parse(Chunk chunk) {
         CsvCells cells = delimiter.length() == 1 && !layout.spacedQuotes() ? parseStrictly(chunk) : null;
         if (cells == null) {
-            cells = read(chunk, true);
+            cells = read(chunk, true, false);
         }
+        if (layout.delimiter().equals("\t") && layout.options().quote() == null && cells.hasLineBreakInQuotes()) {
+            // Most programs write TSV without quoting, so a quote at the start of a cell may be mere text.
+            cells = read(chunk, true, true);
+        }
+        widest.accumulateAndGet(cells.widest(), Math::max);
         bytesPerRow = Math.max(1, chunk.length() / (cells.rows() + 1));
-        Batch batch =
-                projection.project(new RowColumn(schema, cells.columns(), cells.rows()), envelope, cells.origin());
+        Batch batch = projection.project(cells.rows(schema), envelope, cells.origin());
         return new Parsed(
-                batch, cells.origin(), cells.lines(), cells.endedInQuotes() ? "has a quote that does not close" : null);
+                batch,
+                cells.origin(),
+                cells.lines(),
+                cells.endedInQuotes() ? "has a quote that does not close. " + QUOTE_ADVICE : null);
     }
 
     /** FastCSV's strict parser is the fast one. Gives null where only its relaxed one reads the chunk right. */
     private @Nullable CsvCells parseStrictly(Chunk chunk) {
         try {
-            CsvCells cells = read(chunk, false);
+            CsvCells cells = read(chunk, false, false);
             // The strict parser loses a quoted cell that holds a lone carriage return and ends its record.
             return cells.hasSpaceBeforeQuote() || (cells.hasLineBreakInQuotes() && hasLoneCarriageReturn(chunk))
                     ? null
@@ -94,14 +120,13 @@ final class CsvParser implements ChunkParser {
         return false;
     }
 
-    private CsvCells read(Chunk chunk, boolean relaxed) {
+    private CsvCells read(Chunk chunk, boolean relaxed, boolean looksAtAll) {
         ByteChars chars = new ByteChars(chunk);
         int expectedRows = chunk.length() / bytesPerRow * 9 / 8 + 2;
-        CsvCells cells = new CsvCells(
-                chars, places, schema.names().size(), layout.cellsAllowed(), projection.conventions(), expectedRows);
-        CsvReader<Void> reader = CsvOpening.reader(delimiter)
+        CsvCells cells = new CsvCells(chars, wanted, expectedRows, looksAtAll);
+        CsvReader<Void> reader = layout.options()
+                .reader(delimiter)
                 .trimWhitespacesAroundQuotes(relaxed)
-                .maxBufferSize(Integer.MAX_VALUE / 2)
                 .build(cells, chars);
         try {
             // The handler keeps each record itself, so asking for one reads them all.
@@ -119,8 +144,7 @@ final class CsvParser implements ChunkParser {
                     ? fault
                     : new BadLine(
                             cells.currentLine(),
-                            "has a quote that does not close, or text after a closing quote."
-                                    + " Inside quotes, a quote is written twice");
+                            "has a quote that does not close, or text after a closing quote." + " " + QUOTE_ADVICE);
         }
     }
 }

@@ -40,10 +40,12 @@ enum Format {
                 .findFirst();
     }
 
-    static Format of(Source source) {
-        String name = source.fileName() == null && source.isFile() ? String.valueOf(source.body()) : source.fileName();
-        String path =
-                Objects.requireNonNullElse(name, "").toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    /** @param inner the name of the file in a zip */
+    static Format of(Source source, @Nullable String inner) {
+        String name = inner != null ? inner : source.name();
+        String path = Objects.requireNonNullElse(name, "")
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("\\.(gz|gzip|zst|zstd|zip)$", "");
         String extension = path.contains(".") ? path.substring(path.lastIndexOf('.') + 1) : "";
 
         return Stream.concat(

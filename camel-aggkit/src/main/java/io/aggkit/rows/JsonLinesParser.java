@@ -23,6 +23,10 @@ record JsonLinesParser(JsonFactory factory, Projection projection, Envelope enve
                         throw new BadLine(line, "has more than one JSON value");
                     }
                     rows.read(parser);
+                    if (rows.lastIsArrayOfObjects()) {
+                        throw new BadLine(
+                                line, "is an array of objects, but in jsonl each line is one row. Set format=json");
+                    }
                     origin.add(line);
                 }
                 return new Parsed(

@@ -36,6 +36,7 @@ final class JsonRows {
     private final Map<String, Field> fields = new LinkedHashMap<>();
     private final Field start = new Field("", -1);
     private final List<String> keptNames = new ArrayList<>();
+    private final List<String> nestedNames = new ArrayList<>();
     private final JsonCells cells;
     private final IntArrayList fieldOfCell = new IntArrayList();
     private final IntArrayList endOfRow = new IntArrayList();
@@ -49,6 +50,8 @@ final class JsonRows {
         /** The field that followed it last, which the parser can then match without looking a name up. */
         @Nullable
         Field next;
+
+        boolean isKnown;
 
         Field(String name, int place) {
             this.name = new SerializedString(name);
@@ -82,13 +85,41 @@ final class JsonRows {
                     cells.read(parser, token);
                     fieldOfCell.add(field.place);
                 } else if (token.isStructStart()) {
-                    parser.skipChildren();
+                    skip(field, parser);
                 }
             }
         } else {
             others.put(size(), JsonValues.read(parser, limits));
         }
         endOfRow.add(cells.size());
+    }
+
+    boolean lastIsArrayOfObjects() {
+        return !others.isEmpty()
+                && others.get(size() - 1) instanceof List<?> items
+                && !items.isEmpty()
+                && items.stream().allMatch(Map.class::isInstance);
+    }
+
+    /** The first object that a field holds tells its names, for suggestions. */
+    private void skip(Field field, JsonParser parser) throws IOException {
+        if (field.isKnown || !parser.hasToken(JsonToken.START_OBJECT)) {
+            parser.skipChildren();
+        } else {
+            field.isKnown = true;
+            noteNames(field.name.getValue(), parser, Projection.NESTED_NAMES_DEPTH);
+        }
+    }
+
+    private void noteNames(String parent, JsonParser parser, int depth) throws IOException {
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            nestedNames.add(parent + "." + name);
+            if (parser.nextToken() == JsonToken.START_OBJECT && depth > 1) {
+                noteNames(parent + "." + name, parser, depth - 1);
+            } else {
+                parser.skipChildren();
+            }
+        }
     }
 
     private @Nullable Field after(Field before, JsonParser parser) throws IOException {
@@ -118,6 +149,7 @@ final class JsonRows {
                 : projection.project(ObjectColumn.of(size(), this::row), envelope, origin);
         if (batch.evidence().lacksColumn()) {
             fields.keySet().forEach(batch.evidence()::name);
+            nestedNames.forEach(batch.evidence()::name);
         }
         return batch;
     }

@@ -7,39 +7,70 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.aggkit.operator.Plan;
 import io.aggkit.value.Envelope;
 import io.aggkit.value.Projection;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a JSON array, or of JSON values that follow each other. */
+/** The rows of JSON arrays, of those at a path, or of JSON values that follow each other. */
 final class JsonScan implements Scan {
     private static final int BATCH_BYTES = 1 << 20;
+
+    private static final int FIRST_BYTES = 64;
 
     private final RecordBound bound;
     private final JsonParser parser;
     private final Projection projection;
     private final Envelope envelope;
     private final boolean oneRow;
+    private final @Nullable JsonPath path;
+
+    /** The arrays that the current value has shown, until it has the one at the path. */
+    private final Set<String> arrays = new LinkedHashSet<>();
+
+    private boolean foundPath;
     private boolean started;
+    private boolean readsArrays;
     private boolean inArray;
     private long rows;
-    private long values;
 
     /** @param oneRow whether the text is a message's one row, be that an object or an array */
     JsonScan(
             JsonFactory factory,
             InputStream in,
+            @Nullable JsonPath path,
             Projection projection,
             Envelope envelope,
             long rowsBefore,
             boolean oneRow)
             throws IOException {
-        this.bound = new RecordBound(in, projection.conventions().limits().maxRecordSize());
+        int maxRecordSize = projection.conventions().limits().maxRecordSize();
+        this.path = path;
+        this.bound =
+                new RecordBound(oneRow || path != null ? in : holdingRows(in, factory, maxRecordSize), maxRecordSize);
         this.parser = factory.createParser(bound);
         this.projection = projection;
         this.envelope = envelope;
         this.rows = rowsBefore;
         this.oneRow = oneRow;
+    }
+
+    private static InputStream holdingRows(InputStream in, JsonFactory factory, int maxRecordSize) throws IOException {
+        byte[] start = in.readNBytes(FIRST_BYTES);
+        if (!new String(start, StandardCharsets.ISO_8859_1).stripLeading().startsWith("[")) {
+            byte[] more = in.readNBytes(maxRecordSize);
+            start = ByteBuffer.allocate(start.length + more.length)
+                    .put(start)
+                    .put(more)
+                    .array();
+            JsonPath.requireRows(factory, start, more.length < maxRecordSize);
+        }
+        return new SequenceInputStream(new ByteArrayInputStream(start), in);
     }
 
     @Override
@@ -58,7 +89,6 @@ final class JsonScan implements Scan {
                 batch.read(parser);
                 origin.add(line);
                 line = 0;
-                values++;
             }
         } catch (JsonProcessingException e) {
             throw JsonValues.fault(
@@ -73,21 +103,53 @@ final class JsonScan implements Scan {
     }
 
     private boolean toNextRow() throws IOException {
-        JsonToken token = parser.nextToken();
-        if (!started && !oneRow && token == JsonToken.START_ARRAY) {
-            inArray = true;
-            token = parser.nextToken();
+        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+            if (inArray && token != JsonToken.END_ARRAY) {
+                return true;
+            }
+            if (inArray) {
+                inArray = false;
+            } else if (path != null) {
+                inArray = reaches(path, token);
+            } else {
+                readsArrays |= !started && !oneRow && token == JsonToken.START_ARRAY;
+                started = true;
+                if (!readsArrays) {
+                    return true;
+                }
+                if (token != JsonToken.START_ARRAY) {
+                    throw new BadLine(
+                            parser.currentTokenLocation().getLineNr(),
+                            "follows the end of the array. For a row on each line, set format=jsonl");
+                }
+                inArray = true;
+            }
         }
-        started = true;
-        if (token == JsonToken.END_ARRAY && parser.nextToken() != null) {
-            throw new BadLine(
-                    parser.currentTokenLocation().getLineNr(),
-                    "follows the end of the array. For a row on each line, set format=jsonl");
+        return false;
+    }
+
+    /** Takes a token outside the rows, and tells whether it begins them. */
+    private boolean reaches(JsonPath wanted, JsonToken token) {
+        bound.beginRecord(parser.currentTokenLocation().getLineNr());
+        if (token == JsonToken.START_ARRAY) {
+            String here = JsonPath.at(parser);
+            JsonPath.note(here, arrays);
+            foundPath |= wanted.is(here);
+            return wanted.is(here);
         }
-        if (token == null && values == 1 && !inArray && !oneRow) {
-            throw Bodies.singleRow("one JSON value, not an array");
+        if (parser.getParsingContext().inRoot()) {
+            if (!foundPath) {
+                throw wanted.notAmong(arrays);
+            }
+            foundPath = false;
+            arrays.clear();
         }
-        return token != null && token != JsonToken.END_ARRAY;
+        return false;
+    }
+
+    @Override
+    public long bytesRead() {
+        return parser.currentLocation().getByteOffset();
     }
 
     @Override

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.aggkit.value.Limits;
 import io.aggkit.value.Numbers;
 import io.aggkit.value.UnusableValue;
@@ -34,6 +35,7 @@ final class JsonValues {
                         .maxNameLength(limits.maxCellSize())
                         .build())
                 .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                 .disable(JsonFactory.Feature.CHARSET_DETECTION)
                 .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                 .build();
@@ -47,7 +49,8 @@ final class JsonValues {
                 parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
                         ? parser.getNumberValue()
                         : (Object) parser.getLongValue();
-            case VALUE_NUMBER_FLOAT -> decimal(parser, limits);
+            // NaN and the infinities are words, which missing can name.
+            case VALUE_NUMBER_FLOAT -> parser.isNaN() ? parser.getText() : decimal(parser, limits);
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
             case START_ARRAY -> array(parser, limits);
             case START_OBJECT -> object(parser, limits);

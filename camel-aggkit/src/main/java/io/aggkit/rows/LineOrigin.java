@@ -36,8 +36,12 @@ final class LineOrigin implements Origin {
 
     @Override
     public long line(int index) {
+        return linesBefore + lineInChunk(index);
+    }
+
+    long lineInChunk(int index) {
         int found = Arrays.binarySearch(jumpRows.elements(), 0, jumpRows.size(), index);
         int jump = found >= 0 ? found : -found - 2;
-        return linesBefore + jumpLines.getInt(jump) + index - jumpRows.getInt(jump);
+        return (long) jumpLines.getInt(jump) + index - jumpRows.getInt(jump);
     }
 }

@@ -31,6 +31,7 @@ final class ListScan implements Scan {
 
     private final List<?> rows;
     private final Plan plan;
+    private final Projection projection;
     private final Envelope envelope;
     private final long rowsBefore;
     private final Helpers helpers;
@@ -38,9 +39,16 @@ final class ListScan implements Scan {
     private Iterator<Plan.Ahead> ready = Collections.emptyIterator();
     private int submitted;
 
-    ListScan(List<?> rows, Plan plan, Envelope envelope, long rowsBefore, Parallelism parallelism) {
+    ListScan(
+            List<?> rows,
+            Plan plan,
+            Projection projection,
+            Envelope envelope,
+            long rowsBefore,
+            Parallelism parallelism) {
         this.rows = rows;
         this.plan = plan;
+        this.projection = projection;
         this.envelope = envelope;
         this.rowsBefore = rowsBefore;
         this.helpers = new Helpers(parallelism);
@@ -84,7 +92,7 @@ final class ListScan implements Scan {
             @Nullable
             Object[] batch =
                     rows.subList(start, Math.min(to, start + BATCH_ROWS)).toArray();
-            batches.add(plan.workAhead(plan.projection().project(batch, envelope, Origin.after(rowsBefore + start))));
+            batches.add(plan.workAhead(projection.project(batch, envelope, Origin.after(rowsBefore + start))));
         }
         return batches;
     }

@@ -29,7 +29,7 @@ final class MessageScan implements Scan {
             Source one = item instanceof Envelope message
                     ? new Source(message.body(), message, null, contentTypeOf(message), list.charset())
                     : new Source(item, list.envelope(), null, list.contentType(), list.charset());
-            bodies.readOne(one, rows++, read::add);
+            bodies.readOne(item instanceof Envelope ? one : one.after(list.reading()), rows++, read::add);
         }
         return read.poll();
     }

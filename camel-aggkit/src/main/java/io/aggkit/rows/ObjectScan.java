@@ -55,6 +55,10 @@ final class ObjectScan implements Scan {
                 projection.project(size < batch.length ? Arrays.copyOf(batch, size) : batch, envelope, origin), null);
     }
 
+    boolean isInMemory() {
+        return inMemory;
+    }
+
     @Override
     public void close() {
         if (resource != null) {

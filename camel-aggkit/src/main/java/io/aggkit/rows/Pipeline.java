@@ -4,19 +4,34 @@ import io.aggkit.operator.Option;
 import io.aggkit.operator.Plan;
 import io.aggkit.operator.Run;
 import io.aggkit.value.AggkitException;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Reading;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A plan between the reading of bodies and the form of its result. Any number of threads can use one. */
 public final class Pipeline {
+    private static final int MOST_VARIANTS = 32;
+
     private final Plan plan;
     private final Bodies bodies;
     private final Results results;
     private final boolean messagesAreBatches;
+    private final Function<Plan, Pipeline> variant;
+
+    /** The same step, for the results of steps that have set what it leaves open. */
+    private final Map<Conventions, Pipeline> variants = new ConcurrentHashMap<>();
+
+    /** A result, and what the next step needs to know of it. */
+    public record Result(Object body, Reading reading) {}
 
     /** @throws AggkitException if a reading or output option is wrong */
     public Pipeline(Plan plan, @Nullable Class<?> outputClass, Parallelism parallelism) {
         this.plan = plan;
+        this.variant = other -> new Pipeline(other, outputClass, parallelism);
         this.bodies = new Bodies(plan, parallelism);
         this.results = new Results(plan, outputClass);
         this.messagesAreBatches = plan.definition().flag(Option.BATCH, false);
@@ -41,8 +56,27 @@ public final class Pipeline {
      * {@code outputType=StreamList} it is an {@code Iterator} or an {@code InputStream}, which the caller closes.
      */
     public Object process(Source body) {
+        return resultOf(body).body;
+    }
+
+    /** See {@link #process}. */
+    public Result resultOf(Source body) {
+        Conventions own = plan.projection().conventions();
+        Conventions inherited =
+                body.reading() == null ? own : own.after(body.reading().conventions());
+        if (!inherited.equals(own)) {
+            // A toD may make ever new ones.
+            if (variants.size() > MOST_VARIANTS) {
+                variants.clear();
+            }
+            return variants.computeIfAbsent(inherited, earlier -> variant.apply(plan.after(earlier)))
+                    .resultOf(body);
+        }
         try {
-            return results.of(plan.start(), bodies.open(body, 0));
+            Conventions conventions = bodies.conventionsOf(body);
+            return results.of(plan.start(conventions.opening()), bodies.open(body, conventions, 0), body, conventions);
+        } catch (AggkitException e) {
+            throw e.inFile(body.name());
         } catch (OutOfMemoryError e) {
             // What filled the heap is garbage by now.
             throw new AggkitException(
@@ -59,16 +93,18 @@ public final class Pipeline {
             bodies.readOne(message, rowsBefore, sink);
             return;
         }
-        try (Scan scan = bodies.open(message, rowsBefore)) {
+        try (Scan scan = bodies.open(message, bodies.conventionsOf(message), rowsBefore)) {
             for (Plan.Ahead batch = scan.next(); batch != null; batch = scan.next()) {
                 sink.accept(batch);
             }
+        } catch (AggkitException e) {
+            throw e.inFile(message.name());
         }
     }
 
     /** Ends a run, and gives its result as {@link #process} does. */
     public Object result(Run run) {
-        return results.of(run, null);
+        return results.of(run).body;
     }
 
     /** One result row as a body, by {@code outputClass} and {@code outputFormat}. */

@@ -2,6 +2,7 @@ package io.aggkit.rows;
 
 import io.aggkit.operator.Plan;
 import io.aggkit.operator.Run;
+import io.aggkit.value.AggkitException;
 import io.aggkit.value.Column;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,11 @@ final class ResultParts implements AutoCloseable {
     private @Nullable Scan scan;
     private boolean ended;
 
+    private final @Nullable String file;
+
     /** @param scan null if the run has had all its rows */
-    ResultParts(Run run, @Nullable Scan scan, boolean inClosingOrder) {
+    ResultParts(Run run, @Nullable Scan scan, @Nullable String file, boolean inClosingOrder) {
+        this.file = file;
         this.run = run;
         this.scan = scan;
         this.inClosingOrder = inClosingOrder;
@@ -42,6 +46,9 @@ final class ResultParts implements AutoCloseable {
             ended = true;
             closeScan();
             return rest;
+        } catch (AggkitException e) {
+            close();
+            throw e.inFile(file);
         } catch (RuntimeException | Error e) {
             close();
             throw e;

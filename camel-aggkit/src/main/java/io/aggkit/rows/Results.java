@@ -7,26 +7,32 @@ import io.aggkit.operator.Run;
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Column;
 import io.aggkit.value.ColumnList;
+import io.aggkit.value.Conventions;
 import io.aggkit.value.JoinedColumn;
 import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.Opening;
+import io.aggkit.value.Reading;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives result rows the form that a definition's output options ask for. */
 final class Results {
+    /** For how many rows a streamed header waits, if a later row may have more columns than the first. */
+    private static final int ROWS_BEFORE_HEADER = 100_000;
+
+    private final Plan plan;
+    private final boolean mapsToClass;
     private final boolean lazy;
     private final UnaryOperator<Column> mapping;
     private final @Nullable Format format;
-    private final char delimiter;
-    private final boolean formulaGuard;
+    private final CsvOutput.Style style;
     private final List<String> knownColumns;
 
     Results(Plan plan, @Nullable Class<?> outputClass) {
@@ -34,9 +40,9 @@ final class Results {
         this.lazy = definition.text(Option.OUTPUT_TYPE, "").equals("StreamList");
         this.mapping = outputClass == null ? rows -> rows : new ClassMapping(outputClass, plan.resultColumns());
         this.format = Format.named(definition.get(Option.OUTPUT_FORMAT));
-        this.delimiter =
-                Objects.requireNonNullElse(Texts.delimiter(definition), ",").charAt(0);
-        this.formulaGuard = definition.flag(Option.FORMULA_GUARD, true);
+        this.style = CsvOutput.Style.of(definition, plan.projection().conventions());
+        this.plan = plan;
+        this.mapsToClass = outputClass != null;
         this.knownColumns = outputClass == null ? plan.resultColumns().orElse(List.of()) : List.of();
     }
 
@@ -44,40 +50,82 @@ final class Results {
         return lazy;
     }
 
-    /** @param scan null if the run has had all its rows */
-    Object of(Run run, @Nullable Scan scan) {
-        ResultParts parts = new ResultParts(run, scan, lazy);
+    /** The result of a run that has had all its rows. */
+    Pipeline.Result of(Run run) {
+        return of(run, null, Source.of(null), plan.projection().conventions());
+    }
+
+    /** @param conventions those by which the scan reads the source */
+    Pipeline.Result of(Run run, @Nullable Scan scan, Source source, Conventions conventions) {
+        ResultParts parts = new ResultParts(run, scan, source.name(), lazy);
         if (lazy) {
-            return lazily(new RowIterator(parts, mapping));
+            RowIterator rows = new RowIterator(parts, mapping, reading(scan, source, conventions, false));
+            // A fault that shows before the first row fails this step, not the one that reads the result.
+            Reading reading = reading(scan, source, conventions, !rows.hasNext());
+            return new Pipeline.Result(
+                    format == null ? rows : lazily(rows, format, reading.columns(), scan != null && scan.mayWiden()),
+                    reading);
         }
         List<Column> all = new ArrayList<>();
         for (Column part = parts.next(); part != null; part = parts.next()) {
             all.add(part);
         }
+        all = format == null && !mapsToClass ? plan.withUniformNumbers(all) : all;
         all.replaceAll(mapping);
-        return whole(JoinedColumn.of(all));
+        Column rows = JoinedColumn.of(all);
+        Reading reading = reading(scan, source, conventions, rows.size() == 0);
+        return new Pipeline.Result(
+                format == null ? new ColumnList(rows, reading) : text(rows, format, reading.columns()), reading);
+    }
+
+    /** @param needsColumns only an empty result does not show them */
+    private Reading reading(@Nullable Scan scan, Source source, Conventions conventions, boolean needsColumns) {
+        List<String> input = scan == null ? List.of() : scan.columns();
+        if (needsColumns && input.isEmpty()) {
+            input = List.copyOf(CsvOutput.columnsOf(conventions.opening().wholeRows()));
+        }
+        if (needsColumns && input.isEmpty() && source.reading() != null) {
+            input = source.reading().columns();
+        }
+        return new Reading(
+                format == Format.CSV ? ofCsv(conventions) : conventions,
+                needsColumns && !mapsToClass ? plan.resultColumns(input) : List.of());
+    }
+
+    /** Texts have kept the decimal mark of the input. If numbers got another, the next step has to be told which is which. */
+    private Conventions ofCsv(Conventions input) {
+        if (input.decimalMark() == style.decimalMark()
+                || (input.decimalMark() == Conventions.UNDECLARED && style.decimalMark() == '.')) {
+            return input;
+        }
+        Opening mixed = new Opening(List.of(), null).ready();
+        mixed.hintAtCommas();
+        return new Conventions(
+                        input.blankIsMissing(), input.missing(), Conventions.UNDECLARED, input.dates(), input.limits())
+                .with(mixed);
     }
 
     /** One result row, as the body of its own message. */
     @Nullable
     Object one(@Nullable Object row) {
         if (format != null && row instanceof List<?> members) {
-            return whole(mapping.apply(ObjectColumn.of(members.toArray())));
+            return text(mapping.apply(ObjectColumn.of(members.toArray())), format, List.of());
         }
         Column mapped = mapping.apply(ObjectColumn.repeat(row, 1));
-        return format == null ? mapped.get(0) : text(mapped, format == Format.JSON ? Format.JSONL : format);
+        return format == null ? mapped.get(0) : text(mapped, format == Format.JSON ? Format.JSONL : format, List.of());
     }
 
-    private Object whole(Column rows) {
-        return format == null ? new ColumnList(rows) : text(rows, format);
+    private static Collection<String> columnsOf(Column rows) {
+        return CsvOutput.columnsOf(() -> IntStream.range(0, rows.size())
+                .<@Nullable Object>mapToObj(rows::get)
+                .iterator());
     }
 
-    private String text(Column rows, Format written) {
-        Collection<String> columns = written == Format.CSV && knownColumns.isEmpty()
-                ? CsvOutput.columnsOf(() -> IntStream.range(0, rows.size())
-                        .<@Nullable Object>mapToObj(rows::get)
-                        .iterator())
-                : knownColumns;
+    /** @param ofEmpty the columns if there are no rows */
+    private String text(Column rows, Format written, List<String> ofEmpty) {
+        Collection<String> columns = written != Format.CSV || !knownColumns.isEmpty()
+                ? knownColumns
+                : rows.size() == 0 ? ofEmpty : columnsOf(rows);
         StringWriter text = new StringWriter();
         try {
             TextOutput output = output(written, text, columns);
@@ -91,15 +139,13 @@ final class Results {
         }
     }
 
-    private Object lazily(RowIterator rows) {
-        // A fault that shows before the first row fails this step, not the one that reads the result.
-        rows.readAhead();
-        if (format == null) {
-            return rows;
-        }
+    private Object lazily(RowIterator rows, Format written, List<String> ofEmpty, boolean mayWiden) {
+        Collection<String> columns = written != Format.CSV || !knownColumns.isEmpty()
+                ? knownColumns
+                : mayWiden && rows.hasNext() ? columnsOf(rows.peek(ROWS_BEFORE_HEADER)) : ofEmpty;
         StringWriter text = new StringWriter();
         try {
-            return new LazyText(rows, text, output(format, text, knownColumns));
+            return new LazyText(rows, text, output(written, text, columns));
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -107,7 +153,7 @@ final class Results {
 
     private TextOutput output(Format written, Writer text, Collection<String> columns) throws IOException {
         return written == Format.CSV
-                ? new CsvOutput(text, delimiter, formulaGuard, columns)
+                ? new CsvOutput(text, style, columns)
                 : new JsonOutput(text, written == Format.JSONL);
     }
 

@@ -2,15 +2,19 @@ package io.aggkit.rows;
 
 import io.aggkit.value.AggkitException;
 import io.aggkit.value.Column;
+import io.aggkit.value.JoinedColumn;
 import io.aggkit.value.ObjectColumn;
+import io.aggkit.value.Reading;
 import java.io.Closeable;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a result, made as they are asked for. */
-final class RowIterator implements Iterator<@Nullable Object>, Closeable {
+final class RowIterator implements Iterator<@Nullable Object>, Closeable, Reading.Known {
     private final ResultParts parts;
     private final UnaryOperator<Column> mapping;
     private Column part = ObjectColumn.repeat(null, 0);
@@ -19,7 +23,10 @@ final class RowIterator implements Iterator<@Nullable Object>, Closeable {
     /** Kept, so that a cut-off result never passes for a whole one. */
     private @Nullable RuntimeException fault;
 
-    RowIterator(ResultParts parts, UnaryOperator<Column> mapping) {
+    private final Reading reading;
+
+    RowIterator(ResultParts parts, UnaryOperator<Column> mapping, Reading reading) {
+        this.reading = reading;
         this.parts = parts;
         this.mapping = mapping;
     }
@@ -47,6 +54,27 @@ final class RowIterator implements Iterator<@Nullable Object>, Closeable {
                 parts.close();
             }
         }
+    }
+
+    /** The first rows, up to about this many. Call it before any is taken. */
+    Column peek(int rows) {
+        readAhead();
+        List<Column> all = new ArrayList<>(List.of(part));
+        for (int size = part.size(); size < rows && !ended; ) {
+            Column more = parts.next();
+            ended = more == null;
+            if (more != null) {
+                all.add(mapping.apply(more));
+                size += more.size();
+            }
+        }
+        part = JoinedColumn.of(all);
+        return part;
+    }
+
+    @Override
+    public Reading reading() {
+        return reading;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.aggkit.rows;
 
 import io.aggkit.value.Envelope;
+import io.aggkit.value.Reading;
 import io.aggkit.value.Shape;
 import java.io.File;
 import java.io.InputStream;
@@ -13,13 +14,42 @@ import org.jspecify.annotations.Nullable;
  * A message's body, with what the message tells about it.
  *
  * @param charset the one that the message declares, which the option {@code charset} overrides
+ * @param reading what the step whose result the body is has remembered
  */
 public record Source(
         @Nullable Object body,
         Envelope envelope,
         @Nullable String fileName,
         @Nullable String contentType,
-        @Nullable String charset) {
+        @Nullable String charset,
+        @Nullable Reading reading) {
+    public Source(
+            @Nullable Object body,
+            Envelope envelope,
+            @Nullable String fileName,
+            @Nullable String contentType,
+            @Nullable String charset) {
+        this(
+                body,
+                envelope,
+                fileName,
+                contentType,
+                charset,
+                body instanceof Reading.Known result ? result.reading() : null);
+    }
+
+    public Source after(@Nullable Reading earlier) {
+        return earlier == null ? this : new Source(body, envelope, fileName, contentType, charset, earlier);
+    }
+
+    /** The name of the file that the body is, without its folder; else null. */
+    @Nullable
+    String name() {
+        String path = fileName == null && isFile() ? String.valueOf(body) : fileName;
+        return path == null || !isText()
+                ? null
+                : path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf(File.separatorChar)) + 1);
+    }
 
     public static Source of(@Nullable Object body) {
         return new Source(body, Envelope.NONE, null, null, null);

@@ -9,14 +9,17 @@ import io.aggkit.value.Envelope;
 import io.aggkit.value.Limits;
 import io.aggkit.value.Projection;
 import io.aggkit.value.Values;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,50 +28,48 @@ final class Texts {
     private static final int OPENING_BYTES = 8192;
 
     private final Plan plan;
-    private final Projection projection;
+
     private final Limits limits;
     private final Parallelism parallelism;
     private final @Nullable Charset charset;
-    private final @Nullable String delimiter;
-    private final boolean hasHeader;
+    private final CsvOptions csv;
+    private final @Nullable JsonPath path;
     private final JsonFactory json;
 
     Texts(Plan plan, Parallelism parallelism) {
         Definition definition = plan.definition();
         this.plan = plan;
-        this.projection = plan.projection();
-        this.limits = projection.conventions().limits();
+        this.limits = plan.projection().conventions().limits();
         this.parallelism = parallelism;
         this.charset = definition.has(Option.CHARSET) ? Utf8.charset(definition.text(Option.CHARSET, "")) : null;
-        this.delimiter = delimiter(definition);
-        this.hasHeader = definition.flag(Option.HEADER, true);
+        this.csv = CsvOptions.of(definition);
+        this.path = definition.has(Option.PATH) ? new JsonPath(definition.text(Option.PATH, "")) : null;
         this.json = JsonValues.factory(limits);
     }
 
-    static @Nullable String delimiter(Definition definition) {
-        String delimiter = definition.get(Option.DELIMITER);
-        if (delimiter == null) {
-            return null;
-        }
-        if (delimiter.equalsIgnoreCase("tab") || delimiter.equals("\\t")) {
-            return "\t";
-        }
-        if (delimiter.length() != 1 || "\"\r\n".contains(delimiter)) {
-            throw new AggkitException("Option delimiter takes one character, or tab, not " + Values.quote(delimiter));
-        }
-        return delimiter;
-    }
-
-    /** @param oneRow whether a JSON text is one row, not an array of them */
-    Scan open(Source source, Format format, long rowsBefore, boolean oneRow) {
+    /**
+     * @param declared null if the source has to tell it
+     * @param oneRow whether the text is a message's one row
+     */
+    Scan open(Source source, @Nullable Format declared, Projection projection, long rowsBefore, boolean oneRow) {
         InputStream in = null;
         try {
-            in = Utf8.open(source, charset);
+            Unpacked file = Utf8.open(source, charset);
+            in = file.content();
+            Format format = declared != null ? declared : Format.of(source, file.name());
+            if (path != null && format != Format.JSON && format != Format.JSONL) {
+                throw new AggkitException("Option path is for JSON, but the input is read as "
+                        + format.name().toLowerCase(Locale.ROOT));
+            }
+            boolean isCsv = format == Format.CSV || format == Format.TSV;
+            if (csv.footerLines() > 0) {
+                String padding = isCsv ? ",;|\"" + Objects.requireNonNullElse(csv.delimiter(), "") : "";
+                in = new WithoutFooter(in, csv.footerLines(), padding, limits.maxRecordSize());
+            }
             Envelope envelope = source.envelope();
-            Scan scan = switch (format) {
-                case CSV -> csv(in, delimiter, envelope, rowsBefore);
-                case TSV -> csv(in, Objects.requireNonNullElse(delimiter, "\t"), envelope, rowsBefore);
-                case JSON -> new JsonScan(json, in, projection, envelope, rowsBefore, oneRow);
+            Scan scan = switch (path != null ? Format.JSON : format) {
+                case CSV, TSV -> csv(in, format == Format.TSV, projection, envelope, rowsBefore, oneRow);
+                case JSON -> new JsonScan(json, in, path, projection, envelope, rowsBefore, oneRow);
                 case JSONL ->
                     new ChunkScan(
                             in, new JsonLinesParser(json, projection, envelope), plan, parallelism, rowsBefore, 0);
@@ -99,7 +100,7 @@ final class Texts {
         if (source.body() instanceof CharSequence text) {
             return text.toString();
         }
-        try (InputStream in = Utf8.open(source, charset)) {
+        try (InputStream in = Utf8.open(source, charset).content()) {
             byte[] bytes = in.readNBytes(limits.maxRecordSize());
             if (in.read() >= 0) {
                 throw BadLine.overLimit(1, "is longer than", "maxRecordSize", limits.maxRecordSize());
@@ -111,9 +112,13 @@ final class Texts {
         }
     }
 
-    private Scan csv(InputStream in, @Nullable String knownDelimiter, Envelope envelope, long rowsBefore)
+    private Scan csv(
+            InputStream text, boolean isTsv, Projection projection, Envelope envelope, long rowsBefore, boolean oneRow)
             throws IOException {
-        CsvHeader header = new CsvHeader(knownDelimiter, hasHeader, projection);
+        long linesAbove = Math.max(0, csv.headerLine() - 1);
+        InputStream rest = skipLines(text, linesAbove);
+        InputStream in = csv.hasEscapes() ? new Escapes(rest, Objects.requireNonNull(csv.escape())) : rest;
+        CsvHeader header = new CsvHeader(csv, isTsv, projection);
         byte[] opening = new byte[0];
         int whole = 0;
         CsvLayout layout = null;
@@ -131,27 +136,55 @@ final class Texts {
                     .array();
             long lines = Chunk.lineAt(opening, Math.max(0, opening.length - 1));
             whole = ended ? opening.length : Chunk.startOfLine(opening, opening.length, lines);
-            if (ended || lines > CsvOpening.RECORDS || opening.length > limits.maxRecordSize()) {
-                layout = header.find(openingText(opening, whole));
+            boolean isAll = ended || opening.length > limits.maxRecordSize();
+            if (isAll || lines > CsvOpening.RECORDS) {
+                String start = openingText(opening, whole, linesAbove);
+                layout = isAll || header.canTellFrom(start) ? header.find(start, linesAbove) : null;
             }
+        }
+        if (csv.headerLine() > 0
+                && (layout == null || (csv.hasHeader() && layout.header().number() != csv.headerLine()))) {
+            throw new AggkitException("Option headerLine names line " + csv.headerLine()
+                    + ", but that is empty, a comment, or past the end");
         }
         if (layout == null) {
             return new ObjectScan(Collections.emptyIterator(), in, projection, envelope, rowsBefore);
         }
-        int start = Chunk.startOfLine(opening, whole, layout.firstLine());
+        if (layout.hintsAtCommas()) {
+            projection.conventions().opening().hintAtCommas();
+        }
+        long firstLine = layout.header().next();
+        int start = Chunk.startOfLine(opening, whole, firstLine - linesAbove);
         InputStream data =
                 new SequenceInputStream(new ByteArrayInputStream(opening, start, opening.length - start), in);
-        return new ChunkScan(
-                data,
-                new CsvParser(layout, projection, envelope),
-                plan,
-                parallelism,
-                rowsBefore,
-                layout.firstLine() - 1);
+        CsvParser parser = new CsvParser(layout, projection, envelope);
+        return new CsvScan(
+                new ChunkScan(data, parser, plan, parallelism, rowsBefore, firstLine - 1), parser, layout, oneRow);
     }
 
-    private static String openingText(byte[] opening, int length) {
-        Utf8.validate(opening, length);
+    private static InputStream skipLines(InputStream text, long lines) throws IOException {
+        if (lines == 0) {
+            return text;
+        }
+        PushbackInputStream in = new PushbackInputStream(new BufferedInputStream(text));
+        int next = in.read();
+        for (long passed = 0; passed < lines && next >= 0; ) {
+            int current = next;
+            next = in.read();
+            passed += current == '\n' || (current == '\r' && next != '\n') ? 1 : 0;
+        }
+        if (next >= 0) {
+            in.unread(next);
+        }
+        return in;
+    }
+
+    private static String openingText(byte[] opening, int length, long linesAbove) {
+        try {
+            Utf8.validate(opening, length);
+        } catch (BadLine e) {
+            throw e.after(linesAbove);
+        }
         String text = new String(opening, 0, length, StandardCharsets.UTF_8);
         if (text.lines().findFirst().orElse("").indexOf('\0') >= 0) {
             throw Utf8.notUtf8(1);

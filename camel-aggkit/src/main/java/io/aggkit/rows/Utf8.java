@@ -8,7 +8,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -23,7 +22,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Set;
-import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
@@ -49,21 +47,25 @@ final class Utf8 {
     }
 
     /** Opens a text body, unpacked and without its byte-order mark. */
-    static InputStream open(Source source, @Nullable Charset declared) throws IOException {
+    static Unpacked open(Source source, @Nullable Charset declared) throws IOException {
         Object body = Objects.requireNonNull(source.body());
         if (body instanceof CharSequence text) {
-            return decoded(
-                    new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8);
+            return new Unpacked(
+                    decoded(
+                            new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)),
+                            StandardCharsets.UTF_8),
+                    null);
         }
         if (body instanceof Reader reader) {
-            return decoded(encoded(reader), StandardCharsets.UTF_8);
+            return new Unpacked(decoded(encoded(reader), StandardCharsets.UTF_8), null);
         }
         Charset charset = declared != null
                 ? declared
                 : source.charset() == null ? StandardCharsets.UTF_8 : charset(source.charset());
         InputStream bytes = bytes(body);
         try {
-            return decoded(unpacked(bytes), charset);
+            Unpacked file = Unpacked.of(bytes);
+            return new Unpacked(decoded(file.content(), charset), file.name());
         } catch (IOException | RuntimeException e) {
             bytes.close();
             throw e;
@@ -78,16 +80,6 @@ final class Utf8 {
             return stream;
         }
         return Files.newInputStream(body instanceof File file ? file.toPath() : (Path) body);
-    }
-
-    /** By content, since a route may have unpacked a body that keeps the name of its file. */
-    private static InputStream unpacked(InputStream in) throws IOException {
-        PushbackInputStream peekable = new PushbackInputStream(in, Short.BYTES);
-        byte[] start = peekable.readNBytes(Short.BYTES);
-        peekable.unread(start);
-        boolean packed = start.length == Short.BYTES
-                && ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getChar() == GZIPInputStream.GZIP_MAGIC;
-        return packed ? new GZIPInputStream(peekable, BUFFER * Long.BYTES) : peekable;
     }
 
     private static InputStream decoded(InputStream in, Charset declared) throws IOException {
@@ -146,7 +138,8 @@ final class Utf8 {
         return e instanceof CharacterCodingException
                 ? new AggkitException(
                         "The input has bytes that are not text in its charset. Set charset to the file's own", e)
-                : new AggkitException("The input cannot be read: " + e, e);
+                : new AggkitException(
+                        "The input cannot be read: " + (e.getClass() == IOException.class ? e.getMessage() : e), e);
     }
 
     static void close(AutoCloseable input) {
@@ -157,10 +150,11 @@ final class Utf8 {
         }
     }
 
-    /** Whether the bytes begin as gzip or with the byte-order mark of UTF-16. */
+    /** Whether the bytes are packed, or begin with the byte-order mark of UTF-16. */
     static boolean isMarked(byte[] bytes) {
-        return bytes.length > 1
-                && Set.of(GZIPInputStream.GZIP_MAGIC, 0xFEFF, 0xFFFE).contains((int)
-                        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getChar());
+        return Unpacked.isPacked(bytes)
+                || (bytes.length > 1
+                        && Set.of(0xFEFF, 0xFFFE)
+                                .contains((int) ByteBuffer.wrap(bytes).getChar()));
     }
 }

@@ -1,6 +1,7 @@
 package io.aggkit.value;
 
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -102,6 +103,21 @@ public final class Batch {
         return new Batch(size, others, origin, conventions, evidence);
     }
 
+    /** The same rows with other columns, which are to be read in another way. */
+    public Batch withColumns(Conventions reading, Column... others) {
+        return new Batch(size, others, origin, reading, evidence);
+    }
+
+    /** @throws AggkitException if one of the rows looks like the footer of its file */
+    public void requireNoFooter() {
+        for (int row = 0; !evidence.footer.isEmpty() && row < size; row++) {
+            AggkitException fault = evidence.footer.get(origin.row(row));
+            if (fault != null) {
+                throw fault;
+            }
+        }
+    }
+
     public Batch withColumn(int slot, Column column) {
         @Nullable Column[] changed = columns.clone();
         changed[slot] = column;
@@ -131,7 +147,7 @@ public final class Batch {
         if (numbers.hasWords()) {
             Object word = Objects.requireNonNull(column.get(numbers.firstWord));
             try {
-                NumberReader.numberOf(word, conventions);
+                NumberReader.numberOf(word, conventions.of(name));
             } catch (UnusableValue e) {
                 throw badValue(numbers.firstWord, name, word, e);
             }
@@ -139,7 +155,7 @@ public final class Batch {
                     numbers.firstWord,
                     name,
                     word,
-                    "is not a number. If it stands for no value, name it in missing; take a unit or a currency sign off with replace");
+                    "is not a number. If it stands for no value, name it in missing; take a unit off with replace");
         }
         return numbers;
     }
@@ -156,18 +172,32 @@ public final class Batch {
         if (!numbers.hasWords()) {
             return numbers;
         }
+        Conventions own = conventions.of(name);
         return ObjectColumn.of(size, row -> {
             Object value = column.get(row);
             try {
-                return value == null ? null : Rank.of(value, conventions);
+                return value == null ? null : Rank.of(value, own);
             } catch (UnusableValue e) {
                 throw badValue(row, name, value, e);
             }
         });
     }
 
-    private NumberColumn readNumbers(Column column, String name) {
-        NumberColumn numbers = column.readNumbers(conventions);
+    /** The numbers among a column's values. Their decimal marks and currencies have to agree throughout the input. */
+    public NumberColumn readNumbers(Column column, String name) {
+        NumberColumn numbers = column.readNumbers(conventions.of(name));
+        String first = null;
+        for (Map.Entry<String, Integer> currency : numbers.currencies.entrySet()) {
+            first = first == null ? currency.getKey() : first;
+            if (!Currencies.areOne(first, currency.getKey())) {
+                throw badValue(
+                        currency.getValue(),
+                        name,
+                        column.get(currency.getValue()),
+                        "shows that the column " + Currencies.mixed(first, currency.getKey()));
+            }
+            evidence.noteCurrency(name, first);
+        }
         if (numbers != column && conventions.decimalMark() == Conventions.UNDECLARED) {
             noteMark(column, name, numbers.firstWithPoint, '.');
             noteMark(column, name, numbers.firstWithComma, ',');

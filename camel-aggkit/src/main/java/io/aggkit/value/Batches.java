@@ -10,13 +10,15 @@ public final class Batches {
         VALUES,
         VERBATIM,
         NUMBERS,
-        KEYS
+        /** Keys as format 1 spelled them. */
+        KEYS,
+        KEYS_BY_INSTANT
     }
 
     private Batches() {}
 
     /** The rows of one or more batches of one width, as one batch. */
-    public static Batch join(List<Batch> batches) {
+    public static Batch join(List<Batch> batches, Conventions conventions) {
         Batch first = batches.get(0);
         Column[] columns = new Column[first.width()];
         Arrays.setAll(
@@ -26,7 +28,9 @@ public final class Batches {
         long[] rows = batches.stream()
                 .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
                 .toArray();
-        return new Batch(rows.length, columns, index -> rows[index], first.conventions(), new Evidence(0));
+        Evidence evidence = new Evidence(0);
+        batches.forEach(batch -> evidence.footer.putAll(batch.evidence().footer));
+        return new Batch(rows.length, columns, index -> rows[index], conventions, evidence);
     }
 
     public static void write(Batch batch, Encoder out) {
@@ -49,7 +53,7 @@ public final class Batches {
 
     private static void write(Column column, Encoder out) {
         if (column instanceof Keys keys) {
-            out.writeLong(Form.KEYS.ordinal());
+            out.writeLong((keys.byInstant ? Form.KEYS_BY_INSTANT : Form.KEYS).ordinal());
             out.writeLong(keys.width());
             for (int part = 0; part < keys.width(); part++) {
                 write(keys.part(part), out);
@@ -78,8 +82,9 @@ public final class Batches {
         Column[] columns = new Column[in.readCount()];
         for (int slot = 0; slot < columns.length; slot++) {
             Form form = Form.values()[in.readBelow(outermost ? Form.values().length : Form.KEYS.ordinal())];
-            if (form == Form.KEYS) {
-                columns[slot] = new Keys(size, conventions, readColumns(in, size, conventions, false));
+            if (form == Form.KEYS || form == Form.KEYS_BY_INSTANT) {
+                columns[slot] = new Keys(
+                        size, conventions, form == Form.KEYS_BY_INSTANT, readColumns(in, size, conventions, false));
             } else {
                 ObjectColumn values = ObjectColumn.of(size, row -> in.readValue());
                 columns[slot] = form == Form.NUMBERS

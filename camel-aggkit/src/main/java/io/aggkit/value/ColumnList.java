@@ -10,16 +10,29 @@ import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /** A column as an ordinary list. Each row is made once, when it is first looked at. */
-public final class ColumnList extends AbstractList<@Nullable Object> implements RandomAccess, Serializable {
+public final class ColumnList extends AbstractList<@Nullable Object>
+        implements RandomAccess, Serializable, Reading.Known {
     @Serial
     private static final long serialVersionUID = 1L;
 
     private transient List<@Nullable Object> made;
     private transient @Nullable Column source;
 
+    private final transient @Nullable Reading reading;
+
     public ColumnList(Column source) {
+        this(source, null);
+    }
+
+    public ColumnList(Column source, @Nullable Reading reading) {
+        this.reading = reading;
         this.source = source;
         this.made = Arrays.asList(new Object[source.size()]);
+    }
+
+    @Override
+    public @Nullable Reading reading() {
+        return reading;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.aggkit.value;
 
+import java.time.temporal.Temporal;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -7,11 +8,53 @@ import org.jspecify.annotations.Nullable;
  * How the data spells missing values, numbers and dates.
  *
  * @param decimalMark {@code '.'}, {@code ','} or {@link #UNDECLARED}
+ * @param opening the first rows of the input that is being read
+ * @param column the column or expression whose values are being read
  */
-public record Conventions(boolean blankIsMissing, Set<String> missing, char decimalMark, Dates dates, Limits limits) {
+public record Conventions(
+        boolean blankIsMissing,
+        Set<String> missing,
+        char decimalMark,
+        Dates dates,
+        Limits limits,
+        Opening opening,
+        String column) {
     public static final char UNDECLARED = 0;
     public static final Conventions DEFAULT =
             new Conventions(true, Set.of(), UNDECLARED, Dates.of(null), Limits.DEFAULT);
+
+    public Conventions(boolean blankIsMissing, Set<String> missing, char decimalMark, Dates dates, Limits limits) {
+        this(blankIsMissing, missing, decimalMark, dates, limits, Opening.NONE, "");
+    }
+
+    /** For the input that begins with these rows. */
+    public Conventions with(Opening rows) {
+        return rows.equals(opening)
+                ? this
+                : new Conventions(blankIsMissing, missing, decimalMark, dates, limits, rows, "");
+    }
+
+    /** For the values of one column or expression. */
+    public Conventions of(String name) {
+        return opening.equals(Opening.NONE)
+                ? this
+                : new Conventions(blankIsMissing, missing, decimalMark, dates, limits, opening, name);
+    }
+
+    /** What these leave open is as the earlier step had it. */
+    public Conventions after(Conventions earlier) {
+        return new Conventions(
+                blankIsMissing,
+                missing.isEmpty() ? earlier.missing : missing,
+                decimalMark == UNDECLARED ? earlier.decimalMark : decimalMark,
+                dates.after(earlier.dates),
+                limits);
+    }
+
+    /** See {@link Dates#parse}. */
+    public @Nullable Temporal time(String text) {
+        return dates.parse(text, opening, column);
+    }
 
     /** The value, or null if it is missing. */
     public @Nullable Object clean(@Nullable Object value) {

@@ -24,6 +24,7 @@ import java.util.Calendar;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,7 +51,8 @@ public final class Dates {
     private static final String CLOCK = "(?<hour>\\d\\d?)(?=:| ?[ap]\\.?m)"
             + "(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9})\\d*)?)?)?"
             + "(?: ?(?<half>[ap])\\.?m\\.?)?";
-    private static final String ZONE = "(?: ?(?<utc>Z|UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?(?:\\[[\\w/+-]+])?)";
+    private static final String ZONE =
+            "(?: ?(?<utc>Z|UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?(?:\\[(?<region>[\\w/+-]+)])?(?: ?\\(?(?<name>(?-i:[A-Z]{2,4}T|MES?Z|MSK|WIB))\\)?)?)";
     private static final String TIME = "(?:(?:T|:|,? +(?:at )?)" + CLOCK + ZONE + ")?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\\.?,? +)?";
     private static final String MONTH_NAME = "(?<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?"
@@ -73,13 +75,20 @@ public final class Dates {
             form(MONTH_NAME + GAP + YEAR),
             form(YEAR + GAP + MONTH_NAME));
     private static final Pattern TIME_OF_DAY = form(CLOCK);
+    private static final Pattern YEAR_LAST =
+            form(WEEKDAY + "(?<first>" + SOME_DAY + ")(?<mark>[-/.])(?<next>" + SOME_DAY + ")\\k<mark>" + YEAR + TIME);
+    private static final Pattern WORD = Pattern.compile("(?<![\\w/])[A-Z]{3,4}(?![\\w/+-])");
+    private static final int MONTHS_IN_YEAR = 12;
     private static final Pattern TWO_WAYS = form(WEEKDAY + "(?:" + SOME_DAY + "(?<mark>[-/.])" + SOME_DAY
             + "\\k<mark>(?:\\d\\d){1,2}|\\d\\d?[-/ ]" + MONTH_NAME + "[-/ ]\\d\\d)" + TIME);
 
     private final @Nullable String dateFormat;
     private final @Nullable DateTimeFormatter declared;
 
-    private Dates(@Nullable String dateFormat, @Nullable DateTimeFormatter declared) {
+    private final @Nullable ZoneId timeZone;
+
+    private Dates(@Nullable String dateFormat, @Nullable DateTimeFormatter declared, @Nullable ZoneId timeZone) {
+        this.timeZone = timeZone;
         this.dateFormat = dateFormat;
         this.declared = declared;
     }
@@ -87,7 +96,7 @@ public final class Dates {
     /** @param dateFormat a {@link DateTimeFormatter} pattern that is tried before the built-in forms */
     public static Dates of(@Nullable String dateFormat) {
         if (dateFormat == null) {
-            return new Dates(null, null);
+            return new Dates(null, null, null);
         }
         try {
             DateTimeFormatter formatter = new DateTimeFormatterBuilder()
@@ -98,13 +107,58 @@ public final class Dates {
                     .toFormatter(Locale.ENGLISH)
                     .withResolverStyle(ResolverStyle.STRICT);
             resolve(formatter.parse(formatter.format(SAMPLE)));
-            return new Dates(dateFormat, formatter);
+            return new Dates(dateFormat, formatter, null);
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new AggkitException(
                     "dateFormat=" + dateFormat + " is not a pattern for a date or time: " + e.getMessage()
                             + ". Write it like dd/MM/yyyy HH:mm:ss",
                     e);
         }
+    }
+
+    /** @param name of a region such as Europe/Berlin, or an offset; null for UTC */
+    public Dates inZone(@Nullable String name) {
+        if (name == null) {
+            return this;
+        }
+        String known = ZoneId.getAvailableZoneIds().stream()
+                .filter(name.strip()::equalsIgnoreCase)
+                .findAny()
+                .orElse(name.strip());
+        try {
+            return new Dates(dateFormat, declared, ZoneId.of(known));
+        } catch (DateTimeException e) {
+            throw new AggkitException(
+                    "Option timeZone takes a zone such as Europe/Berlin or an offset such as +02:00, not "
+                            + Values.quote(name) + "." + Names.suggestion(name, ZoneId.getAvailableZoneIds()),
+                    e);
+        }
+    }
+
+    Dates after(Dates earlier) {
+        Dates patterned = declared != null ? this : earlier;
+        return new Dates(patterned.dateFormat, patterned.declared, timeZone != null ? timeZone : earlier.timeZone);
+    }
+
+    /** The zone of date functions, of periods, and of times without an offset. */
+    public ZoneId zone() {
+        return timeZone == null ? ZoneOffset.UTC : timeZone;
+    }
+
+    public boolean hasZone() {
+        return timeZone != null;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Dates dates
+                && Objects.equals(dateFormat, dates.dateFormat)
+                && Objects.equals(timeZone, dates.timeZone);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(dateFormat, timeZone);
     }
 
     public boolean isDeclared() {
@@ -117,18 +171,36 @@ public final class Dates {
      * @throws UnusableValue if it reads two ways, or there is no such day
      */
     public @Nullable Temporal parse(String text) {
+        return parse(text, Opening.NONE, "");
+    }
+
+    /** The opening rows of its column may tell the order of day and month. */
+    @Nullable
+    Temporal parse(String text, Opening opening, String column) {
         String spelled = Conventions.trim(text);
         try {
             if (declared != null && matches(declared, spelled)) {
-                return resolve(declared.parse(spelled));
+                return withZoneName(resolve(declared.parse(spelled)), spelled);
             }
             Temporal iso = commonIso(spelled);
-            return iso != null || !mayBeDate(spelled) ? iso : anyForm(spelled.replace('\u202f', ' '));
+            return iso != null || !mayBeDate(spelled) ? iso : anyForm(spelled.replace('\u202f', ' '), opening, column);
         } catch (DateTimeException e) {
             throw new UnusableValue(
                     "is not a possible date" + (declared == null ? "" : " with dateFormat=" + dateFormat)
                             + ". Check dateFormat; if it stands for no value, name it in missing; if it is text, cast it to varchar");
         }
+    }
+
+    /** Java takes PDT for a region, whose offset changes, and picks one of the meanings of IST. */
+    private Temporal withZoneName(Temporal time, String text) {
+        if (time instanceof OffsetDateTime zoned && String.valueOf(dateFormat).indexOf('z') >= 0) {
+            for (Matcher word = WORD.matcher(text); word.find(); ) {
+                if (ZoneNames.isOne(word.group())) {
+                    return zoned.withOffsetSameLocal(ZoneNames.offsetOf(word.group(), zoned.toLocalDateTime(), zone()));
+                }
+            }
+        }
+        return time;
     }
 
     private static boolean matches(DateTimeFormatter formatter, String text) {
@@ -239,7 +311,7 @@ public final class Dates {
         return digits > 0 && (mark || endsLikeTime || (digits >= 4 && text.length() - digits > 1));
     }
 
-    private @Nullable Temporal anyForm(String text) {
+    private @Nullable Temporal anyForm(String text, Opening opening, String column) {
         for (Pattern form : DAYS) {
             Matcher parts = form.matcher(text);
             if (parts.matches()) {
@@ -256,14 +328,52 @@ public final class Dates {
         if (clock.matches()) {
             return time(clock);
         }
+        Matcher numbers = YEAR_LAST.matcher(text);
+        LocalDate day = declared == null && numbers.matches()
+                ? yearLast(numbers, opening.proved(column, Opening.ORDERS))
+                : null;
+        if (day != null) {
+            return withTime(day, numbers);
+        }
         if (TWO_WAYS.matcher(text).matches()) {
-            throw new UnusableValue(
+            throw UnusableValue.ambiguous(
                     declared == null
                             ? "is a date whose order of day, month and year is not known. Set dateFormat, such as"
                                     + " dd/MM/yyyy or MM/dd/yyyy; if it is text, cast it to varchar"
                             : "does not match dateFormat=" + dateFormat);
         }
         return null;
+    }
+
+    /** Null if it reads two ways. */
+    private static @Nullable LocalDate yearLast(Matcher parts, int settled) {
+        int first = Integer.parseInt(parts.group("first"));
+        int next = Integer.parseInt(parts.group("next"));
+        int order = settled | orderOf(first, next);
+        if (order == Opening.ORDERS) {
+            throw UnusableValue.ambiguous("is among dates that have the day first, and dates that have the month first."
+                    + " Set dateFormat, such as dd/MM/yyyy or MM/dd/yyyy, to see which rows differ");
+        }
+        int year = Integer.parseInt(parts.group("year"));
+        if (order == Opening.MONTH_FIRST) {
+            return LocalDate.of(year, first, next);
+        }
+        return order == Opening.DAY_FIRST || first == next ? LocalDate.of(year, next, first) : null;
+    }
+
+    private static int orderOf(int first, int next) {
+        return (first > MONTHS_IN_YEAR) == (next > MONTHS_IN_YEAR)
+                ? 0
+                : first > next ? Opening.DAY_FIRST : Opening.MONTH_FIRST;
+    }
+
+    /** The one order of day and month in which the text is a date, else 0. */
+    static int provedOrder(String text) {
+        Matcher parts =
+                mayBeDate(text) ? YEAR_LAST.matcher(Conventions.trim(text).replace('\u202f', ' ')) : null;
+        return parts != null && parts.matches()
+                ? orderOf(Integer.parseInt(parts.group("first")), Integer.parseInt(parts.group("next")))
+                : 0;
     }
 
     private static YearMonth month(Matcher parts) {
@@ -277,7 +387,7 @@ public final class Dates {
         return YearMonth.of(year, Integer.parseInt(spelled));
     }
 
-    private static Temporal withTime(LocalDate date, Matcher parts) {
+    private Temporal withTime(LocalDate date, Matcher parts) {
         if (parts.group("hour") == null) {
             return date;
         }
@@ -287,7 +397,13 @@ public final class Dates {
         }
         String offset = parts.group("offset");
         if (offset == null && parts.group("utc") == null) {
-            return date.atTime(time);
+            LocalDateTime local = date.atTime(time);
+            if (parts.group("name") != null) {
+                return local.atOffset(ZoneNames.offsetOf(parts.group("name"), local, zone()));
+            }
+            return parts.group("region") == null
+                    ? local
+                    : local.atZone(ZoneId.of(parts.group("region"))).toOffsetDateTime();
         }
         return OffsetDateTime.of(date, time, offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
     }
@@ -352,12 +468,29 @@ public final class Dates {
                 : value.toInstant().atOffset(ZoneOffset.UTC);
     }
 
-    /** The moment of a date, with or without a time. One without an offset counts as UTC. */
-    public static Instant instant(Temporal time) {
+    /** The moment of a date, with or without a time. One without an offset is in the {@linkplain #zone zone}. */
+    public Instant instant(Temporal time) {
+        return time instanceof OffsetDateTime moment
+                ? moment.toInstant()
+                : zoned(time).toInstant();
+    }
+
+    /** A date or a timestamp as it is in the zone. */
+    public ZonedDateTime zoned(Temporal time) {
         if (time instanceof LocalDate date) {
-            return date.atStartOfDay().toInstant(ZoneOffset.UTC);
+            return date.atStartOfDay(zone());
         }
-        return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time);
+        return time instanceof LocalDateTime local
+                ? local.atZone(zone())
+                : Instant.from(time).atZone(zone());
+    }
+
+    /** What the clocks of the zone show at a date or a timestamp. */
+    public LocalDateTime local(Temporal time) {
+        if (time instanceof LocalDateTime local) {
+            return local;
+        }
+        return time instanceof LocalDate day ? day.atStartOfDay() : LocalDateTime.ofInstant(instant(time), zone());
     }
 
     /** ISO 8601. A time always has its seconds. */

@@ -229,7 +229,7 @@ public final class Decoder {
     private Rank readRank() {
         Rank.Kind kind = Rank.Kind.values()[readBelow(Rank.Kind.values().length)];
         Class<?> meaning = switch (kind) {
-            case NUMBER -> BigDecimal.class;
+            case NUMBER, PERCENTAGE -> BigDecimal.class;
             case DATE -> Instant.class;
             case TIME -> LocalTime.class;
             case TEXT -> String.class;

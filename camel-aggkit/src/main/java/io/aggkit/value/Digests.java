@@ -30,7 +30,7 @@ public final class Digests {
     /** The digest of each value of a column. One that is too deep for a key, or cannot be read, has a fixed one. */
     public static long[] of(Column column, Conventions conventions) {
         long[] digests = new long[column.size()];
-        KeyWriter writer = new KeyWriter(conventions);
+        KeyWriter writer = new KeyWriter(conventions, false);
         for (int row = 0; row < digests.length; row++) {
             try {
                 writer.size = 0;
@@ -39,7 +39,7 @@ public final class Digests {
                     digests[row] = mix(digests[row], writer.words[word]);
                 }
             } catch (AggkitException e) {
-                writer = new KeyWriter(conventions);
+                writer = new KeyWriter(conventions, false);
             }
         }
         return digests;

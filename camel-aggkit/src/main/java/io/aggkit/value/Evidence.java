@@ -3,7 +3,9 @@ package io.aggkit.value;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,11 @@ public final class Evidence {
 
     final byte[] sightings;
     final List<Mark> marks = new ArrayList<>();
+    private @Nullable Currencies currencies;
+
+    /** The rows that look like a footer, by their number in the input, each with the fault that it is if it is used. */
+    final Map<Long, AggkitException> footer = new TreeMap<>();
+
     Set<String> names = Set.of();
     boolean lacksColumn;
     /** Why a row cannot have the named columns that are read. */
@@ -79,5 +86,23 @@ public final class Evidence {
 
     public void forgetMarks() {
         marks.clear();
+    }
+
+    void noteCurrency(String column, String unit) {
+        currencies = currencies == null ? new Currencies() : currencies;
+        currencies.add(column, unit);
+    }
+
+    /** See {@link Currencies#entries}. */
+    public List<String> currencies() {
+        return currencies == null ? List.of() : currencies.entries();
+    }
+
+    public void noteFooter(long row, AggkitException fault) {
+        footer.put(row, fault);
+    }
+
+    public boolean hasFooter() {
+        return !footer.isEmpty();
     }
 }

@@ -18,8 +18,9 @@ public final class Key {
         this.hash = hash;
     }
 
+    /** The key of a value's plain spelling, which no time zone changes. */
     public static Key of(@Nullable Object value, Conventions conventions) {
-        return new Keys(1, conventions, ObjectColumn.repeat(value, 1)).get(0);
+        return new Keys(1, conventions, false, ObjectColumn.repeat(value, 1)).get(0);
     }
 
     public static Key read(Decoder in) {

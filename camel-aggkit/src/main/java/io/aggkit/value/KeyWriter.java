@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.time.temporal.Temporal;
@@ -42,10 +43,16 @@ final class KeyWriter {
     /** Set when a text was written in another spelling than it came in. */
     boolean respelled;
 
+    boolean hasLocalTime;
+
     private final Conventions conventions;
     private int depth;
 
-    KeyWriter(Conventions conventions) {
+    /** Whether a timestamp without an offset is written as its instant. Format 1 wrote its plain spelling. */
+    private final boolean byInstant;
+
+    KeyWriter(Conventions conventions, boolean byInstant) {
+        this.byInstant = byInstant;
         this.conventions = conventions;
     }
 
@@ -63,6 +70,9 @@ final class KeyWriter {
             value(rank.value());
         } else if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
             text(Values.text(Instant.from((Temporal) value)));
+        } else if (byInstant && Dates.temporal(value) instanceof LocalDateTime local) {
+            hasLocalTime = true;
+            text(Values.text(conventions.dates().instant(local)));
         } else if (value instanceof JsonNode node && node.isValueNode() && Json.plain(node) != node) {
             value(Json.plain(node));
         } else if (Shape.of(value).isSingleValue()) {

@@ -20,14 +20,34 @@ public final class Keys extends Column {
     private final Column[] parts;
     private final Conventions conventions;
 
+    /** False for keys that format 1 stored. */
+    final boolean byInstant;
+
+    private final boolean hasLocalTime;
+    private @Nullable Keys asSpelled;
+
     public Keys(int size, Conventions conventions, Column... parts) {
+        this(size, conventions, true, parts);
+    }
+
+    Keys(int size, Conventions conventions, boolean byInstant, Column... parts) {
+        this.byInstant = byInstant;
         this.parts = parts;
         this.conventions = conventions;
         starts = new int[size + 1];
         hashes = new int[size];
-        KeyWriter writer = new KeyWriter(conventions);
+        KeyWriter writer = new KeyWriter(conventions, byInstant);
         words = writeWords(writer);
         respelled = writer.respelled;
+        hasLocalTime = writer.hasLocalTime;
+    }
+
+    /** The same keys, in which a timestamp without an offset is its plain spelling and not its instant. */
+    public Keys asSpelled() {
+        if (asSpelled == null) {
+            asSpelled = hasLocalTime ? new Keys(size(), conventions, false, parts) : this;
+        }
+        return asSpelled;
     }
 
     private long[] writeWords(KeyWriter writer) {
@@ -137,6 +157,6 @@ public final class Keys extends Column {
     public Keys select(int[] rows) {
         Column[] selected = new Column[parts.length];
         Arrays.setAll(selected, place -> parts[place].select(rows));
-        return new Keys(rows.length, conventions, selected);
+        return new Keys(rows.length, conventions, byInstant, selected);
     }
 }

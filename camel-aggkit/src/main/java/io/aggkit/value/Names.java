@@ -52,21 +52,35 @@ public final class Names {
                 + " The columns are " + listed + (columns.size() > MOST_LISTED ? ", ..." : ""));
     }
 
-    /** " Did you mean 'x'?" for the nearest candidate, or nothing if none is near. */
+    /** " Did you mean 'x'?" for the nearest candidate, or nothing if none is close. A nested one may match by its last part. */
     public static String suggestion(String name, Collection<String> candidates) {
         String typed = loose(name);
-        int nearest = Math.max(2, typed.length() / 2) + 1;
+        int nearest = Math.max(1, (typed.length() - typed.lastIndexOf('.')) / 4) + 1;
         String suggestion = "";
         for (String candidate : candidates) {
-            if (Math.abs(candidate.length() - typed.length()) <= nearest) {
-                int distance = editDistance(typed, loose(candidate));
-                if (distance < nearest) {
-                    nearest = distance;
-                    suggestion = " Did you mean " + Values.quote(candidate) + "?";
-                }
+            String known = loose(candidate);
+            int distance =
+                    Math.min(distance(typed, known), distance(typed, known.substring(known.lastIndexOf('.') + 1)));
+            if (distance < nearest) {
+                nearest = distance;
+                suggestion = " Did you mean " + Values.quote(candidate) + "?";
             }
         }
         return suggestion;
+    }
+
+    /** Swapped letters, and words that are joined in another way, are one slip. Short names need more in common. */
+    private static int distance(String typed, String known) {
+        if (typed.equals(known)) {
+            return 0;
+        }
+        if (isNearMiss(typed, known)) {
+            return 1;
+        }
+        int longest = Math.max(typed.length(), known.length());
+        boolean far =
+                Math.abs(typed.length() - known.length()) > typed.length() / 2 || longest < SHORTEST_WITH_SLIP - 1;
+        return far ? Integer.MAX_VALUE : editDistance(typed, known);
     }
 
     /**

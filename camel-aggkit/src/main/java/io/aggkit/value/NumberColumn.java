@@ -2,6 +2,7 @@ package io.aggkit.value;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,10 @@ public final class NumberColumn extends Column {
     int firstWord = -1;
     int firstWithPoint = -1;
     int firstWithComma = -1;
+
+    /** The first row with each currency. */
+    Map<String, Integer> currencies = Map.of();
+
     private @Nullable BigDecimal @Nullable [] big;
 
     public NumberColumn(int size) {

@@ -2,10 +2,12 @@ package io.aggkit.value;
 
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a {@link NumberColumn}. The common spellings take no object; {@link Numbers} reads the rest. */
 final class NumberReader {
+    private static final int GROUP_DIGITS = 3;
     private static final int QUICK_DOUBLE_SCALE = 6;
     private static final double QUICK_DOUBLE_FACTOR = 1e6;
     private static final double QUICK_DOUBLE_BOUND = 1e15;
@@ -13,6 +15,7 @@ final class NumberReader {
     private final NumberColumn column;
     private final Conventions conventions;
     private final char declaredMark;
+    private @Nullable Boolean readsPointsPlainly;
 
     NumberReader(int size, Conventions conventions) {
         this.column = new NumberColumn(size);
@@ -64,7 +67,9 @@ final class NumberReader {
             return true;
         }
         int decimals = length - wholeDigits - 1;
-        if (wholeDigits == 0 || wholeDigits == Long.BYTES || !isDecimalMark(utf8[start + wholeDigits], decimals)) {
+        if (wholeDigits == 0
+                || wholeDigits == Long.BYTES
+                || !isDecimalMark(utf8[start + wholeDigits], wholeDigits, decimals)) {
             return false;
         }
         long fraction = Digits.at(utf8, start + wholeDigits + 1);
@@ -89,7 +94,7 @@ final class NumberReader {
             int digit = utf8[at] - '0';
             if (digit >= 0 && digit <= 9) {
                 digits = digits * 10 + digit;
-            } else if (mark < 0 && isDecimalMark(utf8[at], end - at - 1)) {
+            } else if (mark < 0 && isDecimalMark(utf8[at], at - first, end - at - 1)) {
                 mark = at;
             } else {
                 break;
@@ -109,6 +114,7 @@ final class NumberReader {
         for (int row = 0; row < part.size(); row++) {
             column.copy(start + row, part, row);
         }
+        part.currencies.forEach((unit, row) -> noteCurrency(start + row, unit));
         if (part.hasWords()) {
             word(start + part.firstWord);
         }
@@ -120,11 +126,19 @@ final class NumberReader {
         }
     }
 
-    private boolean isDecimalMark(byte c, int decimals) {
-        return decimals > 0
-                && (declaredMark == Conventions.UNDECLARED
-                        ? c == '.' || (c == ',' && decimals != 3)
-                        : c == declaredMark);
+    private boolean isDecimalMark(byte c, int wholeDigits, int decimals) {
+        if (decimals == 0 || declaredMark != Conventions.UNDECLARED) {
+            return decimals > 0 && c == declaredMark;
+        }
+        boolean mayBeThousands = decimals == GROUP_DIGITS && wholeDigits <= GROUP_DIGITS;
+        return mayBeThousands ? (c == '.' && readsPointsPlainly()) : (c == '.' || c == ',');
+    }
+
+    private boolean readsPointsPlainly() {
+        if (readsPointsPlainly == null) {
+            readsPointsPlainly = conventions.opening().readsPointsPlainly(conventions.column());
+        }
+        return readsPointsPlainly;
     }
 
     /** A decimal of at most 15 digits that rounds to this double is its shortest spelling. */
@@ -150,6 +164,10 @@ final class NumberReader {
         }
         BigDecimal number;
         try {
+            if (value instanceof CharSequence text) {
+                readSpelled(row, SpelledNumber.parse(text.toString(), conventions));
+                return;
+            }
             number = numberOf(value, conventions);
         } catch (UnusableValue e) {
             // The row may never be used; whoever uses it asks numberOf for the reason.
@@ -161,10 +179,26 @@ final class NumberReader {
             column.setBig(row, number.setScale(0));
         } else {
             column.set(row, number);
-            if (value instanceof String text && (text.indexOf(',') >= 0 || text.indexOf('.') >= 0)) {
-                noteMark(row, text.indexOf(',') >= 0);
-            }
         }
+    }
+
+    private void readSpelled(int row, @Nullable SpelledNumber number) {
+        if (number == null || number.isPercentage()) {
+            word(row);
+            return;
+        }
+        column.set(row, number.value());
+        if (number.mark() != Conventions.UNDECLARED) {
+            noteMark(row, number.mark() == ',');
+        }
+        if (!number.unit().isEmpty()) {
+            noteCurrency(row, number.unit());
+        }
+    }
+
+    private void noteCurrency(int row, String unit) {
+        column.currencies = column.currencies.isEmpty() ? new LinkedHashMap<>() : column.currencies;
+        column.currencies.putIfAbsent(unit, row);
     }
 
     static @Nullable BigDecimal numberOf(Object value, Conventions conventions) {

@@ -4,10 +4,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the columns that a definition reads out of rows of any {@link Shape}. */
 public record Projection(List<Input> inputs, Conventions conventions) {
+    /** How far below a row the names of its fields are gathered, for suggestions. */
+    public static final int NESTED_NAMES_DEPTH = 3;
+
+    private static final Pattern POINT_OR_THOUSANDS = Pattern.compile("\\D{0,3}[1-9]\\d{0,2}\\.\\d{3}\\D{0,3}");
+
+    public Projection with(Conventions others) {
+        return new Projection(inputs, others);
+    }
 
     public boolean readsWholeRow() {
         return inputs.contains(Input.Whole.ROW);
@@ -71,9 +80,47 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         }
         for (int row = 0; evidence.lacksColumn && row < size; row++) {
             Object value = rows.get(row);
-            Shape.of(value).forEach(value, (name, cell) -> evidence.name(name));
+            noteNames("", value, evidence, row == 0 ? NESTED_NAMES_DEPTH : 0);
         }
         return new Batch(size, columns, origin, conventions, evidence);
+    }
+
+    private static void noteNames(String parent, @Nullable Object row, Evidence evidence, int depth) {
+        Shape.of(row).forEach(row, (name, cell) -> {
+            evidence.name(parent + name);
+            if (depth > 0 && (cell instanceof Map || cell instanceof Record)) {
+                noteNames(parent + name + ".", cell, evidence, depth - 1);
+            }
+        });
+    }
+
+    /**
+     * For rows that are read only later, apart from their input.
+     *
+     * @throws AggkitException if a value of the batch would then mean something else
+     */
+    public void requireSameMeaning(Batch batch) {
+        Conventions own = batch.conventions();
+        if (!own.dates().zone().equals(conventions.dates().zone())) {
+            throw new AggkitException(
+                    "The step before has timeZone=" + own.dates().zone() + ". Set it on this step too");
+        }
+        for (int slot = 0;
+                conventions.decimalMark() == Conventions.UNDECLARED && !own.equals(conventions) && slot < inputs.size();
+                slot++) {
+            for (int row = 0; inputs.get(slot) instanceof Input.Field field && row < batch.size(); row++) {
+                if (batch.column(slot).get(row) instanceof String text
+                        && POINT_OR_THOUSANDS.matcher(text).matches()
+                        && (own.decimalMark() == ','
+                                || (own.decimalMark() != '.' && !own.opening().readsPointsPlainly(field.name())))) {
+                    throw batch.badValue(
+                            row,
+                            field.name(),
+                            text,
+                            "may hold a thousands separator. Set decimalMark to . or , on this step");
+                }
+            }
+        }
     }
 
     /** A map's missing values come out as null. Records and beans are the user's own, and pass as they are. */

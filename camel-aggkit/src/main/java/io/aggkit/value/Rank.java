@@ -17,7 +17,8 @@ public record Rank(Kind kind, Object meaning, Object value) {
         DATE("a date"),
         TIME("a time of day"),
         TEXT("text"),
-        OTHER("another type");
+        OTHER("another type"),
+        PERCENTAGE("a percentage");
 
         private final String description;
 
@@ -28,17 +29,19 @@ public record Rank(Kind kind, Object meaning, Object value) {
 
     /** @throws UnusableValue if the value reads two ways or has no order */
     public static Rank of(Object value, Conventions conventions) {
-        Temporal time = value instanceof String text ? conventions.dates().parse(text) : Dates.temporal(value);
+        Temporal time = value instanceof String text ? conventions.time(text) : Dates.temporal(value);
         if (time != null) {
             return time instanceof LocalTime
                     ? new Rank(Kind.TIME, time, value)
-                    : new Rank(Kind.DATE, Dates.instant(time), value);
+                    : new Rank(Kind.DATE, conventions.dates().instant(time), value);
         }
         if (NumberReader.numberOf(value, conventions) != null) {
             return Objects.requireNonNull(at(ObjectColumn.repeat(value, 1).readNumbers(conventions), 0));
         }
         if (value instanceof CharSequence || value instanceof Character) {
-            return verbatim(value.toString());
+            String text = value.toString();
+            SpelledNumber share = text.indexOf('%') < 0 ? null : SpelledNumber.parse(text, conventions);
+            return share == null ? verbatim(text) : new Rank(Kind.PERCENTAGE, share.value(), text);
         }
         if (value instanceof Comparable) {
             return new Rank(Kind.OTHER, value, value);

@@ -1,5 +1,6 @@
 package io.aggkit.value;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,12 @@ public final class RowColumn extends Column {
 
     public Column column(int place) {
         return columns.get(place);
+    }
+
+    RowColumn withColumn(int place, Column column) {
+        List<Column> changed = new ArrayList<>(columns);
+        changed.set(place, column);
+        return new RowColumn(schema, changed, size);
     }
 
     @Override

@@ -4,13 +4,15 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the faults that only a whole input shows: a column in no row, and a column with both decimal marks. */
+/** Finds the faults that only a whole input shows: a column in no row, and a column with both decimal marks or two currencies. */
 public final class Survey {
     private final List<Input> inputs;
     private final Evidence seen;
     private final Map<String, Character> markOfColumn = new LinkedHashMap<>();
+    private final Currencies currencies = new Currencies();
     private boolean anyRow;
 
     public Survey(List<Input> inputs) {
@@ -32,6 +34,7 @@ public final class Survey {
 
     /** Takes in the decimal marks of the numbers that were read from a batch so far, or none if they conflict. */
     public void addMarks(Batch batch) {
+        batch.evidence().currencies().forEach(currencies::add);
         List<Evidence.Mark> marks = batch.evidence().marks;
         if (marks.isEmpty()) {
             return;
@@ -52,6 +55,7 @@ public final class Survey {
     }
 
     public void forgetMarks() {
+        currencies.clear();
         if (!markOfColumn.isEmpty()) {
             markOfColumn.clear();
         }
@@ -80,7 +84,10 @@ public final class Survey {
     public void write(Encoder out) {
         out.writeBoolean(anyRow);
         out.writeBytes(seen.sightings);
-        out.writeAll(seen.names, out::writeText);
+        out.writeAll(
+                Stream.concat(seen.names.stream(), currencies.entries().stream())
+                        .toList(),
+                out::writeText);
         out.writeAll(markOfColumn.entrySet(), entry -> {
             out.writeText(entry.getKey());
             out.writeLong(entry.getValue());
@@ -90,7 +97,14 @@ public final class Survey {
     public void read(Decoder in) {
         anyRow = in.readBoolean();
         in.readBytes(seen.sightings);
-        in.repeat(() -> seen.name(in.readText()));
+        in.repeat(() -> {
+            String name = in.readText();
+            if (Currencies.isEntry(name)) {
+                currencies.restore(name);
+            } else {
+                seen.name(name);
+            }
+        });
         in.repeat(() -> markOfColumn.put(in.readText(), (char) in.readLong()));
     }
 }

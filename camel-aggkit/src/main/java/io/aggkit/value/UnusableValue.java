@@ -7,8 +7,21 @@ public final class UnusableValue extends AggkitException {
     @Serial
     private static final long serialVersionUID = 1L;
 
+    private boolean ambiguous;
+
     /** @param problem continues a sentence that starts with the value: "is not a date" */
     public UnusableValue(String problem) {
         super(problem);
+    }
+
+    /** For a value that reads two ways. Unlike one that does not fit, it is never taken for missing. */
+    static UnusableValue ambiguous(String problem) {
+        UnusableValue fault = new UnusableValue(problem);
+        fault.ambiguous = true;
+        return fault;
+    }
+
+    public boolean isAmbiguous() {
+        return ambiguous;
     }
 }

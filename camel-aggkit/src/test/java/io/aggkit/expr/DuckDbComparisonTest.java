@@ -219,6 +219,6 @@ class DuckDbComparisonTest {
         Temporal time = Dates.temporal(value);
         return time == null || time instanceof LocalTime
                 ? text
-                : Dates.instant(time).toString();
+                : Dates.of(null).instant(time).toString();
     }
 }

@@ -29,7 +29,7 @@ class CsvTest {
                 "\n\ncity,amount\n,\nBergen,1\n  \n,,,\nGraz,2\n\n",
                 "Sales\ncity,amount\nBergen,1\nGraz,2\n",
                 "Sales,\n,\ncity,amount\nBergen,1\nGraz,2\n",
-                "Sales, 2031\n\ncity,amount\nBergen,1\nGraz,2\n",
+                "# Sales, 2031\n\ncity,amount\nBergen,1\nGraz,2\n",
                 "Sales, by city\ncity;amount\nBergen;1\nGraz;2\n",
                 "\"Sales\" by city\nmade on Monday\n\ncity,amount\nBergen,1\nGraz,2\n",
                 "sep=;\ncity;amount\nBergen;1\nGraz;2\n",
@@ -127,7 +127,9 @@ class CsvTest {
         String text = "city,note,note,amount\nBergen,a,b,1\n";
         assertThat(csv(TOTALS, text)).isEqualTo("[{'city':'Bergen','total':1}]");
         assertThatThrownBy(() -> csv("group?by=note", text)).hasMessageContaining("'note' stands twice");
-        assertThatThrownBy(() -> csv("list", text)).hasMessageContaining("'note' stands twice");
+        assertThat(csv("list", text)).isEqualTo("[{'city':'Bergen','note':'a','note_2':'b','amount':'1'}]");
+        assertThat(csv("group?by=note_1, note_2&select=count(*) as n", text))
+                .isEqualTo("[{'note_1':'a','note_2':'b','n':1}]");
     }
 
     @Test

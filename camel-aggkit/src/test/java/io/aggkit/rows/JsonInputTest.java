@@ -61,12 +61,48 @@ class JsonInputTest {
     void anArrayThatIsCutShortOrFollowedByMoreIsRefused() {
         assertThatThrownBy(() -> json(TOTALS + "&format=json", "[\n" + ROW + ",\n" + ROW))
                 .hasMessageContaining("line 3");
-        assertThatThrownBy(() -> json(TOTALS + "&format=json", "[" + ROW + "]\n[]"))
+        assertThatThrownBy(() -> json(TOTALS + "&format=json", "[" + ROW + "]\n{}"))
                 .hasMessageContaining("line 2");
     }
 
     @Test
-    void oneObjectIsARowNotABody() {
-        assertThatThrownBy(() -> json(TOTALS + "&format=json", ROW)).hasMessageContainingAll("single row", "strategy");
+    void oneObjectIsARowOnlyIfItIsFlat() {
+        assertThat(json("list?format=json", "{\"a\": 1}")).isEqualTo("[{'a':1}]");
+        assertThatThrownBy(() -> json(TOTALS + "&format=json", ROW))
+                .hasMessageContainingAll("path", "'more.a'", "format=jsonl");
+        assertThat(json("group?select=count(*) as n&format=jsonl", ROW)).isEqualTo("[{'n':1}]");
+    }
+
+    @Test
+    void aPathNamesTheArraysOfRowsHoweverLongTheTextIs() {
+        String page = "{\"tags\": [1], \"Data\": {\"items\": [" + "{\"v\": 1},".repeat(9999)
+                + "{\"v\": 1}]}, \"next\": null}\n";
+        String sum = "group?select=sum(v) as v&maxRecordSize=100&format=json";
+        assertThat(json(sum + "&path=data.items", page + page)).isEqualTo("[{'v':20000}]");
+        assertThat(json(sum + "l&path=data.items", page + page)).isEqualTo("[{'v':20000}]");
+        assertThatThrownBy(() -> json(sum, page)).hasMessageContainingAll("path", "'tags', 'Data.items'");
+        assertThatThrownBy(() -> json(sum + "&path=items", page)).hasMessageContaining("Did you mean 'Data.items'?");
+        assertThatThrownBy(() -> json(sum + "&path=data.items", page + "{\"error\": 1}"))
+                .hasMessageContaining("no array at path");
+    }
+
+    @Test
+    void arraysMayFollowEachOtherButAreNoRowsOfJsonLines() {
+        String pages = "[{\"v\": 1}]\n[]\n[{\"v\": 2}, {\"v\": NaN}]";
+        assertThat(json("group?select=sum(v) as v&missing=NaN&format=json", pages))
+                .isEqualTo("[{'v':3}]");
+        assertThatThrownBy(() -> json("group?select=sum(v)&format=json", pages))
+                .hasMessageContainingAll("'NaN'", "missing");
+        assertThatThrownBy(() -> json("list?format=jsonl", pages)).hasMessageContainingAll("line 1", "format=json");
+        assertThat(json("list?format=jsonl", "[1, {}]")).isEqualTo("[[1,{}]]");
+    }
+
+    @Test
+    void aSuggestionIsCloseAndMayBeNested() {
+        String row = "{\"customer\": {\"address\": {\"city\": 1}}, \"cost\": 2}";
+        assertThatThrownBy(() -> json("group?by=city&select=count(*)&format=jsonl", row))
+                .hasMessageContaining("Did you mean 'customer.address.city'?");
+        assertThatThrownBy(() -> json("group?by=code&select=count(*)&format=jsonl", row))
+                .hasMessageNotContaining("Did you mean");
     }
 }

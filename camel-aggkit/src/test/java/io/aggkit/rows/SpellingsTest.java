@@ -39,8 +39,8 @@ class SpellingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             1,234 |
-            1,234.50 |
-            1.234.567 |
+            1.234 |
+            $1.234 |
             1.5 | &decimalMark=,
             1,5 | &decimalMark=.
             """)

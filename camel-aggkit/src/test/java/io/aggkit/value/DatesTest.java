@@ -93,7 +93,7 @@ class DatesTest {
             strings = {
                 "03/04/2024",
                 "3.4.24",
-                "25-12-2024",
+                "25-12-24",
                 "3/4/2024 9:00 PM",
                 "01-Mar-24",
                 "2024-02-30",
@@ -154,7 +154,7 @@ class DatesTest {
         assertThat(Dates.temporal(java.sql.Date.valueOf("2024-03-01"))).isEqualTo(LocalDate.of(2024, 3, 1));
         assertThat(Dates.temporal(Time.valueOf("10:20:30"))).isEqualTo(LocalTime.of(10, 20, 30));
         assertThat(Dates.temporal("2024-03-01")).isNull();
-        assertThat(Dates.instant(local.withNano(0))).isEqualTo(moment);
+        assertThat(Dates.of(null).instant(local.withNano(0))).isEqualTo(moment);
     }
 
     @Property(tries = 300, seed = "4")

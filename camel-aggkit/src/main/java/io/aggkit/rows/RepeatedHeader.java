@@ -1,0 +1,65 @@
+package io.aggkit.rows;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Knows the header when it stands again among the rows, as it does in files that were joined. */
+final class RepeatedHeader {
+    private static final int BOM_BYTES = 3;
+    private static final int FIRST_OF_BOM = 0xEF;
+    private static final int LOWER_CASE = 0x20;
+
+    /** The first cell that has a name, or -1. */
+    final int watched;
+
+    private final CsvLayout layout;
+    private final List<String> names;
+    private final byte[] name;
+
+    /** By a cell's first byte, a bit for each length at which it may be that name. */
+    private final long[] lengths = new long[1 << Byte.SIZE];
+
+    RepeatedHeader(CsvLayout layout) {
+        this.layout = layout;
+        this.names = layout.header().names();
+        List<String> cells = layout.header().cells();
+        this.watched = IntStream.range(0, cells.size())
+                .filter(place -> !cells.get(place).isEmpty())
+                .findFirst()
+                .orElse(-1);
+        this.name = (watched < 0 ? "?" : cells.get(watched)).getBytes(StandardCharsets.UTF_8);
+        lengths[name[0] & 0xFF] |= 1L << name.length;
+        lengths[(name[0] ^ LOWER_CASE) & 0xFF] |= 1L << name.length;
+        lengths[FIRST_OF_BOM] |= (1L << (name.length + BOM_BYTES)) | (1L << (name.length + BOM_BYTES + 2));
+    }
+
+    /** The quick test, for a cell without spaces or quotes around it. */
+    boolean mayStart(char first, int length) {
+        return ((lengths[first & 0xFF] >>> length) & 1) != 0;
+    }
+
+    /** Whether the watched cell ends as its name does. */
+    boolean mayBe(char[] buffer, int start, int end) {
+        int last = end > start && buffer[end - 1] == '"' ? end - 1 : end;
+        boolean same = last - start >= name.length && end - start <= name.length + BOM_BYTES + 2;
+        for (int back = 1; same && back <= name.length; back++) {
+            same = (buffer[last - back] | LOWER_CASE) == ((name[name.length - back] & 0xFF) | LOWER_CASE);
+        }
+        return same;
+    }
+
+    /** @throws BadLine if it has the header's names in another order */
+    boolean is(CsvLine line) {
+        List<String> own = line.names();
+        if (own.size() == 1) {
+            // A value may well be spelt like the name of its one column.
+            return line.cell(0).replace("\ufeff", "").equals(layout.header().cell(0)) && names.size() == 1;
+        }
+        if (!own.equals(names) && Set.copyOf(own).equals(Set.copyOf(names))) {
+            throw new BadLine(line.number(), "is the header again, in another order. Read the two tables apart");
+        }
+        return own.equals(names);
+    }
+}

@@ -1,0 +1,171 @@
+package io.aggkit.rows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.aggkit.value.Opening;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The forms in which banks, shops and spreadsheets write a table. */
+final class ExportsTest {
+    private static final String SUM = "group?select=sum(v) as v";
+    private static final String COUNT = "group?select=count(*) as n";
+
+    /** A slash between spaces stands for a line end. */
+    private static String run(String step, String lines) {
+        return Steps.csv(step, lines.replace(" / ", "\n").replace("~", "") + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '!', quoteCharacter = '`', textBlock = """
+            k,v / a,$954.38 / b,"$1,075.77" / c,($80.00) / d,-$1 / e,$-1 / f,$(1) ! 1947.15
+            k;v / a;1.893,98 € / b;481,16- / c;5,- € / d;EUR 1            ! 1418.82
+            k;v / a;1.234.567 / b;1.000                                    ! 1235567
+            k;v / a;2.150 / b;19,47                                        ! 2169.47
+            k;v / a;1.200 / b;0.5                                          ! 1.700
+            k,v / a,"1,200" / b,0.5                                        ! 1200.5
+            k,v / a,1.200 / b,2                                            ! 3.200
+            k,v / a,1 / K,V / b,2 / \ufeff"k","v" / c,3                    ! 6
+            k,v / Total,5 / a,1 / Total Wine,2                             ! 8
+            v,k / 1,a / 2,#3 / 4,# b                                       ! 7
+            """)
+    void numbersAreReadAsTheFileProves(String lines, String total) {
+        assertThat(run(SUM, lines)).isEqualTo("[{'v':" + total + "}]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '!', quoteCharacter = '`', textBlock = """
+            k;v / a;1.200 / b;900                      ! decimalMark  ! decimalMark=,    ! 2100
+            k|v|w / a|2.150|19,47                      ! decimalMark  ! decimalMark=,    ! 2150
+            k,v / a,1 / b,2 / Total,3                  ! footerLines=1 ! footerLines=1   ! 3
+            k,v / a,1 / b,2 / Total,3                  ! footerLines=0 ! footerLines=0   ! 6
+            k;v / a;1 / Summe:;1 / ~ / Stand: heute    ! footerLines=2 ! footerLines=2   ! 1
+            d,k,v / 1,a,1 / ,GRAND TOTAL (1 row),1     ! footerLines=1 ! footerLines=1   ! 1
+            k,v / a,1 / # note / b,2                   ! comment=#    ! comment=#        ! 3
+            k,v / a,1 / # 5 / b,2                      ! comment=none ! comment=none     ! 3
+            k,v / "a \\"b\\", c",1                     ! escape=\\    ! escape=\\        ! 1
+            k\tn\tv / a\t"x\t1 / b\t5"\t2              ! quote=none   ! quote=none       ! 3
+            k\tn\tv / a\t"x\t1 / b\t5"\t2              ! quote="      ! quote="          ! 2
+            k\tv / "a" b\t1                            ! quote=none   ! quote=none       ! 1
+            k,v / a,$5 / b,€7                          ! two currencies, $ and € ! where=k = 'a' ! 5
+            v / 1,234.5 / 2                            ! headerLine   ! headerLine=1     ! 1236.5
+            """)
+    void whatIsUnclearNamesTheOptionThatSettlesIt(String lines, String words, String option, String total) {
+        assertThatThrownBy(() -> run(SUM, lines)).hasMessageContaining(words);
+        assertThat(run(SUM + "&" + option, lines)).isEqualTo("[{'v':" + total + "}]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '!', quoteCharacter = '`', textBlock = """
+            #id,shop / 1,a / 2,b                                      !
+            #Exported by the till, desk 2 / k,v / a,1 / b,2           !
+            sep=^ / k^v / a^1 / b^2                                   !
+            "Account:";"1"; / "From:";"01.01.2024"; / ~ / "Day";"Payee";"Sum"; / "02.01.2024";"a";"1,5"; / "03.01.2024";"b";"2"; !
+            Results,, / team,2023,2024 / a,1,2 / b,3,4                !
+            team,2023,2024 / ~ / a,won,lost / b,lost,won              !
+            k,v,, / a,1,, / ~ / b,2,,checked                          !
+            name / Berg, Anna / Hill, Tom                             ! 1
+            For,Ann / Account,Current / ~ / k,v / a,1 / b,2           ! 4
+            Staff, / name,city / a,b / c,d                            ! 2
+            # x,y / 1,2 / 3,4                                         ! 1
+            """)
+    void theFirstLineIsTheHeaderUnlessTheFileShowsOtherwise(String lines, Integer headerLine) {
+        if (headerLine != null) {
+            assertThatThrownBy(() -> run(COUNT, lines)).hasMessageContainingAll("headerLine", "ine " + headerLine);
+        }
+        assertThat(run(COUNT + (headerLine == null ? "" : "&headerLine=" + headerLine), lines))
+                .isEqualTo("[{'n':2}]");
+    }
+
+    @Test
+    void aLineOfTotalsIsAFaultOnlyIfItReachesTheOperation() {
+        String text = "k,v / a,1 / b,2 / Total,3";
+        assertThat(run(SUM + "&where=k <> 'Total'", text)).isEqualTo("[{'v':3}]");
+        assertThat(run(SUM + "&where=row_number() < 3&sortInput=v", text)).isEqualTo("[{'v':3}]");
+        assertThatThrownBy(() -> run(SUM + "&where=row_number() < 3&sortInput=v desc", text))
+                .hasMessageContaining("footerLines");
+    }
+
+    @Test
+    void aHeaderInAnotherOrderIsRefused() {
+        assertThatThrownBy(() -> run(COUNT, "k,a,b / " + "x,1,2 / ".repeat(200) + "k,b,a / x,2,1"))
+                .hasMessageContainingAll("line 202", "another order");
+    }
+
+    @Test
+    void aLateCellOfAnUnnamedColumnIsKept() throws IOException {
+        String rows = "a,1,, / ".repeat(300) + "b,2,,late";
+        assertThat(run("list", "k,v,, / " + rows)).endsWith("{'k':'b','v':'2','c4':'late'}]");
+        assertThat(run("group?select=count(c4) as n", "k,v,, / " + rows)).isEqualTo("[{'n':1}]");
+        String ragged = "a,1\n".repeat(3000) + "b,2,late\n";
+        assertThat(run("group?header=false&select=count(c3) as n", ragged)).isEqualTo("[{'n':1}]");
+        assertThatThrownBy(() -> run("group?header=false&select=count(c4)", ragged))
+                .hasMessageContaining("no column 'c4'");
+        try (InputStream text = (InputStream)
+                Steps.run("list?format=csv&header=false&outputFormat=csv&outputType=StreamList", ragged)) {
+            assertThat(new String(text.readAllBytes(), StandardCharsets.UTF_8))
+                    .startsWith("c1,c2,c3\n")
+                    .endsWith("b,2,late\n");
+        }
+    }
+
+    @Test
+    void maxColumnsHoldsPastTheParsersOwnLimit() {
+        String names =
+                IntStream.rangeClosed(1, 20_000).mapToObj(place -> "n" + place).collect(Collectors.joining(","));
+        assertThat(run("group?select=sum(n20000) as v", names + " / " + "1,".repeat(19_999) + "7"))
+                .isEqualTo("[{'v':7}]");
+        assertThatThrownBy(() -> run(COUNT, names + ",more / 1")).hasMessageContaining("maxColumns");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {16, 1 << 16})
+    void onlyTheOpeningRowsProveAndALaterRowMustAgree(int chunkBytes) {
+        BiFunction<String, String, Object> read = (select, text) -> Steps.pipeline(
+                        "group?format=csv&select=" + select + " as v", Steps.chunksOf(chunkBytes))
+                .process(Source.of(text));
+        String between = "a;1\n".repeat(Opening.ROWS - 2);
+        assertThat(read.apply("sum(v)", "k;v\na;1.000\n" + between + "a;0,5\n")).hasToString("[{v=1998.5}]");
+        assertThatThrownBy(() -> read.apply("sum(v)", "k;v\na;1.000\na;1\n" + between + "a;0,5\n"))
+                .hasMessageContainingAll("1.000", "decimalMark");
+        assertThatThrownBy(() -> read.apply("sum(v)", "k;v\na;1.000\na;0,5\n" + between + "a;0.5\n"))
+                .hasMessageContainingAll("row 1001", "decimalMark");
+        String days = "d\n03/04/2024\n" + "25/03/2024\n".repeat(Opening.ROWS);
+        assertThat(read.apply("max(d)", days)).hasToString("[{v=03/04/2024}]");
+        assertThat(read.apply("month(first(d))", days)).hasToString("[{v=4}]");
+        assertThatThrownBy(() -> read.apply("max(d)", days + "03/25/2024\n"))
+                .hasMessageContainingAll("row 1002", "dateFormat");
+    }
+
+    @Test
+    void aCastLetsNothingUnclearThrough() {
+        assertThatThrownBy(() -> run("group?select=sum(try_cast(v as decimal))", "k;v / a;1,234 / b;x"))
+                .hasMessageContaining("decimalMark");
+        assertThatThrownBy(() -> run("group?select=sum(v::decimal)", "k,v / a,$1 / b,£2"))
+                .hasMessageContaining("two currencies");
+    }
+
+    @Test
+    void moneyAndPercentagesOrderByValue() {
+        String text = "k,v,r / a,$9.50,9% / b,$120.00,100% / c,$20,12.5%";
+        assertThat(run("group?select=max_by(k, v) as v, max(r) as r, count(*) filter (where r > '10%') as n", text))
+                .isEqualTo("[{'v':'b','r':'100%','n':2}]");
+        assertThatThrownBy(() -> run("group?select=sum(r)", text)).hasMessageContaining("'9%' is not a number");
+    }
+
+    @Test
+    void aDelimiterThatTheHeaderLacksIsRefused() {
+        assertThatThrownBy(() -> run("list?delimiter=;", "Sales / ~ / k,v / a,1"))
+                .hasMessageContaining("outputDelimiter");
+        assertThat(run("list?delimiter=;", "name / Berg, Anna")).isEqualTo("[{'name':'Berg, Anna'}]");
+    }
+}
