@@ -258,8 +258,15 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     /** False for the header. A fault is noted, and thrown when the record is known to be whole. */
     private boolean isRow() {
         try {
-            if ((signs & HEADER) != 0 && header.is(currentRecord())) {
-                return false;
+            if ((signs & HEADER) != 0) {
+                long lineAbove = rows == 0 ? 0 : origin.lineInChunk(rows - 1);
+                CsvLine above = lineAbove >= lineOfCursor && !layout.title().isEmpty() ? recordAt(lineAbove) : null;
+                if (header.is(recordAt(recordLine))) {
+                    if (above != null) {
+                        header.requireRow(above);
+                    }
+                    return false;
+                }
             }
             String problem = problem();
             faultOfLast = problem == null ? null : new BadLine(recordLine, problem);
@@ -269,12 +276,13 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         return true;
     }
 
-    private CsvLine currentRecord() {
-        cursor = Chunk.startOfLine(chars.chunk.bytes(), chars.chunk.length(), cursor, recordLine - lineOfCursor + 1);
-        lineOfCursor = recordLine;
+    /** The lines ascend from call to call. */
+    private CsvLine recordAt(long line) {
+        cursor = Chunk.startOfLine(chars.chunk.bytes(), chars.chunk.length(), cursor, line - lineOfCursor + 1);
+        lineOfCursor = line;
         return cursor == chars.chunk.length()
-                ? new CsvLine(recordLine, recordLine, false, List.of())
-                : layout.recordAt(chars.chunk, cursor, recordLine);
+                ? new CsvLine(line, line, false, List.of())
+                : layout.recordAt(chars.chunk, cursor, line);
     }
 
     private @Nullable String problem() {

@@ -1,13 +1,23 @@
 package io.aggkit.rows;
 
 import io.aggkit.value.AggkitException;
+import io.aggkit.value.Conventions;
+import io.aggkit.value.Dates;
+import io.aggkit.value.Limits;
+import io.aggkit.value.Numbers;
 import io.aggkit.value.SpelledNumber;
+import io.aggkit.value.UnusableValue;
 import io.aggkit.value.Values;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +34,13 @@ final class CsvFooter {
     private static final Pattern PLAIN_REST = Pattern.compile(
             "[ :*=]*|.*:.*| *[(0-9\\p{Ll}\\p{Sc}].*| [A-Z]{3}"
                     + "| (?iu:amounts?|sales|sum|revenue|costs?|value|result|due|all|general|g\u00e9n\u00e9ral|geral|generale|complessivo)");
+
+    private static final Pattern OTHER_LABEL = Pattern.compile(
+            "(?iu)(?:\\S+ ){1,2}(?:totals?|ergebnis|summe):?|overall|(?:closing|ending) balance:?|(?:end|schluss)saldo:?");
+
+    /** What may stand between a total and the end. */
+    private static final Pattern SUMMARY =
+            Pattern.compile("(?i)(?:average|avg|mean|median|count|min(?:imum)?|max(?:imum)?|vat|tax|mwst)\\b.*");
 
     private static final int WORDS_OF_A_NOTE = 3;
 
@@ -45,31 +62,98 @@ final class CsvFooter {
                                 + ", looks like " + (label != null ? "a line of totals" : "a note below the table")
                                 + ". Set footerLines="
                                 + (declared + last.size() - place) + " to drop it, or footerLines=0 to keep it"));
-            } else if (line.filled() > 1 && line.cells().stream().anyMatch(SpelledNumber::isOne)) {
+            } else if (line.filled() > 1
+                    && !SUMMARY.matcher(wordOf(line)).matches()
+                    && line.cells().stream().anyMatch(SpelledNumber::isOne)) {
                 break;
             }
         }
         return faults;
     }
 
-    private static @Nullable String labelOfTotal(CsvLine line, boolean setApart, CsvLayout layout) {
-        String word = line.cells().stream()
+    /** The rows that have the label of a total, and a number that is the sum of several rows right above them. */
+    static List<CsvLine> subtotals(List<CsvLine> rows, CsvLine header) {
+        List<CsvLine> found = new ArrayList<>();
+        int start = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            CsvLine line = rows.get(row);
+            String word = wordOf(line);
+            if (LABEL.matcher(word).matches() || OTHER_LABEL.matcher(word).matches()) {
+                List<CsvLine> above = rows.subList(start, row).stream()
+                        .filter(other -> !other.names().equals(header.names()))
+                        .toList();
+                if (above.size() > (found.isEmpty() && !word.matches("(?i)(sub|zwischen|sous).*") ? 1 : 0)
+                        && IntStream.range(0, line.extent()).anyMatch(place -> isSum(line, above, place))) {
+                    found.add(line);
+                    start = row + 1;
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean isSum(CsvLine total, List<CsvLine> rows, int place) {
+        return Stream.of('.', ',').anyMatch(mark -> {
+            Conventions reading = new Conventions(true, Set.of(), mark, Dates.of(null), Limits.DEFAULT);
+            try {
+                BigDecimal stated = Numbers.parse(total.cell(place), reading);
+                BigDecimal sum = rows.stream()
+                        .map(row ->
+                                Objects.requireNonNullElse(Numbers.parse(row.cell(place), reading), BigDecimal.ZERO))
+                        .reduce(BigDecimal.ZERO, BigDecimal::add);
+                return stated != null && stated.signum() != 0 && stated.compareTo(sum) == 0;
+            } catch (UnusableValue e) {
+                return false;
+            }
+        });
+    }
+
+    static AggkitException faultOfSubtotal(CsvLine line) {
+        return new AggkitException(
+                "Line " + line.number() + ", " + Values.quote(wordOf(line))
+                        + ", is the total of the rows above it. Leave such rows out with where, or set footerLines=0 to keep them");
+    }
+
+    private static String wordOf(CsvLine line) {
+        return line.cells().stream()
                 .filter(cell -> !cell.isEmpty() && !CsvLine.isFigure(cell))
                 .findFirst()
                 .orElse("");
-        Matcher label = LABEL.matcher(word);
-        if (!label.matches()) {
-            return null;
-        }
-        boolean hasTotal =
-                line.hasFigure() || (line.filled() == 1 && (layout.usualCells() > 1 || word.matches(".*[0-9].*")));
-        return hasTotal && (setApart || PLAIN_REST.matcher(label.group("rest")).matches()) ? word : null;
     }
 
-    /** It fills only its first cell, and two of these hold: it has no other, is set apart, reads like a sentence. */
+    private static @Nullable String labelOfTotal(CsvLine line, boolean setApart, CsvLayout layout) {
+        String word = wordOf(line);
+        if (word.isEmpty()) {
+            return setApart
+                            && line.cell(0).isEmpty()
+                            && !layout.header().cell(0).isEmpty()
+                    ? line.cell(line.extent() - 1)
+                    : null;
+        }
+        Matcher label = LABEL.matcher(word);
+        // After a date or a number, a longer text is a payee.
+        boolean isFirst =
+                line.cells().stream().takeWhile(cell -> !cell.equals(word)).allMatch(String::isEmpty);
+        boolean isLabel = label.matches()
+                ? label.group("rest").matches("[ :*=]*")
+                        || (isFirst
+                                && (setApart
+                                        || PLAIN_REST
+                                                .matcher(label.group("rest"))
+                                                .matches()))
+                : OTHER_LABEL.matcher(word).matches();
+        boolean hasTotal =
+                line.hasFigure() || (line.filled() == 1 && (layout.usualCells() > 1 || word.matches(".*[0-9].*")));
+        return isLabel && hasTotal ? word : null;
+    }
+
+    /** It fills only its first cell, and two of these hold: it has no other, is set apart, is a sentence or a rule. */
     private static boolean isNote(CsvLine line, boolean setApart, CsvLayout layout) {
         String text = line.cell(0);
-        boolean isSentence = text.contains(": ") || text.split(" ", -1).length >= WORDS_OF_A_NOTE;
+        boolean isSentence = text.codePoints().noneMatch(Character::isLetterOrDigit)
+                || text.contains(": ")
+                || text.matches("\\(\\d+ \\w+\\)")
+                || text.split(" ", -1).length >= WORDS_OF_A_NOTE;
         long signs = Stream.of(line.cells().size() == 1, setApart, isSentence)
                 .filter(Boolean::booleanValue)
                 .count();

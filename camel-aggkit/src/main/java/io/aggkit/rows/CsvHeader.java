@@ -153,10 +153,17 @@ final class CsvHeader {
         String delimiter = knowsDelimiter || cells > 1 ? header.opening().delimiter : delimiterOfOneColumn(data);
         List<String> all = new ArrayList<>(names.cells().subList(0, names.extent()));
         all.addAll(Collections.nCopies(Math.max(width, lastUsed) - all.size(), ""));
+        for (CsvLine line : data) {
+            RepeatedHeader.requireSameOrder(line, names);
+        }
+        String title =
+                header.record() == 0 ? "" : records.get(header.record() - 1).cell(0);
         return new CsvLayout(
                 options,
                 delimiter,
+                title,
                 names,
+                options.footerLines() == 0 ? List.of() : CsvFooter.subtotals(data, names),
                 numbered(all),
                 cells,
                 mostColumns,

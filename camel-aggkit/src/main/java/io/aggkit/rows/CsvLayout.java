@@ -11,6 +11,8 @@ import java.util.List;
 /**
  * What the opening lines of a CSV text showed.
  *
+ * @param title the first cell of the line above the header, or nothing
+ * @param subtotals the opening rows that prove to be totals of those above them
  * @param header without cells if there is none; the rows begin at its {@code next} line
  * @param names of the columns that every row has, in order
  * @param usualCells how many cells the header has, or else the widest opening record
@@ -23,7 +25,9 @@ import java.util.List;
 record CsvLayout(
         CsvOptions options,
         String delimiter,
+        String title,
         CsvLine header,
+        List<CsvLine> subtotals,
         List<String> names,
         int usualCells,
         int mostColumns,

@@ -7,7 +7,6 @@ import io.aggkit.value.Names;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -16,6 +15,7 @@ import java.util.stream.Stream;
 /** The first records of a CSV text as one delimiter splits them, and which of them is the header. */
 final class CsvOpening {
     static final int RECORDS = 100;
+    private static final int MOST_DETAILS = 15;
     static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?[0-9][0-9.]*,[0-9]+");
 
     final String delimiter;
@@ -186,6 +186,10 @@ final class CsvOpening {
             CsvLine line = records.get(record);
             if (held[record] == most && !line.names().equals(records.get(header).names())) {
                 if (line.extent() > widest && beginsTable(record)) {
+                    if (isTable(header, record, most)) {
+                        return new Header(
+                                this, record, most, records.get(header).number());
+                    }
                     header = record;
                     rival = -1;
                 } else if (rival < 0 && couldBeHeader(record, header, widest)) {
@@ -212,6 +216,18 @@ final class CsvOpening {
                         || isWordsAboveNumbers(record));
     }
 
+    /** Whether the lines above a wider table look like a table themselves, and not like the details of an account. */
+    private boolean isTable(int header, int wider, long held) {
+        CsvLine first = records.get(header);
+        long rows = records.subList(header + 1, wider).stream()
+                .filter(line -> first.isWordsAbove(line, conventions))
+                .count();
+        boolean sharesNames = first.extent() > 1 && records.get(wider).names().containsAll(first.names());
+        return (wider > header + 1 && sharesNames)
+                || (rows > 0 && held > 0)
+                || rows >= Math.min(MOST_DETAILS, Math.max(2, records.size() - wider));
+    }
+
     private boolean isDecimal(CsvLine line) {
         return DECIMAL_COMMA.matcher(String.join(delimiter, line.cells())).matches();
     }
@@ -221,11 +237,10 @@ final class CsvOpening {
         CsvLine line = records.get(record);
         CsvLine first = records.get(header);
         if (line.extent() <= widest) {
-            return (line.afterEmpty()
-                            && !line.hasFigure()
-                            && isWordsAboveNumbers(record)
-                            && line.filled() >= Math.min(2, widest))
-                    || (line.extent() > 1 && Set.copyOf(line.names()).equals(Set.copyOf(first.names())));
+            return line.afterEmpty()
+                    && !line.hasFigure()
+                    && isWordsAboveNumbers(record)
+                    && line.filled() >= Math.min(2, widest);
         }
         // It is wider, but neither set apart nor above numbers.
         if (widest > 1) {

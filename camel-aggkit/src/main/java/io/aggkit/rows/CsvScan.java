@@ -46,6 +46,9 @@ final class CsvScan implements Scan {
             }
         }
         ChunkScan.Piece piece = ahead.poll();
+        if (piece != null) {
+            markSubtotals(piece);
+        }
         if (piece == null || !piece.ahead().input().evidence().hasFooter()) {
             return piece == null ? null : piece.ahead();
         }
@@ -56,6 +59,19 @@ final class CsvScan implements Scan {
 
     private static int rowsOf(ChunkScan.Piece piece) {
         return piece.ahead().input().size();
+    }
+
+    private void markSubtotals(ChunkScan.Piece piece) {
+        for (CsvLine total : layout.subtotals()) {
+            for (int row = 0; row < rowsOf(piece) && piece.origin().line(row) <= total.number(); row++) {
+                if (piece.origin().line(row) == total.number()) {
+                    piece.ahead()
+                            .input()
+                            .evidence()
+                            .noteFooter(piece.origin().row(row), CsvFooter.faultOfSubtotal(total));
+                }
+            }
+        }
     }
 
     private void markFooter() {

@@ -42,9 +42,10 @@ record JsonPath(String text) {
         }
     }
 
-    AggkitException notAmong(Set<String> arrays) {
-        return new AggkitException("There is no array at path=" + text + "." + Names.suggestion(text, arrays) + " "
-                + (arrays.isEmpty() ? "The JSON holds none; leave path out" : "The arrays are " + listed(arrays)));
+    AggkitException notAmong(Set<String> arrays, long line) {
+        return new AggkitException("The JSON value that ends at line " + line + " has no array at path=" + text + "."
+                + Names.suggestion(text, arrays) + " "
+                + (arrays.isEmpty() ? "It has no other either" : "The arrays are " + listed(arrays)));
     }
 
     private static String listed(Set<String> arrays) {

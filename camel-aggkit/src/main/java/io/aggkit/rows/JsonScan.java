@@ -139,7 +139,7 @@ final class JsonScan implements Scan {
         }
         if (parser.getParsingContext().inRoot()) {
             if (!foundPath) {
-                throw wanted.notAmong(arrays);
+                throw wanted.notAmong(arrays, parser.currentTokenLocation().getLineNr());
             }
             foundPath = false;
             arrays.clear();

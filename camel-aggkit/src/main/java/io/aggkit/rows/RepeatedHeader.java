@@ -57,9 +57,24 @@ final class RepeatedHeader {
             // A value may well be spelt like the name of its one column.
             return line.cell(0).replace("\ufeff", "").equals(layout.header().cell(0)) && names.size() == 1;
         }
-        if (!own.equals(names) && Set.copyOf(own).equals(Set.copyOf(names))) {
+        requireSameOrder(line, layout.header());
+        return own.equals(names);
+    }
+
+    static void requireSameOrder(CsvLine line, CsvLine header) {
+        if (line.extent() == header.extent()
+                && !line.hasFigure()
+                && !line.names().equals(header.names())
+                && Set.copyOf(line.names()).equals(Set.copyOf(header.names()))) {
             throw new BadLine(line.number(), "is the header again, in another order. Read the two tables apart");
         }
-        return own.equals(names);
+    }
+
+    /** @throws BadLine if the row above a repeated header is like the line above the first */
+    void requireRow(CsvLine above) {
+        if (above.cell(0).replaceAll("\\d", "").equals(layout.title().replaceAll("\\d", ""))
+                && !layout.title().isEmpty()) {
+            throw new BadLine(above.number(), "is the title of another table, and no row. Read the tables apart");
+        }
     }
 }

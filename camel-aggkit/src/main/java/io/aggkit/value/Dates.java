@@ -52,8 +52,8 @@ public final class Dates {
             + "(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9})\\d*)?)?)?"
             + "(?: ?(?<half>[ap])\\.?m\\.?)?";
     private static final String ZONE =
-            "(?: ?(?<utc>Z|UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?)?(?:\\[(?<region>[\\w/+-]+)])?(?: ?\\(?(?<name>(?-i:[A-Z]{2,4}T|MES?Z|MSK|WIB))\\)?)?)";
-    private static final String TIME = "(?:(?:T|:|,? +(?:at )?)" + CLOCK + ZONE + ")?";
+            "(?: ?(?<utc>Z|UTC|GMT)?(?<offset>[-+]\\d\\d(?::?\\d\\d)?|(?<=[CT])[-+]\\d)?(?:\\[(?<region>[\\w/+-]+)])?(?: ?\\(?(?<name>(?-i:[A-Z]{2,4}T|MES?Z|MSK|WIB))\\)?)?)";
+    private static final String TIME = "(?:(?:T|:|,? +(?:at )?)" + CLOCK + "(?: Uhr)?" + ZONE + ")?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\\.?,? +)?";
     private static final String MONTH_NAME = "(?<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?"
             + "|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\.?";
@@ -65,6 +65,7 @@ public final class Dates {
 
     private static final List<Pattern> DAYS = List.of(
             form(WEEKDAY + YEAR + "(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)" + TIME),
+            form(YEAR + "[\u5e74\ub144] ?(?<month>\\d\\d?)[\u6708\uc6d4] ?(?<day>\\d\\d?)[\u65e5\uc77c]" + TIME),
             form(WEEKDAY + DAY + GAP + MONTH_NAME + GAP + YEAR + TIME),
             form(WEEKDAY + MONTH_NAME + GAP + DAY + "(?:[-/]|, *| +)" + YEAR + TIME),
             form(WEEKDAY + YEAR + GAP + MONTH_NAME + GAP + DAY + TIME),
@@ -75,12 +76,15 @@ public final class Dates {
             form(MONTH_NAME + GAP + YEAR),
             form(YEAR + GAP + MONTH_NAME));
     private static final Pattern TIME_OF_DAY = form(CLOCK);
-    private static final Pattern YEAR_LAST =
-            form(WEEKDAY + "(?<first>" + SOME_DAY + ")(?<mark>[-/.])(?<next>" + SOME_DAY + ")\\k<mark>" + YEAR + TIME);
+    private static final Pattern YEAR_LAST = form(
+            WEEKDAY + "(?<first>" + SOME_DAY + ")(?<mark>[-/.]|\\. )(?<next>" + SOME_DAY + ")\\k<mark>" + YEAR + TIME);
     private static final Pattern WORD = Pattern.compile("(?<![\\w/])[A-Z]{3,4}(?![\\w/+-])");
     private static final int MONTHS_IN_YEAR = 12;
-    private static final Pattern TWO_WAYS = form(WEEKDAY + "(?:" + SOME_DAY + "(?<mark>[-/.])" + SOME_DAY
-            + "\\k<mark>(?:\\d\\d){1,2}|\\d\\d?[-/ ]" + MONTH_NAME + "[-/ ]\\d\\d)" + TIME);
+    private static final Pattern TWO_WAYS =
+            form(WEEKDAY + "(?:" + SOME_DAY + "(?<mark>[-/.])" + SOME_DAY + "\\k<mark>(?:\\d\\d){1,2}|\\d\\d?[-/ ]"
+                    + MONTH_NAME + "[-/ ]\\d\\d|" + MONTH_NAME.replace("<month>", ":") + "-\\d\\d)" + TIME);
+    private static final Pattern UNREADABLE =
+            form(MONTH_NAME + " +\\d\\d? \\d\\d:\\d\\d(?::\\d\\d)?|\\d\\d?\\. \\p{L}{3,9}\\.? \\d{4}");
 
     private final @Nullable String dateFormat;
     private final @Nullable DateTimeFormatter declared;
@@ -335,12 +339,17 @@ public final class Dates {
         if (day != null) {
             return withTime(day, numbers);
         }
+        if (UNREADABLE.matcher(text).matches()) {
+            throw new UnusableValue(
+                    "is a date without a year, or with a month that is not English. Cut out its parts with split_part; to take it as text, cast it to varchar");
+        }
         if (TWO_WAYS.matcher(text).matches()) {
             throw UnusableValue.ambiguous(
                     declared == null
-                            ? "is a date whose order of day, month and year is not known. Set dateFormat, such as"
-                                    + " dd/MM/yyyy or MM/dd/yyyy; if it is text, cast it to varchar"
-                            : "does not match dateFormat=" + dateFormat);
+                            ? "is a date whose order of day, month and year is not known. Set dateFormat, such as "
+                                    + DatePatterns.of(text) + "; if it is text, cast it to varchar"
+                            : "does not match dateFormat=" + dateFormat + ". Its own would be "
+                                    + DatePatterns.of(text));
         }
         return null;
     }

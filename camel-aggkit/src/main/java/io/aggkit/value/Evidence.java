@@ -99,7 +99,7 @@ public final class Evidence {
     }
 
     public void noteFooter(long row, AggkitException fault) {
-        footer.put(row, fault);
+        footer.putIfAbsent(row, fault);
     }
 
     public boolean hasFooter() {

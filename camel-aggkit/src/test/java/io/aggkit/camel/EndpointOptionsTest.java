@@ -160,7 +160,7 @@ final class EndpointOptionsTest {
             List<String> values = new ArrayList<>();
             entry.path("enum").forEach(choice -> values.add(choice.asText()));
             values.add(entry.path("defaultValue")
-                    .asText(values.isEmpty() ? option == Option.DECIMAL_MARK ? "," : "1" : values.get(0)));
+                    .asText(values.isEmpty() ? option.name().endsWith("DECIMAL_MARK") ? "," : "1" : values.get(0)));
             for (String value : values) {
                 String uri = "aggkit:" + operationWith(option) + "?" + option + "=" + value;
                 Definition expected = Definition.of(operationWith(option)).with(option, value);

@@ -22,7 +22,7 @@ class LivePlanTest {
             group?by=k&maxAge=1s&sortInput=k | sortInput needs the whole input
             group?by=k&maxAge=1s&limit=1 | limit needs the whole input
             group?by=ntile(2)&maxAge=1s | ntile needs the whole input
-            group?by=k&select=count(*) as n&maxAge=1s&completionPredicate=m > 1 | Did you mean
+            group?by=k&select=count(*) as sales&maxAge=1s&completionPredicate=sale > 1 | Did you mean
             group?by=k&maxAge=soon | maxAge takes a time
             group?by=k&maxAge=0 | maxAge takes a time
             group?by=k&maxAge=1m30 | maxAge takes a time

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,6 +37,7 @@ final class ExportsTest {
             k,v / a,1.200 / b,2                                            ! 3.200
             k,v / a,1 / K,V / b,2 / \ufeff"k","v" / c,3                    ! 6
             k,v / Total,5 / a,1 / Total Wine,2                             ! 8
+            d,k,v / 2024-03-03,TOTAL 4711 PARIS,30 ! 30
             v,k / 1,a / 2,#3 / 4,# b                                       ! 7
             """)
     void numbersAreReadAsTheFileProves(String lines, String total) {
@@ -50,6 +52,13 @@ final class ExportsTest {
             k,v / a,1 / b,2 / Total,3                  ! footerLines=0 ! footerLines=0   ! 6
             k;v / a;1 / Summe:;1 / ~ / Stand: heute    ! footerLines=2 ! footerLines=2   ! 1
             d,k,v / 1,a,1 / ,GRAND TOTAL (1 row),1     ! footerLines=1 ! footerLines=1   ! 1
+            k,v / a,1 / b,2 / Total,3 / Average,1.5    ! footerLines=2 ! footerLines=2   ! 3
+            k,v / a,1 / b,2 / Report Total,3           ! footerLines=1 ! footerLines=1   ! 3
+            k,v / a,1 / b,2 / ~ / ,3                   ! footerLines=1 ! footerLines=1   ! 3
+            k,v / a,1 / (1 row)                        ! footerLines=1 ! footerLines=1   ! 1
+            k,v / a,1 / a,2 / a Total,3 / b,4 / c,5    ! where        ! where=k not like '%Total' ! 12
+            k,v / a,1 / b,2 / k,v,fee / c,4,1          ! headerLine   ! headerLine=4     ! 4
+            k,v / a,1 / -----                          ! footerLines=1 ! footerLines=1   ! 1
             k,v / a,1 / # note / b,2                   ! comment=#    ! comment=#        ! 3
             k,v / a,1 / # 5 / b,2                      ! comment=none ! comment=none     ! 3
             k,v / "a \\"b\\", c",1                     ! escape=\\    ! escape=\\        ! 1
@@ -99,6 +108,37 @@ final class ExportsTest {
     void aHeaderInAnotherOrderIsRefused() {
         assertThatThrownBy(() -> run(COUNT, "k,a,b / " + "x,1,2 / ".repeat(200) + "k,b,a / x,2,1"))
                 .hasMessageContainingAll("line 202", "another order");
+    }
+
+    @Test
+    void aSecondTableIsNeitherDroppedNorAddedInSilence() {
+        assertThatThrownBy(() -> run(COUNT, "k,v / a,1 / b,2 / ~ / unit,count,sum / EUR,2,3"))
+                .hasMessageContaining("headerLine");
+        assertThatThrownBy(() -> run(COUNT, "k,v / a,1 / v,k / 2,b")).hasMessageContaining("another order");
+        assertThatThrownBy(() -> run(SUM, "Account,111 / k,v / a,1 / Account,222 / k,v / a,1"))
+                .hasMessageContainingAll("line 4", "title");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"3/4/24", "03-Apr-24", "03.04.2024 10:00", "3/4/2024 9:05:30 PM", "Apr-24"})
+    void theDateFormatThatAnErrorSuggestsReadsTheDate(String date) {
+        String step = "group?by=month(d) as m&select=count(*) as n";
+        String message =
+                Assertions.catchThrowable(() -> run(step, "d / " + date)).getMessage();
+        String pattern = message.replaceFirst(".*such as (.*?)( or |;).*", "$1");
+        assertThat(run(step + "&dateFormat=" + pattern, "d / " + date)).isEqualTo("[{'m':4,'n':1}]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "25. 3. 2024, 1. 4. 2024",
+        "25.03.2024 10:00 Uhr, 01.04.2024 10:00 Uhr",
+        "2024年9月1日, 2024年10月1日",
+        "2024-03-01 10:00 GMT+2, 2024-03-01 09:00 GMT"
+    })
+    void datesOfOtherLandsOrderAsDates(String earlier, String later) {
+        assertThat(run("group?select=max(d) as d", "d / " + earlier + " / " + later))
+                .isEqualTo("[{'d':'" + later + "'}]");
     }
 
     @Test
