@@ -16,14 +16,18 @@ public final class InputRows {
     private static final Numbers FIRST = new Numbers(0, 0);
 
     /** Most ids stand once, and take only their place and content here. */
-    private final Long2IntOpenHashMap firstOfId = new Long2IntOpenHashMap(1);
+    private @Nullable Firsts seen;
 
-    private final LongArrayList firsts = new LongArrayList(0);
     private @Nullable Repeats repeats;
     private long tag;
 
     /** How many rows came before this one: with its id, and with its id and content. */
     record Numbers(int sameId, int sameContent) {}
+
+    private static final class Firsts {
+        final Long2IntOpenHashMap placeOfId = new Long2IntOpenHashMap(1);
+        final LongArrayList placesAndContents = new LongArrayList(2);
+    }
 
     private static final class Repeats {
         final Map<Long, Numbers> given = new HashMap<>();
@@ -44,9 +48,12 @@ public final class InputRows {
     }
 
     synchronized Numbers number(long id, long content, long place) {
-        int first = firstOfId.getOrDefault(id, -1);
+        Firsts all = seen != null ? seen : new Firsts();
+        seen = all;
+        LongArrayList firsts = all.placesAndContents;
+        int first = all.placeOfId.getOrDefault(id, -1);
         if (first < 0) {
-            firstOfId.put(id, firsts.size());
+            all.placeOfId.put(id, firsts.size());
             firsts.add(place);
             firsts.add(content);
             return FIRST;

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -72,11 +73,13 @@ final class ChunkScan implements Scan {
         }
     }
 
-    /** The next batch that has rows. */
+    /** The next batch that has rows, or a repeated header. */
     @Nullable
     Piece nextPiece() {
         Plan.Ahead batch = next();
-        while (batch != null && batch.input().size() == 0) {
+        while (batch != null
+                && batch.input().size() == 0
+                && Objects.requireNonNull(latest).origin.headers.isEmpty()) {
             batch = next();
         }
         return batch == null ? null : latest;

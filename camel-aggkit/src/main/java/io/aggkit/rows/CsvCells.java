@@ -39,6 +39,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     private final CsvLayout layout;
     private final RepeatedHeader header;
     private final int watched;
+    private final long[] unusual;
     private final char quote;
     private final boolean looksAtAll;
     private final Conventions conventions;
@@ -70,8 +71,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     private int signs;
 
     private int widest;
-    private long lineOfCursor = 1;
-    private int cursor;
+    private final RecordCursor again;
 
     /** By row, the filled cells beyond the columns that every row has. Null if nobody asks for them. */
     private final @Nullable Map<Integer, Map<String, String>> extras;
@@ -81,6 +81,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
      *
      * @param places for each cell of a record, its place among the kept ones, or -1
      * @param width how many are kept
+     * @param unusual by a cell's first byte, a bit for each length at which it needs a closer look
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Wanted(
@@ -89,7 +90,20 @@ final class CsvCells extends CsvCallbackHandler<Void> {
             int[] places,
             int width,
             boolean wholeRows,
-            Conventions conventions) {}
+            Conventions conventions,
+            long[] unusual) {
+        Wanted(
+                CsvLayout layout,
+                RepeatedHeader header,
+                int[] places,
+                int width,
+                boolean wholeRows,
+                Conventions conventions) {
+            this(layout, header, places, width, wholeRows, conventions, header.lengthsByFirstByte());
+            Arrays.fill(unusual, 0, ' ' + 1, -1);
+            IntStream.of('#', NO_BREAK_FIRST).forEach(first -> unusual[first] = -1);
+        }
+    }
 
     /** @param looksAtAll whether a quoted cell of any column is checked for rows that it has swallowed */
     CsvCells(ByteChars chars, Wanted wanted, int expectedRows, boolean looksAtAll) {
@@ -99,8 +113,10 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         this.layout = wanted.layout;
         this.header = wanted.header;
         this.watched = header.watched;
+        this.unusual = wanted.unusual;
         this.quote = layout.options().quoteMark();
         this.looksAtAll = looksAtAll;
+        this.again = new RecordCursor(chars.chunk, layout);
         this.extras = wanted.wholeRows ? new HashMap<>() : null;
         this.conventions = wanted.conventions;
         this.maxCellSize = conventions.limits().maxCellSize();
@@ -142,9 +158,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
                 || length > maxCellSize
                 || quoted
                 || buffer != chars.buffer
-                || buffer[offset] <= '\''
-                || buffer[offset] == NO_BREAK_FIRST
-                || (cell == watched && header.mayStart(buffer[offset], length))
+                || ((unusual[buffer[offset] & 0xFF] >>> length) & 1) != 0
                 || (buffer[offset + length - 1] & 0x7F) <= ' ') {
             addUnusual(cell, buffer, offset, offset + length, quoted);
             return;
@@ -258,15 +272,9 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     /** False for the header. A fault is noted, and thrown when the record is known to be whole. */
     private boolean isRow() {
         try {
-            if ((signs & HEADER) != 0) {
-                long lineAbove = rows == 0 ? 0 : origin.lineInChunk(rows - 1);
-                CsvLine above = lineAbove >= lineOfCursor && !layout.title().isEmpty() ? recordAt(lineAbove) : null;
-                if (header.is(recordAt(recordLine))) {
-                    if (above != null) {
-                        header.requireRow(above);
-                    }
-                    return false;
-                }
+            if ((signs & HEADER) != 0 && header.is(again.at(recordLine, recordLine))) {
+                origin.headers.add(rows);
+                return false;
             }
             String problem = problem();
             faultOfLast = problem == null ? null : new BadLine(recordLine, problem);
@@ -274,15 +282,6 @@ final class CsvCells extends CsvCallbackHandler<Void> {
             faultOfLast = e;
         }
         return true;
-    }
-
-    /** The lines ascend from call to call. */
-    private CsvLine recordAt(long line) {
-        cursor = Chunk.startOfLine(chars.chunk.bytes(), chars.chunk.length(), cursor, line - lineOfCursor + 1);
-        lineOfCursor = line;
-        return cursor == chars.chunk.length()
-                ? new CsvLine(line, line, false, List.of())
-                : layout.recordAt(chars.chunk, cursor, line);
     }
 
     private @Nullable String problem() {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -74,11 +75,15 @@ final class CsvFooter {
     /** The rows that have the label of a total, and a number that is the sum of several rows right above them. */
     static List<CsvLine> subtotals(List<CsvLine> rows, CsvLine header) {
         List<CsvLine> found = new ArrayList<>();
+        Map<String, Boolean> isLabel = new HashMap<>();
         int start = 0;
         for (int row = 0; row < rows.size(); row++) {
             CsvLine line = rows.get(row);
             String word = wordOf(line);
-            if (LABEL.matcher(word).matches() || OTHER_LABEL.matcher(word).matches()) {
+            if (isLabel.computeIfAbsent(
+                    word,
+                    text -> LABEL.matcher(text).matches()
+                            || OTHER_LABEL.matcher(text).matches())) {
                 List<CsvLine> above = rows.subList(start, row).stream()
                         .filter(other -> !other.names().equals(header.names()))
                         .toList();
@@ -108,10 +113,22 @@ final class CsvFooter {
         });
     }
 
+    /** The fault that the row above a repeated header is, if it is the end of one table or the title of the next. */
+    static Optional<AggkitException> findAboveHeader(CsvLine line, CsvLayout layout) {
+        boolean isTitle = !layout.title().isEmpty()
+                && line.cell(0).replaceAll("\\d", "").equals(layout.title().replaceAll("\\d", ""));
+        return isTitle || labelOfTotal(line, false, layout) != null
+                ? Optional.of(between(line, isTitle ? "the title of another table" : "a line of totals"))
+                : Optional.empty();
+    }
+
+    private static AggkitException between(CsvLine line, String what) {
+        return new AggkitException("Line " + line.number() + ", " + Values.quote(wordOf(line)) + ", looks like " + what
+                + ". Leave such rows out with where, or set footerLines=0 to keep them");
+    }
+
     static AggkitException faultOfSubtotal(CsvLine line) {
-        return new AggkitException(
-                "Line " + line.number() + ", " + Values.quote(wordOf(line))
-                        + ", is the total of the rows above it. Leave such rows out with where, or set footerLines=0 to keep them");
+        return between(line, "the total of the rows above it");
     }
 
     private static String wordOf(CsvLine line) {

@@ -1,11 +1,5 @@
 package io.aggkit.rows;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvRecord;
-import java.io.ByteArrayInputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
@@ -34,16 +28,4 @@ record CsvLayout(
         int mostCells,
         boolean spacedQuotes,
         boolean hasComments,
-        boolean hintsAtCommas) {
-    /** The record that begins at this place and line; without cells if it is not CSV. */
-    CsvLine recordAt(Chunk chunk, int offset, long line) {
-        Reader text = new InputStreamReader(
-                new ByteArrayInputStream(chunk.bytes(), offset, chunk.length() - offset), StandardCharsets.UTF_8);
-        try {
-            CsvRecord record = options.records(delimiter, text).iterator().next();
-            return new CsvLine(line, line + CsvOpening.linesOf(record), false, options.cellsOf(record));
-        } catch (CsvParseException e) {
-            return new CsvLine(line, line + 1, false, List.of());
-        }
-    }
-}
+        boolean hintsAtCommas) {}

@@ -18,6 +18,7 @@ final class CsvScan implements Scan {
     private final CsvLayout layout;
     private final Lookahead<ChunkScan.Piece> ahead;
     private boolean looksForFooter;
+    private ChunkScan.@Nullable Piece lastWithRows;
 
     /** @param oneRow whether the text is a message's one row, which is no footer */
     CsvScan(ChunkScan chunks, CsvParser parser, CsvLayout layout, boolean oneRow) {
@@ -35,6 +36,9 @@ final class CsvScan implements Scan {
             ChunkScan.Piece piece = ahead.pull();
             if (piece == null) {
                 break;
+            }
+            if (looksForFooter) {
+                markAboveHeaders(piece);
             }
             following += ahead.items.size() > 1 ? rowsOf(piece) : 0;
         }
@@ -61,14 +65,32 @@ final class CsvScan implements Scan {
         return piece.ahead().input().size();
     }
 
+    private void markAboveHeaders(ChunkScan.Piece piece) {
+        RecordCursor records = new RecordCursor(piece.chunk(), layout);
+        for (int rowsBefore : piece.origin().headers.toIntArray()) {
+            ChunkScan.Piece owner = rowsBefore > 0 ? piece : lastWithRows;
+            if (owner != null) {
+                int row = (rowsBefore > 0 ? rowsBefore : rowsOf(owner)) - 1;
+                CsvLine line = recordOf(owner, row, rowsBefore > 0 ? records : new RecordCursor(owner.chunk(), layout));
+                CsvFooter.findAboveHeader(line, layout).ifPresent(fault -> mark(owner, row, fault));
+            }
+        }
+        lastWithRows = rowsOf(piece) > 0 ? piece : lastWithRows;
+    }
+
+    private static CsvLine recordOf(ChunkScan.Piece piece, int row, RecordCursor records) {
+        return records.at(piece.origin().lineInChunk(row), piece.origin().line(row));
+    }
+
+    private static void mark(ChunkScan.Piece piece, int row, AggkitException fault) {
+        piece.ahead().input().evidence().noteFooter(piece.origin().row(row), fault);
+    }
+
     private void markSubtotals(ChunkScan.Piece piece) {
         for (CsvLine total : layout.subtotals()) {
             for (int row = 0; row < rowsOf(piece) && piece.origin().line(row) <= total.number(); row++) {
                 if (piece.origin().line(row) == total.number()) {
-                    piece.ahead()
-                            .input()
-                            .evidence()
-                            .noteFooter(piece.origin().row(row), CsvFooter.faultOfSubtotal(total));
+                    mark(piece, row, CsvFooter.faultOfSubtotal(total));
                 }
             }
         }
@@ -80,20 +102,13 @@ final class CsvScan implements Scan {
         for (Iterator<ChunkScan.Piece> pieces = ahead.items.descendingIterator();
                 pieces.hasNext() && lines.size() < LAST_ROWS; ) {
             ChunkScan.Piece piece = pieces.next();
-            Chunk chunk = piece.chunk();
+            RecordCursor records = new RecordCursor(piece.chunk(), layout);
             int first = Math.max(0, rowsOf(piece) - (LAST_ROWS - lines.size()));
-            int offset = 0;
-            long lineOfOffset = 1;
+
             for (int row = first; row < rowsOf(piece); row++) {
-                long line = piece.origin().lineInChunk(row);
-                offset = Chunk.startOfLine(chunk.bytes(), chunk.length(), offset, line - lineOfOffset + 1);
-                lineOfOffset = line;
-                long number = piece.origin().row(row);
-                lines.add(
-                        row - first,
-                        layout.recordAt(chunk, offset, piece.origin().line(row)));
-                markers.add(
-                        row - first, fault -> piece.ahead().input().evidence().noteFooter(number, fault));
+                int place = row;
+                lines.add(row - first, recordOf(piece, row, records));
+                markers.add(row - first, fault -> mark(piece, place, fault));
             }
         }
         CsvFooter.find(lines, layout)

@@ -9,7 +9,7 @@ import java.io.InputStream;
  * FastCSV knows no escape character. So each escaped mark is hidden from it as a character that Unicode keeps for such
  * private use, and comes back in its cell. Before a letter or a digit, as in a path, the escape character is itself.
  */
-final class Escapes extends InputStream {
+final class Escapes extends BlockStream {
     private static final int BLOCK = 8192;
 
     /** U+10FF00 to U+10FF7F stand for ASCII. These are their first two bytes. */
@@ -22,9 +22,8 @@ final class Escapes extends InputStream {
 
     private final InputStream in;
     private final char escape;
-    private InputStream ready = InputStream.nullInputStream();
+
     private boolean afterEscape;
-    private boolean ended;
 
     Escapes(InputStream in, char escape) {
         this.in = in;
@@ -45,29 +44,17 @@ final class Escapes extends InputStream {
     }
 
     @Override
-    public int read() throws IOException {
-        return filled().read();
-    }
-
-    @Override
-    public int read(byte[] target, int offset, int length) throws IOException {
-        return filled().read(target, offset, length);
-    }
-
-    private InputStream filled() throws IOException {
-        while (ready.available() == 0 && !ended) {
-            byte[] block = in.readNBytes(BLOCK);
-            ended = block.length < BLOCK;
-            FastByteArrayOutputStream out = new FastByteArrayOutputStream(block.length + 1);
-            for (byte next : block) {
-                add(next, out);
-            }
-            if (ended && afterEscape) {
-                out.write(escape);
-            }
-            ready = new ByteArrayInputStream(out.array, 0, out.length);
+    ByteArrayInputStream nextBlock() throws IOException {
+        byte[] block = in.readNBytes(BLOCK);
+        ended = block.length < BLOCK;
+        FastByteArrayOutputStream out = new FastByteArrayOutputStream(block.length + 1);
+        for (byte next : block) {
+            add(next, out);
         }
-        return ready;
+        if (ended && afterEscape) {
+            out.write(escape);
+        }
+        return new ByteArrayInputStream(out.array, 0, out.length);
     }
 
     private void add(byte next, FastByteArrayOutputStream out) throws IOException {

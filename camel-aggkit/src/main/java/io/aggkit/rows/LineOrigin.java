@@ -10,6 +10,9 @@ final class LineOrigin implements Origin {
     private final IntArrayList jumpRows = new IntArrayList();
 
     private final IntArrayList jumpLines = new IntArrayList();
+    /** For each repeated header, how many rows come before it. */
+    final IntArrayList headers = new IntArrayList(0);
+
     private int size;
     private long nextLine;
     private long rowsBefore;

@@ -18,9 +18,6 @@ final class RepeatedHeader {
     private final List<String> names;
     private final byte[] name;
 
-    /** By a cell's first byte, a bit for each length at which it may be that name. */
-    private final long[] lengths = new long[1 << Byte.SIZE];
-
     RepeatedHeader(CsvLayout layout) {
         this.layout = layout;
         this.names = layout.header().names();
@@ -30,14 +27,15 @@ final class RepeatedHeader {
                 .findFirst()
                 .orElse(-1);
         this.name = (watched < 0 ? "?" : cells.get(watched)).getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** By a cell's first byte, a bit for each length at which it may be the watched name. */
+    long[] lengthsByFirstByte() {
+        long[] lengths = new long[1 << Byte.SIZE];
         lengths[name[0] & 0xFF] |= 1L << name.length;
         lengths[(name[0] ^ LOWER_CASE) & 0xFF] |= 1L << name.length;
         lengths[FIRST_OF_BOM] |= (1L << (name.length + BOM_BYTES)) | (1L << (name.length + BOM_BYTES + 2));
-    }
-
-    /** The quick test, for a cell without spaces or quotes around it. */
-    boolean mayStart(char first, int length) {
-        return ((lengths[first & 0xFF] >>> length) & 1) != 0;
+        return lengths;
     }
 
     /** Whether the watched cell ends as its name does. */
@@ -67,14 +65,6 @@ final class RepeatedHeader {
                 && !line.names().equals(header.names())
                 && Set.copyOf(line.names()).equals(Set.copyOf(header.names()))) {
             throw new BadLine(line.number(), "is the header again, in another order. Read the two tables apart");
-        }
-    }
-
-    /** @throws BadLine if the row above a repeated header is like the line above the first */
-    void requireRow(CsvLine above) {
-        if (above.cell(0).replaceAll("\\d", "").equals(layout.title().replaceAll("\\d", ""))
-                && !layout.title().isEmpty()) {
-            throw new BadLine(above.number(), "is the title of another table, and no row. Read the tables apart");
         }
     }
 }

@@ -1,12 +1,13 @@
 package io.aggkit.rows;
 
 import io.aggkit.value.Limits;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 
 /** A text without its last lines that are not empty. They need not be of its format, so no parser sees them. */
-final class WithoutFooter extends InputStream {
+final class WithoutFooter extends BlockStream {
     private static final int BLOCK = 64 << 10;
 
     private final InputStream in;
@@ -14,12 +15,9 @@ final class WithoutFooter extends InputStream {
     private final String padding;
     private final int maxRecordSize;
     private byte[] bytes = new byte[0];
-    private int given;
 
     /** Where the lines begin that may turn out to be the footer. */
     private int safe;
-
-    private boolean ended;
 
     /** @param padding the characters, besides spaces, of which an empty row consists */
     WithoutFooter(InputStream in, int lines, String padding, int maxRecordSize) {
@@ -30,39 +28,21 @@ final class WithoutFooter extends InputStream {
     }
 
     @Override
-    public int read() throws IOException {
-        return fill() ? bytes[given++] & 0xFF : -1;
-    }
-
-    @Override
-    public int read(byte[] target, int offset, int length) throws IOException {
-        if (!fill()) {
-            return -1;
+    ByteArrayInputStream nextBlock() throws IOException {
+        int held = bytes.length - safe;
+        if (held > maxRecordSize) {
+            throw Limits.exceeded(
+                    "The size of the last " + lines + " lines, which footerLines drops,",
+                    "maxRecordSize",
+                    maxRecordSize);
         }
-        int count = Math.min(length, safe - given);
-        System.arraycopy(bytes, given, target, offset, count);
-        given += count;
-        return count;
-    }
-
-    private boolean fill() throws IOException {
-        while (given == safe && !ended) {
-            int held = bytes.length - safe;
-            if (held > maxRecordSize) {
-                throw Limits.exceeded(
-                        "The size of the last " + lines + " lines, which footerLines drops,",
-                        "maxRecordSize",
-                        maxRecordSize);
-            }
-            int wanted = Math.max(BLOCK, held);
-            bytes = Arrays.copyOfRange(bytes, safe, bytes.length + wanted);
-            int read = in.readNBytes(bytes, held, wanted);
-            ended = read < wanted;
-            bytes = ended ? Arrays.copyOf(bytes, held + read) : bytes;
-            given = 0;
-            safe = startOfLastLines();
-        }
-        return given < safe;
+        int wanted = Math.max(BLOCK, held);
+        bytes = Arrays.copyOfRange(bytes, safe, bytes.length + wanted);
+        int read = in.readNBytes(bytes, held, wanted);
+        ended = read < wanted;
+        bytes = ended ? Arrays.copyOf(bytes, held + read) : bytes;
+        safe = startOfLastLines();
+        return new ByteArrayInputStream(bytes, 0, safe);
     }
 
     private int startOfLastLines() {

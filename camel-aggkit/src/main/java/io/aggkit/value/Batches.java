@@ -29,7 +29,7 @@ public final class Batches {
                 .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
                 .toArray();
         Evidence evidence = new Evidence(0);
-        batches.forEach(batch -> evidence.footer.putAll(batch.evidence().footer));
+        batches.forEach(batch -> batch.evidence().footer.forEach(evidence::noteFooter));
         return new Batch(rows.length, columns, index -> rows[index], conventions, evidence);
     }
 

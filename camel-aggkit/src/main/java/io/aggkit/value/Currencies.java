@@ -10,7 +10,7 @@ public final class Currencies {
     private static final Map<String, String> CODES =
             Map.of("\u20ac", "EUR", "\u00a3", "GBP", "US$", "USD", "\u20b9", "INR", "R$", "BRL", "kr.", "kr");
 
-    private Map<String, String> ofColumn = Map.of();
+    private volatile Map<String, String> ofColumn = Map.of();
 
     static boolean areOne(String unit, String other) {
         return CODES.getOrDefault(unit, unit).equals(CODES.getOrDefault(other, other));
@@ -56,7 +56,9 @@ public final class Currencies {
         }
     }
 
-    synchronized void clear() {
-        ofColumn = Map.of();
+    void clear() {
+        if (!ofColumn.isEmpty()) {
+            ofColumn = Map.of();
+        }
     }
 }

@@ -1,11 +1,11 @@
 package io.aggkit.value;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public final class Evidence {
     private @Nullable Currencies currencies;
 
     /** The rows that look like a footer, by their number in the input, each with the fault that it is if it is used. */
-    final Map<Long, AggkitException> footer = new TreeMap<>();
+    Map<Long, AggkitException> footer = Map.of();
 
     Set<String> names = Set.of();
     boolean lacksColumn;
@@ -99,6 +99,7 @@ public final class Evidence {
     }
 
     public void noteFooter(long row, AggkitException fault) {
+        footer = footer.isEmpty() ? new HashMap<>() : footer;
         footer.putIfAbsent(row, fault);
     }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills a {@link NumberColumn}. The common spellings take no object; {@link Numbers} reads the rest. */
 final class NumberReader {
-    private static final int GROUP_DIGITS = 3;
+
     private static final int QUICK_DOUBLE_SCALE = 6;
     private static final double QUICK_DOUBLE_FACTOR = 1e6;
     private static final double QUICK_DOUBLE_BOUND = 1e15;
@@ -130,7 +130,7 @@ final class NumberReader {
         if (decimals == 0 || declaredMark != Conventions.UNDECLARED) {
             return decimals > 0 && c == declaredMark;
         }
-        boolean mayBeThousands = decimals == GROUP_DIGITS && wholeDigits <= GROUP_DIGITS;
+        boolean mayBeThousands = decimals == SpelledNumber.GROUP_DIGITS && wholeDigits <= SpelledNumber.GROUP_DIGITS;
         return mayBeThousands ? (c == '.' && readsPointsPlainly()) : (c == '.' || c == ',');
     }
 

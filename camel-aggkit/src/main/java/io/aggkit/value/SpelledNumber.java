@@ -29,6 +29,7 @@ public record SpelledNumber(BigDecimal value, char mark, String unit) {
     private static final Set<String> POSITIVE = Set.of("0", "+0");
 
     private static final Set<String> NEGATIVE = Set.of("-0", "0-", "(0)");
+    static final int GROUP_DIGITS = 3;
     private static final int MOST_EXPONENT_DIGITS = 9;
 
     /** The digits with a decimal point, for each mark under which the text is a number. */
@@ -97,13 +98,20 @@ public record SpelledNumber(BigDecimal value, char mark, String unit) {
 
     /** The one decimal mark under which the text is a number, else {@link Conventions#UNDECLARED}. */
     public static char provedMark(String text) {
+        int point = text.indexOf('.');
+        if (point > 0
+                && text.length() - point - 1 != GROUP_DIGITS
+                && isDigits(text.substring(0, point))
+                && isDigits(text.substring(point + 1))) {
+            return '.';
+        }
         Parts parts = text.indexOf('.') < 0 && text.indexOf(',') < 0 ? null : partsOf(text);
         return parts == null ? Conventions.UNDECLARED : parts.provedMark();
     }
 
     /** Whether the text is a number or a percentage under some decimal mark. */
     public static boolean isOne(String text) {
-        return partsOf(text) != null;
+        return (!text.isEmpty() && isDigits(text)) || partsOf(text) != null;
     }
 
     private static @Nullable Parts partsOf(String text) {
@@ -181,7 +189,12 @@ public record SpelledNumber(BigDecimal value, char mark, String unit) {
     }
 
     private static boolean isDigits(String text) {
-        return text.chars().allMatch(SpelledNumber::isDigit);
+        for (int i = 0; i < text.length(); i++) {
+            if (!isDigit(text.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isDigit(int c) {

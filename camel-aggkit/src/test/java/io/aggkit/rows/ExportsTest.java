@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.assertj.core.api.Assertions;
@@ -116,7 +117,18 @@ final class ExportsTest {
                 .hasMessageContaining("headerLine");
         assertThatThrownBy(() -> run(COUNT, "k,v / a,1 / v,k / 2,b")).hasMessageContaining("another order");
         assertThatThrownBy(() -> run(SUM, "Account,111 / k,v / a,1 / Account,222 / k,v / a,1"))
-                .hasMessageContainingAll("line 4", "title");
+                .hasMessageContainingAll("Line 4", "title");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 50, 1 << 16})
+    void theTotalsOfJoinedFilesAreFoundWhereverChunksEnd(int chunkBytes) {
+        String file = "k,v\n" + "a,1\n".repeat(2000) + "Total,2000\n";
+        Function<String, Object> sum =
+                options -> Steps.pipeline(SUM + "&format=csv" + options, Steps.chunksOf(chunkBytes))
+                        .process(Source.of(file + file));
+        assertThatThrownBy(() -> sum.apply("&footerLines=1")).hasMessageContainingAll("Line 2002", "where");
+        assertThat(sum.apply("&where=k <> 'Total'")).hasToString("[{v=4000}]");
     }
 
     @ParameterizedTest
