@@ -84,7 +84,7 @@ public final class FailedFiles {
         File local = new File(file.path());
         return !file.path().startsWith("//")
                 && !local.exists()
-                && !new File(file.movedTo()).exists()
+                && !new File(file.movedTo()).isFile()
                 && local.getAbsoluteFile().getParentFile().isDirectory();
     }
 
