@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import io.aggkit.value.Conventions;
 import io.aggkit.value.Names;
+import io.aggkit.value.SpelledNumber;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -220,7 +221,9 @@ final class CsvOpening {
     private boolean isTable(int header, int wider, long held) {
         CsvLine first = records.get(header);
         long rows = records.subList(header + 1, wider).stream()
-                .filter(line -> first.isWordsAbove(line, conventions))
+                .filter(line -> first.isWordsAbove(line, conventions)
+                        && !line.cell(0).endsWith(":")
+                        && line.cells().stream().anyMatch(SpelledNumber::isOne))
                 .count();
         boolean sharesNames = first.extent() > 1 && records.get(wider).names().containsAll(first.names());
         return (wider > header + 1 && sharesNames)

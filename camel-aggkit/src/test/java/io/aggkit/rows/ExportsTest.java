@@ -80,6 +80,7 @@ final class ExportsTest {
             #Exported by the till, desk 2 / k,v / a,1 / b,2           !
             sep=^ / k^v / a^1 / b^2                                   !
             "Account:";"1"; / "From:";"01.01.2024"; / ~ / "Day";"Payee";"Sum"; / "02.01.2024";"a";"1,5"; / "03.01.2024";"b";"2"; !
+            Account;Current / From;01.01.2024 / To;31.01.2024 / Opening:;1,00 / Closing:;4,50 / ~ / Day;Payee;Sum / 02.01.2024;a;1,5 / 03.01.2024;b;2 !
             Results,, / team,2023,2024 / a,1,2 / b,3,4                !
             team,2023,2024 / ~ / a,won,lost / b,lost,won              !
             k,v,, / a,1,, / ~ / b,2,,checked                          !
