@@ -54,8 +54,12 @@ final class FormatOneRoutesTest {
                 .all()
                 .get();
         try (var producer = FormatOneRoutes.producer()) {
-            records.forEach(record -> producer.send(
-                    new ProducerRecord<>(record[0], Integer.valueOf(record[1]), bytes(record[2]), bytes(record[3]))));
+            // One at a time: a new topic may refuse the first batch and take the second, and the first then never fits.
+            for (String[] record : records) {
+                producer.send(new ProducerRecord<>(
+                                record[0], Integer.valueOf(record[1]), bytes(record[2]), bytes(record[3])))
+                        .get();
+            }
         }
     }
 
