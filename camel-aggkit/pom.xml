@@ -14,6 +14,8 @@
   <description>Group, pivot, deduplicate and cut rows into runs, with SQL expressions</description>
 
   <properties>
+    <options.writer>${project.build.directory}/configuration-writer</options.writer>
+    <options.generated>${project.build.directory}/generated-sources/options</options.generated>
     <camel.generated>${project.build.directory}/generated-camel</camel.generated>
   </properties>
 
@@ -41,10 +43,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jsr310</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.github.jsqlparser</groupId>
-      <artifactId>jsqlparser</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -171,6 +169,42 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>javacc-maven-plugin</artifactId>
+        <version>3.2.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>javacc</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>write-configurations</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>io.aggkit.internal.option.ConfigurationWriter</mainClass>
+              <arguments>
+                <argument>${project.build.sourceDirectory}/io/aggkit/internal/option/Option.java</argument>
+                <argument>${options.generated}</argument>
+              </arguments>
+              <addOutputToClasspath>false</addOutputToClasspath>
+              <additionalClasspathElements>${options.writer}</additionalClasspathElements>
+              <sourceRoot>${options.generated}</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.apache.camel</groupId>
         <artifactId>camel-package-maven-plugin</artifactId>
         <version>${camel.version}</version>
@@ -194,6 +228,29 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
+          <execution>
+            <!-- The endpoint's configuration classes are written from the table of options, so that comes first. -->
+            <id>compile-configuration-writer</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/build/java</root>
+                <root>${project.build.sourceDirectory}</root>
+              </compileSourceRoots>
+              <includes>
+                <include>**/AggkitException.java</include>
+                <include>**/object/*.java</include>
+                <include>**/value/*.java</include>
+                <include>**/option/ConfigurationWriter.java</include>
+                <include>**/option/Durations.java</include>
+                <include>**/option/Op*.java</include>
+              </includes>
+              <outputDirectory>${options.writer}</outputDirectory>
+            </configuration>
+          </execution>
           <execution>
             <!-- The configurers are generated from compiled classes, so they need a second pass. -->
             <id>compile-generated</id>
@@ -235,6 +292,9 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <excludePackageNames>io.aggkit.internal.*</excludePackageNames>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -1,15 +1,17 @@
 package io.aggkit;
 
-import io.aggkit.aggregate.Fold;
 import io.aggkit.camel.AggkitStrategy;
-import io.aggkit.camel.Step;
-import io.aggkit.operator.CommaList;
-import io.aggkit.operator.Definition;
-import io.aggkit.operator.Operation;
-import io.aggkit.operator.Option;
-import io.aggkit.operator.RowFunction;
-import io.aggkit.rows.Source;
-import io.aggkit.value.Envelope;
+import io.aggkit.internal.aggregate.Fold;
+import io.aggkit.internal.camel.live.LiveNames;
+import io.aggkit.internal.camel.step.Step;
+import io.aggkit.internal.camel.strategy.StepStrategy;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.option.CommaList;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.JavaFunction;
+import io.aggkit.internal.option.Operation;
+import io.aggkit.internal.option.Option;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -104,7 +106,7 @@ public final class Aggkit<T> {
 
     /** A strategy for {@code split}, {@code multicast}, {@code recipientList} and {@code aggregate}. */
     public AggkitStrategy strategy() {
-        return step.strategy();
+        return StepStrategy.define(new AggkitStrategy(), step);
     }
 
     /**
@@ -113,7 +115,7 @@ public final class Aggkit<T> {
      * @return its URI, {@code aggkit:<operation>:<name>}, for {@code to} and {@code from}
      */
     public String live(CamelContext context, String name) {
-        return step.live(context, name);
+        return LiveNames.declare(context, name, step);
     }
 
     /**
@@ -122,7 +124,7 @@ public final class Aggkit<T> {
      * @return a list, unless {@link #outputType} or {@link #outputFormat} asks for another form
      */
     public Object apply(Object rows) {
-        return step.compileWithoutCamel().process(new Source(rows, Envelope.NONE, null, null, null));
+        return step.compileWithoutCamel().process(new Body(rows, Envelope.NONE, null, null, null));
     }
 
     /** Runs the operation without a route, and maps each result row to a record or bean. */
@@ -618,7 +620,7 @@ public final class Aggkit<T> {
 
     private Code function(Function<@Nullable Object, @Nullable Object> code) {
         return name -> step.with(
-                step.definition().withFunction(name, new RowFunction((row, message) -> code.apply(row), false)));
+                step.definition().withFunction(name, new JavaFunction((row, message) -> code.apply(row), false)));
     }
 
     /** The same on every start, since stored state is matched to its definition by the text. */

@@ -1,5 +1,3 @@
 /** {@link io.aggkit.Aggkit}, the builder that users start from. */
-@NullMarked
+@org.jspecify.annotations.NullMarked
 package io.aggkit;
-
-import org.jspecify.annotations.NullMarked;

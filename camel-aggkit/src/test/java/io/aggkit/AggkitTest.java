@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.aggkit.camel.Routes;
-import io.aggkit.operator.Option;
+import io.aggkit.internal.option.Option;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Locale;

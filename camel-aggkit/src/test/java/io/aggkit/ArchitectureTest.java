@@ -1,36 +1,51 @@
 package io.aggkit;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
+import io.aggkit.camel.AggkitHeaders;
+import io.aggkit.camel.MergeConsumer;
+import io.aggkit.camel.MergeStatus;
+import io.aggkit.stream.DuplicateEventException;
+import io.aggkit.stream.WrongVersionException;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 final class ArchitectureTest {
     /** Each layer may use only those before it. */
-    private static final List<String> LAYERS = List.of(
-            "io.aggkit.value..",
-            "io.aggkit.expr..",
-            "io.aggkit.aggregate..",
-            "io.aggkit.operator..",
-            "io.aggkit.rows..",
-            "io.aggkit.store..",
-            "io.aggkit.identity..",
-            "io.aggkit.live..",
-            "io.aggkit.stream..",
-            "io.aggkit.kafka..",
-            "io.aggkit.lineage..",
-            "io.aggkit.camel..",
-            "io.aggkit");
+    private static final List<String> LAYERS = Stream.concat(
+                    Stream.of("""
+                    object value column key codec input expr sql aggregate option operator stage plan
+                    exec format format.csv format.json result body
+                    store identity live live.local live.kafka event
+                    camel.lineage camel.message camel.component camel.step camel.strategy
+                    camel.idempotent camel.live camel.stream camel.rejected camel.merge
+                    """.split("\\s+")).map(name -> "io.aggkit.internal." + name),
+                    Stream.of("io.aggkit.stream", "io.aggkit.camel", "io.aggkit"))
+            .toList();
 
-    private static final String[] ENGINE = layers(0, 4);
+    /** What users catch or look at. These use nothing internal, so that every layer may use them. */
+    private static final DescribedPredicate<JavaClass> LEAVES = belongToAnyOf(
+            AggkitException.class,
+            WrongVersionException.class,
+            DuplicateEventException.class,
+            AggkitHeaders.class,
+            MergeConsumer.class,
+            MergeStatus.class);
+
+    private static final String[] ENGINE = layers(0, LAYERS.indexOf("io.aggkit.internal.exec"));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -48,9 +63,27 @@ final class ArchitectureTest {
                     .that()
                     .resideInAPackage(LAYERS.get(layer))
                     .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(layers(layer + 1, LAYERS.size())));
+                    .dependOnClassesThat(
+                            resideInAnyPackage(layers(layer + 1, LAYERS.size())).and(DescribedPredicate.not(LEAVES))));
         }
+        check(noClasses().that(LEAVES).should().dependOnClassesThat().resideInAPackage("io.aggkit.internal.."));
+    }
+
+    @Test
+    void onlyTheCamelLayersKnowCamel() {
+        check(noClasses()
+                .that()
+                .resideInAnyPackage(layers(0, LAYERS.indexOf("io.aggkit.internal.camel.lineage")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.camel.."));
+    }
+
+    @Test
+    void noNameStandsTwice() {
+        assertThat(CLASSES.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+                .filteredOn(name -> !name.equals("package-info"))
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -1,47 +1,37 @@
 package io.aggkit.camel;
 
-import io.aggkit.identity.RejectedRows;
-import io.aggkit.identity.StoredRejectedRows;
-import io.aggkit.lineage.Lineage;
-import io.aggkit.live.LiveEngine;
-import io.aggkit.live.LocalEngine;
-import io.aggkit.operator.Definition;
-import io.aggkit.operator.LivePlan;
-import io.aggkit.operator.Operation;
-import io.aggkit.operator.Option;
-import io.aggkit.rows.Parallelism;
-import io.aggkit.rows.Pipeline;
-import io.aggkit.store.Database;
-import io.aggkit.value.AggkitException;
-import java.nio.file.Path;
+import io.aggkit.AggkitException;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.component.ComponentSettings;
+import io.aggkit.internal.camel.component.KafkaSecrets;
+import io.aggkit.internal.camel.idempotent.IdempotentKeys;
+import io.aggkit.internal.camel.live.LiveNames;
+import io.aggkit.internal.camel.merge.MergeEndpoint;
+import io.aggkit.internal.camel.rejected.RejectedEndpoint;
+import io.aggkit.internal.camel.stream.EventStores;
+import io.aggkit.internal.camel.stream.StreamConfiguration;
+import io.aggkit.internal.camel.stream.StreamEndpoint;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Operation;
+import io.aggkit.internal.option.Option;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.ExchangePattern;
-import org.apache.camel.ExtendedCamelContext;
-import org.apache.camel.Route;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
-import org.apache.camel.support.DefaultComponent;
 import org.apache.camel.support.DefaultEndpoint;
-import org.apache.camel.support.LifecycleStrategySupport;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the endpoints of {@code aggkit:operation:name?options}, and holds what they share. */
-@Component(AggkitComponent.SCHEME)
-public final class AggkitComponent extends DefaultComponent {
-    static final String SCHEME = "aggkit";
-
-    /** How the names of Kafka's secret settings end in {@code kafkaProperties[name]}. */
-    private static final String KAFKA_SECRETS = "config],password],passphrase],secret],key],chain],certificates]";
+@Component(ComponentServices.SCHEME)
+public final class AggkitComponent extends ComponentSettings {
 
     /** How many threads scan one large CSV or JSON-lines file. 0 stands for all cores. */
     @Metadata(label = "advanced", defaultValue = "0")
@@ -75,22 +65,12 @@ public final class AggkitComponent extends DefaultComponent {
     @Metadata(label = "kafka", secret = true)
     private Map<String, Object> kafkaProperties = new HashMap<>();
 
-    private final LiveNames liveNames = new LiveNames(this);
-    private final Map<String, IdempotentKeys> idempotentKeys = new ConcurrentHashMap<>();
-    private final EventStores eventStores = new EventStores(this);
-    private @Nullable Database database;
-    private volatile @Nullable Lineage lineage;
-    private volatile boolean closed;
+    private final ComponentServices services = ComponentServices.of(this);
 
-    /** Camel Main logs each option unless it knows what follows the last dot as a secret, and the bracket hides that. */
     @Override
     public void setCamelContext(CamelContext context) {
         super.setCamelContext(context);
-        ExtendedCamelContext extension = context.getCamelContextExtension();
-        String known = extension.getAdditionalSensitiveKeywords();
-        if (known == null || !known.contains(KAFKA_SECRETS)) {
-            extension.setAdditionalSensitiveKeywords(known == null ? KAFKA_SECRETS : known + "," + KAFKA_SECRETS);
-        }
+        KafkaSecrets.keepOutOfLog(context);
     }
 
     /** SQL is taken as typed: URL decoding would change {@code a + b} and {@code n%10}. */
@@ -126,14 +106,14 @@ public final class AggkitComponent extends DefaultComponent {
             return new AggkitEndpoint(uri, this, null, name);
         }
         if (path[0].equals(RejectedEndpoint.OPERATION)) {
-            return new RejectedEndpoint(uri, this, name, parameters);
+            return new RejectedEndpoint(uri, services, name, parameters);
         }
         if (path[0].equals(StreamEndpoint.OPERATION)) {
-            return new StreamEndpoint(uri, this, name, StreamConfiguration.of(getCamelContext(), parameters));
+            return new StreamEndpoint(uri, services, name, StreamConfiguration.of(getCamelContext(), parameters));
         }
         if (path[0].equals(MergeEndpoint.OPERATION)) {
             Merge merge = MergeConfiguration.of(getCamelContext(), parameters).getDefinition();
-            return new MergeEndpoint(uri, this, name, merge);
+            return new MergeEndpoint(uri, services, name, merge == null ? null : merge.definition());
         }
         Operation operation = Operation.named(path[0]);
         AggkitEndpoint endpoint = new AggkitEndpoint(uri, this, operation, name);
@@ -149,85 +129,7 @@ public final class AggkitComponent extends DefaultComponent {
         if (value instanceof Collection) {
             throw new AggkitException("Option " + option + " is given twice");
         }
-        return Definition.of(operation).with(option, value.toString()).text(option, "");
-    }
-
-    EventStores eventStores() {
-        return eventStores;
-    }
-
-    /** Has the routes followed from the first call on. */
-    Lineage lineage() {
-        Lineage known = lineage;
-        if (known == null) {
-            known = Lineage.install(getCamelContext(), liveNames::localEngines);
-            lineage = known;
-            getCamelContext().addLifecycleStrategy(new LifecycleStrategySupport() {
-                @Override
-                public void onRoutesRemove(Collection<Route> routes) {
-                    if (!getCamelContext().isStopping()) {
-                        liveNames.withdraw(routes);
-                    }
-                }
-            });
-        }
-        return known;
-    }
-
-    /** Where the rejected rows of a name wait. A live aggregation may share its name with a stream or a merge. */
-    List<RejectedRows> rejectedRows(String name) {
-        LiveEngine engine = liveNames.engineOf(name);
-        if (engine == null) {
-            return hasStore() ? List.of(storedRejectedRows(name)) : List.of();
-        }
-        return engine.rejected() instanceof StoredRejectedRows || !hasStore()
-                ? List.of(engine.rejected())
-                : List.of(engine.rejected(), storedRejectedRows(name));
-    }
-
-    private RejectedRows storedRejectedRows(String name) {
-        return eventStores
-                .recordsOf(RejectedEndpoint.OPERATION + ":" + name, name)
-                .rejected();
-    }
-
-    LiveNames liveNames() {
-        return liveNames;
-    }
-
-    LiveEngine newEngine(String name, LivePlan plan, Pipeline pipeline) {
-        requireRunning();
-        if (plan.plan().definition().text(Option.ENGINE, "").equals("kafka")) {
-            plan.requirePartitionable();
-            return KafkaEngines.start(name, plan, pipeline, this);
-        }
-        boolean inMemory = RunningAggregation.isInMemory(plan.plan().definition());
-        return new LocalEngine(name, plan, pipeline, inMemory ? null : database(), clock);
-    }
-
-    /** The store, which everything in this component shares. */
-    synchronized Database database() {
-        requireRunning();
-        if (database == null) {
-            database = dataSource != null ? Database.postgres(dataSource) : Database.sqlite(Path.of(dataDirectory));
-        }
-        return database;
-    }
-
-    /** Whether there is one, or it would have to be made. */
-    boolean hasStore() {
-        return dataSource != null || Database.isSqliteIn(Path.of(dataDirectory));
-    }
-
-    IdempotentKeys idempotentKeys(IdempotentKeys.Settings settings) {
-        Database store = database();
-        return idempotentKeys.computeIfAbsent(settings.name(), name -> new IdempotentKeys(settings, store, clock));
-    }
-
-    private void requireRunning() {
-        if (closed) {
-            throw new AggkitException("The aggkit component is stopped");
-        }
+        return Definition.of(operation).with(option, value.toString()).text(option);
     }
 
     /**
@@ -235,39 +137,29 @@ public final class AggkitComponent extends DefaultComponent {
      * it returns false to flush them all.
      */
     public boolean flushNext() {
-        return liveNames.flushNext();
+        return LiveNames.of(services).flushNext();
     }
 
     @Override
     protected void doStart() throws Exception {
         super.doStart();
-        closed = false;
+        services.start();
     }
 
     @Override
     protected void doStop() throws Exception {
-        closed = true;
-        try {
-            if (lineage != null) {
-                lineage.failedFiles().forgetAll();
+        services.stop(() -> {
+            try {
+                LiveNames.of(services).close();
+                IdempotentKeys.closeAll(services);
+            } finally {
+                EventStores.of(services).close();
             }
-            liveNames.close();
-            idempotentKeys.values().forEach(IdempotentKeys::close);
-        } finally {
-            idempotentKeys.clear();
-            eventStores.close();
-            closeDatabase();
-        }
+        });
         super.doStop();
     }
 
-    private synchronized void closeDatabase() {
-        if (database != null) {
-            database.close();
-            database = null;
-        }
-    }
-
+    @Override
     public String getDataDirectory() {
         return dataDirectory;
     }
@@ -276,6 +168,7 @@ public final class AggkitComponent extends DefaultComponent {
         this.dataDirectory = dataDirectory;
     }
 
+    @Override
     public @Nullable DataSource getDataSource() {
         return dataSource;
     }
@@ -284,6 +177,7 @@ public final class AggkitComponent extends DefaultComponent {
         this.dataSource = dataSource;
     }
 
+    @Override
     public Clock getClock() {
         return clock;
     }
@@ -292,10 +186,7 @@ public final class AggkitComponent extends DefaultComponent {
         this.clock = clock;
     }
 
-    Parallelism parallelism() {
-        return scanThreads == 0 ? Parallelism.allCores() : Parallelism.of(scanThreads);
-    }
-
+    @Override
     public int getScanThreads() {
         return scanThreads;
     }
@@ -307,6 +198,7 @@ public final class AggkitComponent extends DefaultComponent {
         this.scanThreads = scanThreads;
     }
 
+    @Override
     public @Nullable String getBrokers() {
         return brokers;
     }
@@ -315,6 +207,7 @@ public final class AggkitComponent extends DefaultComponent {
         this.brokers = brokers;
     }
 
+    @Override
     public int getPartitions() {
         return partitions;
     }
@@ -323,6 +216,7 @@ public final class AggkitComponent extends DefaultComponent {
         this.partitions = partitions;
     }
 
+    @Override
     public int getReplicationFactor() {
         return replicationFactor;
     }
@@ -331,6 +225,7 @@ public final class AggkitComponent extends DefaultComponent {
         this.replicationFactor = replicationFactor;
     }
 
+    @Override
     public Map<String, Object> getKafkaProperties() {
         return kafkaProperties;
     }

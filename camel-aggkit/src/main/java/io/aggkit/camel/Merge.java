@@ -1,6 +1,11 @@
 package io.aggkit.camel;
 
-import io.aggkit.operator.RowExpression;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.merge.MergeDefinition;
+import io.aggkit.internal.camel.merge.MergeEndpoint;
+import io.aggkit.internal.camel.merge.MergeSource;
+import io.aggkit.internal.option.OptionType;
+import io.aggkit.internal.plan.RowExpression;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.camel.builder.RouteBuilder;
@@ -12,21 +17,17 @@ public final class Merge {
 
     private static final int USUAL_SNAPSHOT_INTERVAL = 1000;
 
-    final List<MergeSource> sources = new ArrayList<>();
-    String target = "";
-    int snapshotInterval = USUAL_SNAPSHOT_INTERVAL;
+    private final List<MergeSource> sources = new ArrayList<>();
+    private String target = "";
+    private int snapshotInterval = USUAL_SNAPSHOT_INTERVAL;
 
-    @Nullable
-    RowExpression where;
+    private @Nullable RowExpression where;
 
-    @Nullable
-    RowExpression messageId;
+    private @Nullable RowExpression messageId;
 
-    @Nullable
-    Object transform;
+    private @Nullable Object transform;
 
-    @Nullable
-    String format;
+    private @Nullable String format;
 
     /** @param uris separated by white space */
     public void setSources(String uris) {
@@ -69,14 +70,33 @@ public final class Merge {
     }
 
     public void setSnapshotInterval(String changes) {
-        snapshotInterval = StreamConfiguration.positive("snapshotInterval", changes);
+        snapshotInterval = Integer.parseInt(OptionType.atLeast(1).check("snapshotInterval", changes));
+    }
+
+    MergeDefinition definition() {
+        Object given = transform;
+        return new MergeDefinition(
+                sources.stream()
+                        .map(source -> source.withDefaults(messageId, format))
+                        .toList(),
+                target,
+                snapshotInterval,
+                where,
+                given == null
+                        ? null
+                        : () -> {
+                            TransformOrDrop made = new TransformOrDrop();
+                            made.setTransform(given);
+                            return made;
+                        });
     }
 
     /** Adds the route that the template would make. */
     public RouteDefinition addTo(RouteBuilder routes, String name) {
-        String uri = AggkitComponent.SCHEME + ":" + MergeEndpoint.OPERATION + ":" + name;
-        AggkitComponent component = routes.getContext().getComponent(AggkitComponent.SCHEME, AggkitComponent.class);
-        return routes.from(new MergeEndpoint(uri + "?definition=java", component, name, this))
+        String uri = ComponentServices.SCHEME + ":" + MergeEndpoint.OPERATION + ":" + name;
+
+        return routes.from(new MergeEndpoint(
+                        uri + "?definition=java", ComponentServices.of(routes.getContext()), name, definition()))
                 .routeId("merge-" + name)
                 .to(uri);
     }

@@ -1,12 +1,12 @@
 package io.aggkit.camel;
 
-import io.aggkit.value.AggkitException;
-import io.aggkit.value.Values;
+import io.aggkit.AggkitException;
+import io.aggkit.internal.camel.idempotent.IdempotentKeys;
+import io.aggkit.internal.value.Values;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.WeakHashMap;
 import org.apache.camel.CamelContext;
 import org.apache.camel.CamelContextAware;
@@ -174,16 +174,10 @@ public final class SnapshotIdempotentRepository implements IdempotentRepository,
     }
 
     private IdempotentKeys open() {
-        LiveNames.requireName("an idempotent repository", name);
-        IdempotentKeys.Settings settings = new IdempotentKeys.Settings(
-                name, snapshotInterval, retention == null ? Long.MAX_VALUE : retention.toMillis());
-        IdempotentKeys opened = Objects.requireNonNull(
-                        context().getComponent(AggkitComponent.SCHEME, AggkitComponent.class))
-                .idempotentKeys(settings);
-        if (!opened.settings().equals(settings)) {
-            throw new AggkitException("Two idempotent repositories named " + Values.quote(name)
-                    + " differ in snapshotInterval or retention");
-        }
+        IdempotentKeys opened = IdempotentKeys.open(
+                context(),
+                new IdempotentKeys.Settings(
+                        name, snapshotInterval, retention == null ? Long.MAX_VALUE : retention.toMillis()));
         keys = opened;
         return opened;
     }

@@ -1,6 +1,8 @@
 package io.aggkit.camel;
 
-import io.aggkit.value.AggkitException;
+import io.aggkit.AggkitException;
+import io.aggkit.internal.camel.component.ContextService;
+import io.aggkit.internal.camel.stream.StreamEndpoint;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Objects;
@@ -13,8 +15,6 @@ import org.apache.camel.Processor;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.service.ServiceHelper;
-import org.apache.camel.support.service.ServiceSupport;
-import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A transform drops by giving null or false. True or the message itself keeps the message as the transform left it,
  * and any other result is the new body.
  */
-public final class TransformOrDrop extends ServiceSupport implements Processor, CamelContextAware {
+public final class TransformOrDrop extends ContextService implements Processor {
     private static final String BEAN = "bean:";
 
     private @Nullable Object transform;
-    private @Nullable CamelContext context;
+
     private @Nullable ProducerTemplate sender;
     private volatile @Nullable Transform resolved;
 
@@ -57,7 +57,7 @@ public final class TransformOrDrop extends ServiceSupport implements Processor, 
 
     @Override
     protected void doStart() {
-        CamelContext camel = Objects.requireNonNull(context, "TransformOrDrop has no CamelContext");
+        CamelContext camel = Objects.requireNonNull(getCamelContext(), "TransformOrDrop has no CamelContext");
         if (transform == null) {
             throw new AggkitException("TransformOrDrop needs a transform: a bean or an endpoint");
         }
@@ -123,7 +123,7 @@ public final class TransformOrDrop extends ServiceSupport implements Processor, 
         Message message = exchange.getMessage();
         String source = message.getHeader(AggkitHeaders.SOURCE, String.class);
         if (source == null) {
-            source = exchange.getFromEndpoint() == null ? "" : nameOf(exchange.getFromEndpoint());
+            source = exchange.getFromEndpoint() == null ? "" : StreamEndpoint.nameOf(exchange.getFromEndpoint());
             message.setHeader(AggkitHeaders.SOURCE, source);
         }
         Object result = Objects.requireNonNull(resolved, "TransformOrDrop is not started")
@@ -140,24 +140,8 @@ public final class TransformOrDrop extends ServiceSupport implements Processor, 
         }
     }
 
-    static String nameOf(Endpoint source) {
-        return source instanceof StreamEndpoint stream
-                ? stream.category()
-                : URISupport.sanitizeUri(source.getEndpointBaseUri()).replaceFirst("^([^:]+)://", "$1:");
-    }
-
     @Override
     protected void doStop() {
         ServiceHelper.stopService(sender);
-    }
-
-    @Override
-    public @Nullable CamelContext getCamelContext() {
-        return context;
-    }
-
-    @Override
-    public void setCamelContext(CamelContext context) {
-        this.context = context;
     }
 }

@@ -1,5 +1,3 @@
-/** The operations as parts of a Camel route: component, endpoint, processor and aggregation strategy. */
-@NullMarked
+/** The component, and the classes that routes name. */
+@org.jspecify.annotations.NullMarked
 package io.aggkit.camel;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,6 @@
 package io.aggkit.stream;
 
-import io.aggkit.value.AggkitException;
+import io.aggkit.AggkitException;
 import java.io.Serial;
 
 /** The id of an event is taken. Nothing was written. */
@@ -8,7 +8,7 @@ public final class DuplicateEventException extends AggkitException {
     @Serial
     private static final long serialVersionUID = 1L;
 
-    DuplicateEventException() {
+    public DuplicateEventException() {
         super("An event with this id is stored already");
     }
 }

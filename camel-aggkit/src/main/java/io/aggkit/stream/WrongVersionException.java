@@ -1,6 +1,6 @@
 package io.aggkit.stream;
 
-import io.aggkit.value.AggkitException;
+import io.aggkit.AggkitException;
 import java.io.Serial;
 
 /** Someone else has written since the version that a writer expected. Nothing was written. */
@@ -8,7 +8,7 @@ public final class WrongVersionException extends AggkitException {
     @Serial
     private static final long serialVersionUID = 1L;
 
-    WrongVersionException(String message) {
+    public WrongVersionException(String message) {
         super(message);
     }
 }

@@ -1,5 +1,3 @@
-/** Event streams: in the store, and in Message DB. */
-@NullMarked
+/** What a write to an event stream can fail with. */
+@org.jspecify.annotations.NullMarked
 package io.aggkit.stream;
-
-import org.jspecify.annotations.NullMarked;

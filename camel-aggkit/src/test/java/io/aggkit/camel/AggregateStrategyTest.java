@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.aggkit.Aggkit;
-import io.aggkit.operator.Definition;
-import io.aggkit.value.AggkitException;
+import io.aggkit.AggkitException;
+import io.aggkit.internal.camel.strategy.StateFormat;
+import io.aggkit.internal.option.Definition;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,7 +3,8 @@ package io.aggkit.camel;
 import static io.aggkit.camel.Routes.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.aggkit.value.AggkitException;
+import io.aggkit.AggkitException;
+import io.aggkit.internal.camel.stream.StreamEndpoint;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,6 @@ final class CamelConventionsTest {
         routes.start(dsl -> dsl.from("direct:in").to(SUM).to("file:" + folder));
         assertThat(routes.send(List.of(row("a", 1))).getException())
                 .hasStackTraceContaining(
-                        "No type converter available to convert from type: io.aggkit.value.ColumnList");
+                        "No type converter available to convert from type: io.aggkit.internal.column.ColumnList");
     }
 }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.aggkit.Aggkit;
-import io.aggkit.identity.StoredRejectedRows;
-import io.aggkit.live.LiveStatus;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.live.LiveNames;
+import io.aggkit.internal.camel.stream.EventStores;
+import io.aggkit.internal.identity.StoredRejectedRows;
+import io.aggkit.internal.live.LiveStatus;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -87,7 +90,8 @@ final class CountingTest extends LiveRoutes {
         }
         await().until(() -> sent.get() == 10);
         assertTotal(11);
-        assertThat(StoredRejectedRows.counts(component().database())).isEmpty();
+        assertThat(StoredRejectedRows.counts(ComponentServices.of(component()).database()))
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -143,7 +147,8 @@ final class CountingTest extends LiveRoutes {
                 List.of(sale("A", 1), Routes.row("id", "A", "v", "1", "unread", 5), sale("A", 50), sale("A", 50))) {
             routes.ask(row);
         }
-        LiveStatus status = component().liveNames().engineOf("sum").status();
+        LiveStatus status =
+                LiveNames.of(ComponentServices.of(component())).engineOf("sum").status();
         assertThat(List.of(status.rowsIn(), status.duplicates(), status.rejected()))
                 .containsExactly(1L, 1L, 1L);
 
@@ -244,7 +249,8 @@ final class CountingTest extends LiveRoutes {
         sendAs("x", rows);
         sendAs("x", rows);
         assertTotal(49 * 25);
-        assertThat(StoredRejectedRows.counts(component().database())).isEmpty();
+        assertThat(StoredRejectedRows.counts(ComponentServices.of(component()).database()))
+                .isEmpty();
     }
 
     @Test
@@ -261,7 +267,8 @@ final class CountingTest extends LiveRoutes {
         }
         sendAs("x", sale(1, 2));
 
-        assertThat(component().eventStores().get(null).read("sale", 0, 10)).hasSize(1);
+        assertThat(EventStores.of(ComponentServices.of(component())).get(null).read("sale", 0, 10))
+                .hasSize(1);
         await().untilAsserted(() -> assertThat(rejected).containsExactly("{'id':1,'v':2}"));
     }
 

@@ -7,10 +7,11 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.aggkit.operator.Definition;
-import io.aggkit.operator.Operation;
-import io.aggkit.operator.Option;
-import io.aggkit.value.Limits;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Operation;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.value.Limits;
 import java.io.InputStream;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -127,13 +128,13 @@ final class EndpointOptionsTest {
     @Test
     void theComponentSetsTheThreadsOfAScan() {
         AggkitComponent component = routes.context().getComponent("aggkit", AggkitComponent.class);
-        assertThat(component.parallelism().threads())
+        assertThat(ComponentServices.of(component).parallelism().threads())
                 .isEqualTo(Runtime.getRuntime().availableProcessors());
         PropertyBindingSupport.build()
                 .withConfigurer(component.getComponentPropertyConfigurer())
                 .withReflection(false)
                 .bind(routes.context(), component, "scanThreads", "7");
-        assertThat(component.parallelism().threads()).isEqualTo(7);
+        assertThat(ComponentServices.of(component).parallelism().threads()).isEqualTo(7);
         assertThatThrownBy(() -> component.setScanThreads(-1)).hasMessageContaining("scanThreads");
     }
 
@@ -166,7 +167,7 @@ final class EndpointOptionsTest {
                 Definition expected = Definition.of(operationWith(option)).with(option, value);
                 var endpoint =
                         (AggkitEndpoint) routes.context().getComponent("aggkit").createEndpoint(uri);
-                assertThat(endpoint.getConfiguration().definition()).isEqualTo(expected);
+                assertThat(endpoint.definition()).isEqualTo(expected);
             }
         }
     }

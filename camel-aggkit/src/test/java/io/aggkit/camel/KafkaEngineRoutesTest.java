@@ -3,9 +3,9 @@ package io.aggkit.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.aggkit.internal.value.Unavailable;
 import io.aggkit.testing.ChildJvm;
 import io.aggkit.testing.KafkaBroker;
-import io.aggkit.value.Unavailable;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,7 +3,9 @@ package io.aggkit.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.aggkit.store.TestStore;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.live.LiveNames;
+import io.aggkit.internal.store.TestStore;
 import io.aggkit.testing.ChildJvm;
 import io.aggkit.testing.KafkaBroker;
 import java.time.Duration;
@@ -169,9 +171,8 @@ final class KafkaRecordsTest extends LiveRoutes {
         done.set(0);
         read(TOTAL, source);
         await().atMost(Duration.ofSeconds(20))
-                .until(() -> routes.context()
-                                .getComponent("aggkit", AggkitComponent.class)
-                                .liveNames()
+                .until(() -> LiveNames.of(ComponentServices.of(
+                                        routes.context().getComponent("aggkit", AggkitComponent.class)))
                                 .engineOf("sum")
                                 .status()
                                 .rowsIn()

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.live.LiveNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -196,8 +198,7 @@ final class LiveSafetyTest extends LiveRoutes {
                             execute(REFUSE_WRITES);
                         } else if (number == 150) {
                             await().pollInterval(Duration.ofMillis(5))
-                                    .until(() -> component()
-                                                    .liveNames()
+                                    .until(() -> LiveNames.of(ComponentServices.of(component()))
                                                     .engineOf("all")
                                                     .status()
                                                     .fault()

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.aggkit.Aggkit;
-import io.aggkit.identity.StoredRejectedRows;
-import io.aggkit.stream.EventStore;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.live.LiveNames;
+import io.aggkit.internal.camel.stream.EventStores;
+import io.aggkit.internal.event.EventStore;
+import io.aggkit.internal.identity.StoredRejectedRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +99,8 @@ final class MendedFilesTest extends LiveRoutes {
 
     private void assertTotal(Way way, long total) throws Exception {
         if (way.name().endsWith("STREAM")) {
-            EventStore events = component().eventStores().get(null);
+            EventStore events =
+                    EventStores.of(ComponentServices.of(component())).get(null);
             await().pollInterval(Duration.ofMillis(10))
                     .until(() -> events.read(
                                     "sale", events.bookmark("sale", "aggkit").position(), 1)
@@ -104,7 +108,8 @@ final class MendedFilesTest extends LiveRoutes {
         }
         flush("sum");
         assertThat(results).containsExactly("{'total':" + total + "}");
-        assertThat(StoredRejectedRows.counts(component().database())).isEmpty();
+        assertThat(StoredRejectedRows.counts(ComponentServices.of(component()).database()))
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -151,7 +156,10 @@ final class MendedFilesTest extends LiveRoutes {
         if (whileStopped) {
             start(Way.SPLIT);
         }
-        await().until(() -> component().liveNames().engineOf("sum").openFiles().isEmpty());
+        await().until(() -> LiveNames.of(ComponentServices.of(component()))
+                .engineOf("sum")
+                .openFiles()
+                .isEmpty());
         putGood(1, 1, 1);
         assertTotal(Way.SPLIT, 5);
     }
@@ -161,7 +169,11 @@ final class MendedFilesTest extends LiveRoutes {
         start(Way.SPLIT);
         putFailing(1, 10, "oops");
         putGood(1, 100);
-        assertThat(component().liveNames().engineOf("sum").status().goneRows()).isEqualTo(1);
+        assertThat(LiveNames.of(ComponentServices.of(component()))
+                        .engineOf("sum")
+                        .status()
+                        .goneRows())
+                .isEqualTo(1);
         assertTotal(Way.SPLIT, 111);
     }
 

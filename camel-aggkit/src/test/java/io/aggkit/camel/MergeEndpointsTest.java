@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.aggkit.Aggkit;
 import io.aggkit.MergeBuilder;
 import io.aggkit.camel.StreamRig.Kind;
+import io.aggkit.internal.camel.merge.MergeSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

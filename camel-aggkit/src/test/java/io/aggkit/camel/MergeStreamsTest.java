@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.aggkit.Aggkit;
 import io.aggkit.camel.StreamRig.Kind;
-import io.aggkit.stream.Event;
-import io.aggkit.stream.EventJson;
+import io.aggkit.internal.event.Event;
+import io.aggkit.internal.event.EventJson;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,9 @@ package io.aggkit.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.aggkit.Aggkit;
-import io.aggkit.live.LiveEngine;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.live.LiveNames;
+import io.aggkit.internal.live.LiveEngine;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -109,9 +111,8 @@ final class MessagesAsTheyCameTest extends LiveRoutes {
             assertThat(flushed()).isEmpty();
         } else {
             assertThat(failure).isNull();
-            LiveEngine engine = routes.context()
-                    .getComponent("aggkit", AggkitComponent.class)
-                    .liveNames()
+            LiveEngine engine = LiveNames.of(
+                            ComponentServices.of(routes.context().getComponent("aggkit", AggkitComponent.class)))
                     .engineOf("t");
             assertThat(engine.status().unseenColumns()).hasSize(1);
         }

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.aggkit.Aggkit;
-import io.aggkit.live.LiveStatus;
-import io.aggkit.store.TestStore;
+import io.aggkit.internal.camel.live.StatusProbe;
+import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.store.TestStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,9 @@ package io.aggkit.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.aggkit.identity.StoredRejectedRows;
+import io.aggkit.Exploring;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.identity.StoredRejectedRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,10 +31,7 @@ import org.apache.camel.support.SynchronizationAdapter;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * Random routes whose inputs fail, are stopped and come again. {@code -Daggkit.routes=2000} tries more of them, and
- * {@code -Daggkit.firstRoute} others.
- */
+/** Random routes whose inputs fail, are stopped and come again. */
 final class RandomRoutesTest extends LiveRoutes {
     private static final int INPUTS = 2;
     private static final int MOST_SENDS = 150;
@@ -50,8 +49,7 @@ final class RandomRoutesTest extends LiveRoutes {
     private volatile double faultRate;
 
     static LongStream seeds() {
-        long first = Long.getLong("aggkit.firstRoute", 0);
-        return LongStream.range(first, first + Long.getLong("aggkit.routes", 48));
+        return Exploring.seeds(48);
     }
 
     @ParameterizedTest
@@ -88,7 +86,9 @@ final class RandomRoutesTest extends LiveRoutes {
         String what = identity + (equalRows ? ", equal rows: " : ": ") + route.steps;
         assertThat(counts).as(what).hasSize(INPUTS * (equalRows ? 1 : sends));
         assertThat(counts.values()).as(what).containsOnly(equalRows ? sends : 1L);
-        assertThat(StoredRejectedRows.counts(component().database())).as(what).isEmpty();
+        assertThat(StoredRejectedRows.counts(ComponentServices.of(component()).database()))
+                .as(what)
+                .isEmpty();
     }
 
     private AggkitComponent component() {

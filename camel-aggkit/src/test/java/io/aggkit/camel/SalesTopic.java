@@ -16,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A topic of sales in JSON on a real broker, which knows what its totals have to be. */
-final class SalesTopic {
+public final class SalesTopic {
     private static final int PARTITIONS = 3;
 
     private final KafkaBroker broker = KafkaBroker.shared();
@@ -24,10 +24,10 @@ final class SalesTopic {
     private final Map<String, Long> totals = new TreeMap<>();
     private int sales;
 
-    SalesTopic() throws Exception {}
+    public SalesTopic() throws Exception {}
 
     /** Each amount is another power of two, so that a lost and a repeated sale cannot cancel out. */
-    void add(int count) throws Exception {
+    public void add(int count) throws Exception {
         Map<String, Object> settings = Map.of("bootstrap.servers", broker.bootstrapServers());
         try (var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
             List<Future<?>> sent = new ArrayList<>();
@@ -49,7 +49,7 @@ final class SalesTopic {
     }
 
     /** A consumer that commits often and reacts quickly, so that a test need not wait. */
-    String uri(String group) {
+    public String uri(String group) {
         return "kafka:" + name + "?brokers=" + broker.bootstrapServers() + "&groupId=" + name + group
                 + "&autoOffsetReset=earliest&pollTimeoutMs=50&fetchWaitMaxMs=20&autoCommitIntervalMs=20";
     }
@@ -69,7 +69,7 @@ final class SalesTopic {
     }
 
     /** How many records lie before the group's committed offsets. */
-    long committed(String group) throws Exception {
+    public long committed(String group) throws Exception {
         return broker
                 .admin()
                 .listConsumerGroupOffsets(name + group)

@@ -1,8 +1,9 @@
 package io.aggkit.camel;
 
-import io.aggkit.stream.Event;
-import io.aggkit.stream.EventStore;
-import io.aggkit.stream.NewEvent;
+import io.aggkit.internal.camel.stream.StreamEndpoint;
+import io.aggkit.internal.event.Event;
+import io.aggkit.internal.event.EventStore;
+import io.aggkit.internal.event.NewEvent;
 import io.aggkit.testing.MessageDb;
 import io.aggkit.testing.PostgresServer;
 import java.io.IOException;
@@ -21,8 +22,8 @@ import org.apache.camel.impl.DefaultCamelContext;
 import org.jspecify.annotations.Nullable;
 
 /** Starts Camel again and again on one event store. */
-final class StreamRig implements AutoCloseable {
-    enum Kind {
+public final class StreamRig implements AutoCloseable {
+    public enum Kind {
         SQLITE,
         POSTGRES,
         MESSAGE_DB
@@ -34,11 +35,11 @@ final class StreamRig implements AutoCloseable {
     private final Map<String, Object> beans = new HashMap<>();
     private CamelContext context = new DefaultCamelContext();
 
-    interface Definitions {
+    public interface Definitions {
         void addTo(RouteBuilder routes) throws Exception;
     }
 
-    StreamRig(Kind kind, Path folder) {
+    public StreamRig(Kind kind, Path folder) {
         this.kind = kind;
         this.folder = folder;
         this.database = switch (kind) {
@@ -52,7 +53,7 @@ final class StreamRig implements AutoCloseable {
         beans.put(name, bean);
     }
 
-    void start(Definitions definitions) throws Exception {
+    public void start(Definitions definitions) throws Exception {
         context.stop();
         context = new DefaultCamelContext();
         beans.forEach(context.getRegistry()::bind);
@@ -113,7 +114,7 @@ final class StreamRig implements AutoCloseable {
         context.getRouteController().startRoute(id);
     }
 
-    MergeStatus status(String merge) {
+    public MergeStatus status(String merge) {
         return ((MergeConsumer) context.getRoute("merge-" + merge).getConsumer()).status();
     }
 

@@ -1,15 +1,15 @@
 package io.aggkit.faults;
 
-import io.aggkit.live.FinishedGroup;
-import io.aggkit.live.LocalEngine;
-import io.aggkit.operator.Definition;
-import io.aggkit.operator.LivePlan;
-import io.aggkit.rows.Parallelism;
-import io.aggkit.rows.Pipeline;
-import io.aggkit.rows.Source;
-import io.aggkit.store.Database;
-import io.aggkit.store.Ledger.SnapshotRule;
-import io.aggkit.store.TestStore;
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.exec.Parallelism;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.live.FinishedGroup;
+import io.aggkit.internal.live.local.LocalEngine;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.JournaledState.SnapshotRule;
+import io.aggkit.internal.store.TestStore;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ final class Aggregation implements AutoCloseable {
 
     /** Returns when the row is acknowledged. */
     void send(Map<String, ?> row) {
-        engine.add(Source.of(row)).await();
+        engine.add(Body.of(row)).await();
     }
 
     /** Closes all groups, and gives them with those that were waiting. */

@@ -1,7 +1,7 @@
 package io.aggkit.faults;
 
 import io.aggkit.camel.AggkitComponent;
-import io.aggkit.store.TestStore;
+import io.aggkit.internal.store.TestStore;
 import io.aggkit.testing.PostgresDatabase;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.LambdaRouteBuilder;

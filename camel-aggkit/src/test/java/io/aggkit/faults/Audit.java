@@ -2,7 +2,7 @@ package io.aggkit.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.aggkit.store.TestStore;
+import io.aggkit.internal.store.TestStore;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

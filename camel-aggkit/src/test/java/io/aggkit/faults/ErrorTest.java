@@ -3,8 +3,8 @@ package io.aggkit.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.aggkit.rows.Source;
-import io.aggkit.store.TestStore.Kind;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.store.TestStore.Kind;
 import java.nio.file.Path;
 import java.util.AbstractList;
 import java.util.List;
@@ -46,7 +46,7 @@ final class ErrorTest {
                     }
                 };
                 Map<String, ?> row = Map.of("key", "a", "id", strikes, "note", note);
-                Source message = Source.of(batch.isEmpty() ? row : List.of(row));
+                Body message = Body.of(batch.isEmpty() ? row : List.of(row));
                 struck = catchThrowable(() -> live.engine.add(message).await()) instanceof OutOfMemoryError;
                 calls.set(-1);
                 live.engine.add(message).await();

@@ -5,9 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.aggkit.Aggkit;
 import io.aggkit.camel.AggkitHeaders;
-import io.aggkit.store.Database;
-import io.aggkit.store.Statements;
-import io.aggkit.store.TestStore;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.Statements;
+import io.aggkit.internal.store.TestStore;
 import io.aggkit.testing.MessageDb;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.aggkit.faults;
 
 import static org.awaitility.Awaitility.await;
 
-import io.aggkit.store.Ledger.SnapshotRule;
-import io.aggkit.store.TestStore;
+import io.aggkit.internal.store.JournaledState.SnapshotRule;
+import io.aggkit.internal.store.TestStore;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -3,10 +3,10 @@ package io.aggkit.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.aggkit.identity.StoredRejectedRows;
-import io.aggkit.store.Database;
-import io.aggkit.store.TestStore;
-import io.aggkit.store.TestStore.Kind;
+import io.aggkit.internal.identity.StoredRejectedRows;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.internal.store.TestStore.Kind;
 import io.aggkit.testing.KafkaBroker;
 import java.io.IOException;
 import java.io.InputStream;

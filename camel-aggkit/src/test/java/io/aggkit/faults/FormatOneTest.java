@@ -3,10 +3,10 @@ package io.aggkit.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.aggkit.faults.Aggregation.Delivery;
-import io.aggkit.live.FinishedGroup;
-import io.aggkit.store.OnBothDatabases;
-import io.aggkit.store.TestStore;
-import io.aggkit.store.TestStore.Kind;
+import io.aggkit.internal.live.FinishedGroup;
+import io.aggkit.internal.store.OnBothDatabases;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.internal.store.TestStore.Kind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.aggkit.camel.SnapshotIdempotentRepository;
-import io.aggkit.store.OnBothDatabases;
-import io.aggkit.store.TestStore;
-import io.aggkit.store.TestStore.Kind;
+import io.aggkit.internal.store.OnBothDatabases;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.internal.store.TestStore.Kind;
 import io.aggkit.testing.ChildJvm;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

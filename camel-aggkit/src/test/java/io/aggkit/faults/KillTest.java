@@ -3,10 +3,11 @@ package io.aggkit.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.aggkit.store.OnBothDatabases;
-import io.aggkit.store.StoreException;
-import io.aggkit.store.TestStore;
-import io.aggkit.store.TestStore.Kind;
+import io.aggkit.Exploring;
+import io.aggkit.internal.store.OnBothDatabases;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.internal.store.TestStore.Kind;
 import io.aggkit.testing.ChildJvm;
 import java.nio.file.Path;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class KillTest {
 
     @OnBothDatabases
     void everyAcknowledgedRowCountsOnce(Kind kind) throws InterruptedException {
-        Random random = new Random(1);
+        Random random = new Random(Exploring.seed(1));
         for (int first = 0; first < ROUNDS; first += ROUNDS_PER_STORE) {
             TestStore store = kind.create(folder);
             Audit audit = new Audit();

@@ -4,16 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.aggkit.Aggkit;
+import io.aggkit.Exploring;
 import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.camel.TransformOrDrop;
-import io.aggkit.store.Database;
-import io.aggkit.store.Statements;
-import io.aggkit.store.TestStore;
-import io.aggkit.store.TestStore.Kind;
-import io.aggkit.stream.EventStore;
-import io.aggkit.stream.MessageDbEvents;
-import io.aggkit.stream.NewEvent;
-import io.aggkit.stream.StoredEvents;
+import io.aggkit.internal.event.EventStore;
+import io.aggkit.internal.event.MessageDbEvents;
+import io.aggkit.internal.event.NewEvent;
+import io.aggkit.internal.event.StoredEvents;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.Statements;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.internal.store.TestStore.Kind;
 import io.aggkit.testing.ChildJvm;
 import io.aggkit.testing.MessageDb;
 import io.aggkit.testing.PostgresDatabase;
@@ -131,7 +132,7 @@ final class MergeKillTest {
     void theTargetHoldsEachEventOnceAndInOrder(Kind kind, String from, String to) throws Exception {
         String source = place(from);
         Places places = new Places(kind.create(folder), source, to.equals(from) ? source : place(to));
-        Random random = new Random(1);
+        Random random = new Random(Exploring.seed(1));
         List<Integer> copiedAtKills = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
             places.writeRound(round);

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.aggkit.store.OnBothDatabases;
-import io.aggkit.store.StoreException;
-import io.aggkit.store.TestStore;
-import io.aggkit.store.TestStore.Kind;
+import io.aggkit.internal.store.OnBothDatabases;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.internal.store.TestStore.Kind;
 import io.aggkit.testing.PostgresServer;
 import java.nio.file.Path;
 import java.time.Duration;

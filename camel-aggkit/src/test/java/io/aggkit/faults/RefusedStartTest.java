@@ -3,10 +3,10 @@ package io.aggkit.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.aggkit.store.OnBothDatabases;
-import io.aggkit.store.StoreException;
-import io.aggkit.store.TestStore;
-import io.aggkit.store.TestStore.Kind;
+import io.aggkit.internal.store.OnBothDatabases;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.internal.store.TestStore.Kind;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;

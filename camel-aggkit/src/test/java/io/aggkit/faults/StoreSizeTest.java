@@ -2,11 +2,11 @@ package io.aggkit.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.aggkit.rows.Source;
-import io.aggkit.store.Ledger.SnapshotRule;
-import io.aggkit.store.OnBothDatabases;
-import io.aggkit.store.TestStore;
-import io.aggkit.store.TestStore.Kind;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.store.JournaledState.SnapshotRule;
+import io.aggkit.internal.store.OnBothDatabases;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.internal.store.TestStore.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ final class StoreSizeTest {
 
     private void send(Aggregation live, int rows) {
         for (int i = 0; i < rows; i++) {
-            live.engine.add(Source.of(Map.of("key", nextId % 10, "id", nextId++)));
+            live.engine.add(Body.of(Map.of("key", nextId % 10, "id", nextId++)));
             if (nextId % ROWS_PER_COMMIT == 0) {
                 live.engine.tick();
             }

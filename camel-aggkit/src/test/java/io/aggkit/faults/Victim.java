@@ -1,9 +1,9 @@
 package io.aggkit.faults;
 
-import io.aggkit.identity.Provenance;
-import io.aggkit.live.FinishedGroup;
-import io.aggkit.rows.Source;
-import io.aggkit.store.TestStore;
+import io.aggkit.internal.identity.Provenance;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.live.FinishedGroup;
+import io.aggkit.internal.store.TestStore;
 import io.aggkit.testing.ChildJvm;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -71,7 +71,7 @@ final class Victim {
         for (long position = first; ; position++) {
             Map<String, ?> row = Map.of("key", position % 3, "tag", sender + "/" + position + "@" + round);
             Offset offset = new Offset(Provenance.of("sender" + sender, position));
-            aggregation.engine.add(new Source(row, offset, null, null, null)).await();
+            aggregation.engine.add(new Body(row, offset, null, null, null)).await();
             System.out.println("ack " + sender + " " + position);
         }
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.aggkit.Aggkit;
 import io.aggkit.camel.AggkitComponent;
-import io.aggkit.store.Statements;
+import io.aggkit.internal.store.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.aggkit.runner;
 
-import io.aggkit.value.AggkitException;
+import io.aggkit.AggkitException;
 import java.util.Objects;
 import org.apache.camel.util.ObjectHelper;
 

@@ -1,9 +1,9 @@
 package io.aggkit.runner;
 
 import io.aggkit.camel.MergeConsumer;
-import io.aggkit.camel.MergeEndpoint;
-import io.aggkit.camel.RejectedEndpoint;
-import io.aggkit.camel.StreamEndpoint;
+import io.aggkit.internal.camel.merge.MergeEndpoint;
+import io.aggkit.internal.camel.rejected.RejectedEndpoint;
+import io.aggkit.internal.camel.stream.StreamEndpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,6 +1,6 @@
 package io.aggkit.runner;
 
-import io.aggkit.store.Database;
+import io.aggkit.internal.store.Database;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;

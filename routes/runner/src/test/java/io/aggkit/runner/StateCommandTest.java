@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.aggkit.Aggkit;
 import io.aggkit.camel.AggkitComponent;
-import io.aggkit.store.Database;
-import io.aggkit.store.Statements;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.Statements;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,5 +1,0 @@
-/** Aggregate functions: add, merge, finish, write, read. */
-@NullMarked
-package io.aggkit.aggregate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package io.aggkit.internal.aggregate;
+
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+
+/**
+ * The state of one aggregate for many groups, which are numbered from 0. Splitting a group's rows anywhere, and
+ * combining the later part with the earlier, gives the same result as adding them all.
+ */
+public interface Accumulator {
+    /** Makes room for this many groups, which is more than before. New groups are empty. */
+    void grow(int capacity);
+
+    /** Adds each row to its group, in order. The batch's columns are the aggregate's arguments. */
+    void add(int[] groups, Batch arguments);
+
+    /** The result of each of these groups. Their state stays as it is. */
+    Column finish(int[] groups);
+
+    /**
+     * Adds the state of a group whose rows came after this one's own. That group stays as it is, and shares nothing.
+     *
+     * @param other of the same aggregate; it may be this one
+     */
+    void combine(int group, Accumulator other, int otherGroup);
+
+    void write(int group, Encoder out);
+
+    /** As {@link #combine}, with written state. Into an empty group, that reads it back. */
+    void merge(int group, Decoder in);
+
+    void clear(int group);
+
+    /** Whether {@link #add} can fail on arguments that were prepared without fault. */
+    default boolean canRefuse() {
+        return false;
+    }
+
+    /** Whether {@link #finish} takes longer the more rows a group has. */
+    default boolean growsWithRows() {
+        return false;
+    }
+}

@@ -1,0 +1,71 @@
+package io.aggkit.internal.aggregate;
+
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a group's values in order, and makes the result from that list. */
+final class Collect extends PerGroup<List<@Nullable Object>> {
+    private final boolean skipMissing;
+    private final Supplier<@Nullable Object> ofNothing;
+    private final Function<List<@Nullable Object>, Object> ofValues;
+
+    Collect(
+            boolean skipMissing,
+            Supplier<@Nullable Object> ofNothing,
+            Function<List<@Nullable Object>, Object> ofValues) {
+        this.skipMissing = skipMissing;
+        this.ofNothing = ofNothing;
+        this.ofValues = ofValues;
+    }
+
+    @Override
+    public void add(int[] groups, Batch arguments) {
+        Column values = arguments.column(0);
+        for (int row = 0; row < groups.length; row++) {
+            Object value = values.get(row);
+            if (value != null || !skipMissing) {
+                stateOrNew(groups[row], ArrayList::new).add(value);
+            }
+        }
+    }
+
+    @Override
+    Object result(List<@Nullable Object> values) {
+        return ofValues.apply(values);
+    }
+
+    @Override
+    @Nullable
+    Object resultOfNothing() {
+        return ofNothing.get();
+    }
+
+    @Override
+    void writeState(List<@Nullable Object> values, Encoder out) {
+        out.writeValues(values);
+    }
+
+    @Override
+    List<@Nullable Object> readState(Decoder in) {
+        List<@Nullable Object> values = in.readValues();
+        in.require(!skipMissing || !values.contains(null));
+        return values;
+    }
+
+    @Override
+    void combineState(int group, List<@Nullable Object> later) {
+        stateOrNew(group, ArrayList::new).addAll(later);
+    }
+
+    @Override
+    public boolean growsWithRows() {
+        return true;
+    }
+}

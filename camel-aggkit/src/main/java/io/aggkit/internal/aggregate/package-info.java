@@ -1,0 +1,3 @@
+/** The aggregate functions. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.aggregate;

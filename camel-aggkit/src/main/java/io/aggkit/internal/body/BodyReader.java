@@ -1,0 +1,166 @@
+package io.aggkit.internal.body;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.aggkit.AggkitException;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.exec.Parallelism;
+import io.aggkit.internal.format.Format;
+import io.aggkit.internal.format.Scan;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.input.Input;
+import io.aggkit.internal.input.Projection;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.stage.InputBatch;
+import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.OpeningRows;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.BaseStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a body of any kind as rows. */
+final class BodyReader {
+    private final Plan plan;
+    private final List<String> columns;
+    private final Parallelism parallelism;
+
+    private final TextReader texts;
+    private final @Nullable Format format;
+    private final boolean readsNamedColumns;
+
+    BodyReader(Plan plan, Parallelism parallelism) {
+        this.plan = plan;
+        this.columns = plan.projection().names();
+        this.parallelism = parallelism;
+        this.readsNamedColumns = plan.projection().readsNamedColumns();
+        this.texts = new TextReader(plan, parallelism);
+        this.format = Format.named(plan.definition().get(Option.FORMAT));
+    }
+
+    /** How this one input is read: as the definition says, else as the step before it did, and as its first rows prove. */
+    Conventions conventionsOf(Body source) {
+        Conventions own = plan.projection().conventions();
+        Conventions earlier = source.reading() == null ? null : source.reading().conventions();
+        return (earlier == null ? own : own.after(earlier))
+                .with(new OpeningRows(columns, earlier == null ? null : earlier.opening()));
+    }
+
+    /** A body that holds all rows. */
+    Scan open(Body source, Conventions conventions, long rowsBefore) {
+        Projection projection = plan.projection().with(conventions);
+        Scan scan = scanOf(source, projection, rowsBefore);
+        boolean isCursor = scan instanceof ObjectScan objects && !objects.isInMemory();
+        boolean mayWait = !plan.projection().readsWholeRow()
+                && !plan.definition().has(Option.OUTPUT_TYPE)
+                && !plan.definition().has(Option.LIMIT);
+        // Single messages prove nothing about each other.
+        return scan instanceof MessageScan ? scan : new OpeningScan(scan, projection, !isCursor || mayWait);
+    }
+
+    private Scan scanOf(Body source, Projection projection, long rowsBefore) {
+        Object body = source.body();
+        if (body == null) {
+            throw new AggkitException("The message has no body. For no rows, send an empty list");
+        }
+        if (source.isText()) {
+            return texts.open(source, format, projection, rowsBefore, false);
+        }
+        if (format == null ? readsNamedColumns && source.holdsTextMessages() : format != Format.LINES) {
+            projection.conventions().opening().ready();
+            return new MessageScan(items(body), source, this, rowsBefore);
+        }
+        if (parallelism.threads() > 1 && ListScan.suits(body, projection)) {
+            return new ListScan((List<?>) body, plan, projection, source.envelope(), rowsBefore, parallelism);
+        }
+        return new ObjectScan(items(body), body, projection, source.envelope(), rowsBefore);
+    }
+
+    private static Iterator<?> items(Object body) {
+        if (body instanceof JsonNode node && !node.isArray()) {
+            throw singleRow("one JSON value, not an array");
+        }
+        if (body instanceof Iterator<?> iterator) {
+            return iterator;
+        }
+        if (body instanceof Iterable<?> iterable) {
+            return iterable.iterator();
+        }
+        if (body instanceof BaseStream<?, ?> stream) {
+            return stream.iterator();
+        }
+        if (body.getClass().isArray()) {
+            return IntStream.range(0, java.lang.reflect.Array.getLength(body))
+                    .mapToObj(place -> java.lang.reflect.Array.get(body, place))
+                    .iterator();
+        }
+        throw singleRow("a " + body.getClass().getName());
+    }
+
+    static AggkitException singleRow(String what) {
+        return new AggkitException(
+                "The body is a single row (" + what + "), but this step takes all rows in one body."
+                        + " For a row in each message, use the live form aggkit:<operation>:<name>, or a strategy on split or aggregate");
+    }
+
+    /** A body that is one row. A blank text in a format that skips blank lines is none. */
+    void readOne(Body source, long rowsBefore, Consumer<InputBatch> sink) {
+        Format known = format == null && readsNamedColumns && source.isText()
+                ? Format.ofContentType(source.contentType()).orElse(null)
+                : format;
+        if (source.isText() && known != null && known != Format.LINES) {
+            parseOne(source, known, rowsBefore, sink);
+            return;
+        }
+        if (source.isFile() && format == null) {
+            throw new AggkitException(
+                    "The message is a file, but here a message is one row. To read its rows, set batch=true");
+        }
+        byte[] raw = format == null && source.body() instanceof byte[] bytes ? bytes.clone() : null;
+        boolean decodes = source.isText()
+                && (raw == null
+                        || (!readsNamedColumns && !plan.projection().fields().isEmpty() && texts.isText(raw, source)));
+        @Nullable Object[] row = {decodes ? texts.read(source) : raw != null ? raw : source.body()};
+        Projection projection = plan.projection();
+        if (source.reading() != null) {
+            projection = projection.with(conventionsOf(source));
+            projection.conventions().opening().ready();
+        }
+        Batch batch = projection.project(row, source.envelope(), Origin.after(rowsBefore));
+        if (raw != null && projection.readsWholeRow()) {
+            // The column value reads bytes as text, if they are text. The row itself stays as it is.
+            batch = batch.withColumn(projection.inputs().indexOf(Input.Whole.ROW), ObjectColumn.repeat(raw, 1));
+        }
+        sink.accept(new InputBatch(batch, null));
+    }
+
+    private void parseOne(Body source, Format declared, long rowsBefore, Consumer<InputBatch> sink) {
+        String text = texts.read(source);
+        Body decoded = new Body(text, source.envelope(), null, null, null);
+        InputBatch only = null;
+        Conventions conventions = conventionsOf(source);
+        conventions.opening().ready();
+        try (Scan scan = texts.open(
+                decoded,
+                declared == Format.JSONL ? Format.JSON : declared,
+                plan.projection().with(conventions),
+                rowsBefore,
+                true)) {
+            for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
+                if (batch.input().size() > (only == null ? 1 : 0)) {
+                    throw new AggkitException("The message holds several rows. To read them all, set batch=true");
+                }
+                only = batch.input().size() == 1 ? batch : only;
+            }
+        }
+        if (only != null) {
+            sink.accept(only);
+        } else if (!text.isBlank()) {
+            throw new AggkitException("The message holds a header but no row. If it has no header, set header=false");
+        }
+    }
+}

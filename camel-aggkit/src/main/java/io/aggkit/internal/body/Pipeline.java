@@ -1,0 +1,115 @@
+package io.aggkit.internal.body;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.exec.Parallelism;
+import io.aggkit.internal.format.Scan;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.result.ResultWriter;
+import io.aggkit.internal.stage.InputBatch;
+import io.aggkit.internal.stage.Run;
+import io.aggkit.internal.value.Conventions;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A plan between the reading of bodies and the form of its result. Any number of threads can use one. */
+public final class Pipeline {
+    private static final int MOST_VARIANTS = 32;
+
+    private final Plan plan;
+    private final BodyReader bodies;
+    private final ResultWriter results;
+    private final boolean messagesAreBatches;
+    private final Function<Plan, Pipeline> variant;
+
+    /** The same step, for the results of steps that have set what it leaves open. */
+    private final Map<Conventions, Pipeline> variants = new ConcurrentHashMap<>();
+
+    /** @throws AggkitException if a reading or output option is wrong */
+    public Pipeline(Plan plan, @Nullable Class<?> outputClass, Parallelism parallelism) {
+        this.plan = plan;
+        this.variant = other -> new Pipeline(other, outputClass, parallelism);
+        this.bodies = new BodyReader(plan, parallelism);
+        this.results = new ResultWriter(plan, outputClass);
+        this.messagesAreBatches = plan.definition().flag(Option.BATCH);
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    /** Whether a message is read as a whole body is. */
+    public boolean takesBatches() {
+        return messagesAreBatches;
+    }
+
+    /** Whether a result reads its body as it is asked for rows. */
+    public boolean isLazy() {
+        return results.isLazy();
+    }
+
+    /**
+     * The result for a body that holds all rows: a {@code List} or, with {@code outputFormat}, a {@code String}. With
+     * {@code outputType=StreamList} it is an {@code Iterator} or an {@code InputStream}, which the caller closes.
+     */
+    public Object process(Body body) {
+        return resultOf(body).body();
+    }
+
+    /** See {@link #process}. */
+    public ResultWriter.Result resultOf(Body body) {
+        Conventions own = plan.projection().conventions();
+        Conventions inherited =
+                body.reading() == null ? own : own.after(body.reading().conventions());
+        if (!inherited.equals(own)) {
+            // A toD may make ever new ones.
+            if (variants.size() > MOST_VARIANTS) {
+                variants.clear();
+            }
+            return variants.computeIfAbsent(inherited, earlier -> variant.apply(plan.after(earlier)))
+                    .resultOf(body);
+        }
+        try {
+            Conventions conventions = bodies.conventionsOf(body);
+            return results.of(plan.start(conventions.opening()), bodies.open(body, conventions, 0), body, conventions);
+        } catch (AggkitException e) {
+            throw e.inFile(body.name());
+        } catch (OutOfMemoryError e) {
+            // What filled the heap is garbage by now.
+            throw new AggkitException(
+                    "The groups or the kept rows do not fit in the heap of "
+                            + (Runtime.getRuntime().maxMemory() >> 20)
+                            + " MB. Raise -Xmx; or, for input in key order, set sorted=true and outputType=StreamList",
+                    e);
+        }
+    }
+
+    /** Reads a message as one row or, with {@code batch=true}, as a whole body. */
+    public void read(Body message, long rowsBefore, Consumer<InputBatch> sink) {
+        if (!messagesAreBatches) {
+            bodies.readOne(message, rowsBefore, sink);
+            return;
+        }
+        try (Scan scan = bodies.open(message, bodies.conventionsOf(message), rowsBefore)) {
+            for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
+                sink.accept(batch);
+            }
+        } catch (AggkitException e) {
+            throw e.inFile(message.name());
+        }
+    }
+
+    /** Ends a run, and gives its result as {@link #process} does. */
+    public Object result(Run run) {
+        return results.of(run).body();
+    }
+
+    /** One result row as a body, by {@code outputClass} and {@code outputFormat}. */
+    public @Nullable Object bodyOf(@Nullable Object row) {
+        return results.one(row);
+    }
+}

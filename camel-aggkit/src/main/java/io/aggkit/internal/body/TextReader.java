@@ -1,0 +1,123 @@
+package io.aggkit.internal.body;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import io.aggkit.AggkitException;
+import io.aggkit.internal.exec.Parallelism;
+import io.aggkit.internal.format.BadLine;
+import io.aggkit.internal.format.ChunkScan;
+import io.aggkit.internal.format.Format;
+import io.aggkit.internal.format.LinesParser;
+import io.aggkit.internal.format.Scan;
+import io.aggkit.internal.format.Unpacked;
+import io.aggkit.internal.format.Utf8;
+import io.aggkit.internal.format.WithoutFooter;
+import io.aggkit.internal.format.csv.CsvOptions;
+import io.aggkit.internal.format.csv.CsvReading;
+import io.aggkit.internal.format.json.JsonLinesParser;
+import io.aggkit.internal.format.json.JsonPath;
+import io.aggkit.internal.format.json.JsonScan;
+import io.aggkit.internal.format.json.JsonValues;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.input.Projection;
+import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.value.Limits;
+import io.aggkit.internal.value.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a scan of a text body, by a definition's reading options. */
+final class TextReader {
+
+    private final Plan plan;
+
+    private final Limits limits;
+    private final Parallelism parallelism;
+    private final @Nullable Charset charset;
+    private final CsvOptions csv;
+    private final @Nullable JsonPath path;
+    private final JsonFactory json;
+
+    TextReader(Plan plan, Parallelism parallelism) {
+        Definition definition = plan.definition();
+        this.plan = plan;
+        this.limits = plan.projection().conventions().limits();
+        this.parallelism = parallelism;
+        this.charset = definition.has(Option.CHARSET) ? Utf8.charset(definition.text(Option.CHARSET)) : null;
+        this.csv = CsvOptions.of(definition);
+        this.path = definition.has(Option.PATH) ? new JsonPath(definition.text(Option.PATH)) : null;
+        this.json = JsonValues.factory(limits);
+    }
+
+    /**
+     * @param declared null if the source has to tell it
+     * @param oneRow whether the text is a message's one row
+     */
+    Scan open(Body source, @Nullable Format declared, Projection projection, long rowsBefore, boolean oneRow) {
+        InputStream in = null;
+        try {
+            Unpacked file = Utf8.open(source, charset);
+            in = file.content();
+            Format format = declared != null ? declared : Format.of(source, file.name());
+            if (path != null && format != Format.JSON && format != Format.JSONL) {
+                throw new AggkitException("Option path is for JSON, but the input is read as "
+                        + format.name().toLowerCase(Locale.ROOT));
+            }
+            boolean isCsv = format == Format.CSV || format == Format.TSV;
+            if (csv.footerLines() > 0) {
+                String padding = isCsv ? ",;|\"" + Objects.requireNonNullElse(csv.delimiter(), "") : "";
+                in = new WithoutFooter(in, csv.footerLines(), padding, limits.maxRecordSize());
+            }
+            Envelope envelope = source.envelope();
+            Scan scan = switch (path != null ? Format.JSON : format) {
+                case CSV, TSV ->
+                    new CsvReading(csv, plan, parallelism)
+                            .open(in, format == Format.TSV, projection, envelope, rowsBefore, oneRow);
+                case JSON -> new JsonScan(json, in, path, projection, envelope, rowsBefore, oneRow);
+                case JSONL ->
+                    new ChunkScan(
+                            in, new JsonLinesParser(json, projection, envelope), plan, parallelism, rowsBefore, 0);
+                case LINES ->
+                    new ChunkScan(in, new LinesParser(projection, envelope), plan, parallelism, rowsBefore, 0);
+            };
+            in = null;
+            return scan;
+        } catch (IOException e) {
+            throw Utf8.unreadable(e);
+        } finally {
+            Utf8.close(in);
+        }
+    }
+
+    /** False for bytes that are not UTF-8, unless a charset is named for them or their start shows what they are. */
+    boolean isText(byte[] bytes, Body source) {
+        return charset != null
+                || source.charset() != null
+                || Values.textOrBytes(bytes) instanceof String
+                || Utf8.isMarked(bytes);
+    }
+
+    /** A whole text body as one value. */
+    String read(Body source) {
+        if (source.body() instanceof CharSequence text) {
+            return text.toString();
+        }
+        try (InputStream in = Utf8.open(source, charset).content()) {
+            byte[] bytes = in.readNBytes(limits.maxRecordSize());
+            if (in.read() >= 0) {
+                throw BadLine.overLimit(1, "is longer than", "maxRecordSize", limits.maxRecordSize());
+            }
+            Utf8.validate(bytes, bytes.length);
+            return new String(bytes, StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw Utf8.unreadable(e);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+/** Bodies of any kind to batches, and through a plan. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.body;

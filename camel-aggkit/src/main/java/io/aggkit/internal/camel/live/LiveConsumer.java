@@ -1,0 +1,107 @@
+package io.aggkit.internal.camel.live;
+
+import io.aggkit.AggkitException;
+import io.aggkit.camel.AggkitHeaders;
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.camel.message.Deliveries;
+import io.aggkit.internal.camel.message.ResultMessages;
+import io.aggkit.internal.live.FinishedGroup;
+import java.util.ArrayList;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.Processor;
+import org.apache.camel.Route;
+import org.apache.camel.ShutdownRunningTask;
+import org.apache.camel.spi.ShutdownAware;
+import org.apache.camel.spi.ShutdownPrepared;
+import org.apache.camel.support.DefaultConsumer;
+import org.apache.camel.support.service.ServiceSupport;
+
+/** Sends each finished group through a route. */
+public final class LiveConsumer extends DefaultConsumer implements ShutdownAware {
+    private final LiveName name;
+    private final LiveNames names;
+    private final LastFlush lastFlush = new LastFlush();
+
+    LiveConsumer(OperationEndpoint endpoint, Processor processor, LiveName name, LiveNames names) {
+        super(endpoint, processor);
+        this.name = name;
+        this.names = names;
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        name.attach(this);
+        Route route = getRoute();
+        if (route != null && equals(route.getConsumer())) {
+            route.addService(lastFlush);
+        }
+    }
+
+    /** Camel prepares a route's services after the inputs have stopped, and while queues such as seda still run. */
+    private final class LastFlush extends ServiceSupport implements ShutdownPrepared {
+        @Override
+        public void prepareShutdown(boolean suspendOnly, boolean forced) {
+            try {
+                if (!forced && getEndpoint().getCamelContext().isStopping()) {
+                    names.flushForStop();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        name.detach(this);
+        super.doStop();
+    }
+
+    /** Throws unless the route took the group, or its error handler handled the failure. */
+    void deliver(String messageId, FinishedGroup group, Pipeline pipeline) throws Exception {
+        Deliveries.sendNew(this, exchange -> fill(exchange, messageId, group, pipeline));
+    }
+
+    private static void fill(Exchange exchange, String messageId, FinishedGroup group, Pipeline pipeline) {
+        Message message = exchange.getMessage();
+        if (!group.key().isEmpty()) {
+            message.setHeader(
+                    AggkitHeaders.KEY, group.key().size() == 1 ? group.key().get(0) : new ArrayList<>(group.key()));
+        }
+        message.setHeader(AggkitHeaders.SIZE, group.size());
+        message.setHeader(AggkitHeaders.CLOSED_BY, group.closedBy().toString());
+        message.setHeader(AggkitHeaders.MESSAGE_ID, messageId);
+        try {
+            if (group.fault() != null) {
+                throw new AggkitException(group.fault());
+            }
+            ResultMessages.set(exchange, pipeline.bodyOf(group.row()), pipeline);
+        } catch (RuntimeException e) {
+            message.setBody(group.row());
+            exchange.setException(e);
+            // A redelivery would clear the exception, and run the route on a row that is no result.
+            exchange.getExchangeExtension().setRedeliveryExhausted(true);
+        }
+    }
+
+    /** Senders that are still at work may be waiting for deliveries. */
+    @Override
+    public boolean deferShutdown(ShutdownRunningTask task) {
+        return true;
+    }
+
+    @Override
+    public int getPendingExchangesSize() {
+        return 0;
+    }
+
+    /** The last flush comes before any deferred route has stopped. */
+    @Override
+    public void prepareShutdown(boolean suspendOnly, boolean forced) {
+        if (!suspendOnly && getEndpoint().getCamelContext().isStopping()) {
+            name.detach(this);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+/** The endpoint of rejected rows. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.camel.rejected;

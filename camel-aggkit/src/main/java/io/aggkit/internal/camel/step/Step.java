@@ -1,0 +1,112 @@
+package io.aggkit.internal.camel.step;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.message.MessageEnvelope;
+import io.aggkit.internal.exec.Parallelism;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.JavaFunction;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.value.Values;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Expression;
+import org.apache.camel.Predicate;
+import org.apache.camel.Processor;
+import org.apache.camel.spi.ClassResolver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A definition, together with the parts that only a CamelContext can complete. Users reach it through {@code Aggkit}.
+ *
+ * @param camelFunctions Camel expressions and predicates, by the column name that the definition has for them
+ */
+public record Step(
+        Definition definition,
+        @Nullable Class<?> outputClass,
+        Map<String, Function<CamelContext, JavaFunction>> camelFunctions) {
+
+    public static Step of(Definition definition) {
+        return new Step(definition, null, Map.of());
+    }
+
+    public Step with(Definition changed) {
+        return new Step(changed, outputClass, camelFunctions);
+    }
+
+    public Step withOutputClass(Class<?> type) {
+        return new Step(definition.with(Option.OUTPUT_CLASS, type.getName()), type, camelFunctions);
+    }
+
+    public Step withExpression(String name, Expression expression) {
+        return with(name, context -> {
+            expression.init(context);
+            return MessageEnvelope.function(context, exchange -> expression.evaluate(exchange, Object.class));
+        });
+    }
+
+    public Step withPredicate(String name, Predicate predicate) {
+        return with(name, context -> {
+            predicate.initPredicate(context);
+            return MessageEnvelope.function(context, predicate::matches);
+        });
+    }
+
+    private Step with(String name, Function<CamelContext, JavaFunction> function) {
+        Map<String, Function<CamelContext, JavaFunction>> more = new HashMap<>(camelFunctions);
+        more.put(name, function);
+        return new Step(definition, outputClass, Map.copyOf(more));
+    }
+
+    public Processor processor() {
+        return new StepProcessor(this);
+    }
+
+    public Pipeline compileWithoutCamel() {
+        if (!camelFunctions.isEmpty()) {
+            throw new AggkitException("A Camel expression needs a route. Use processor() or strategy(), or a lambda");
+        }
+        if (outputClass == null && definition.has(Option.OUTPUT_CLASS)) {
+            throw new AggkitException("Outside a route, outputClass takes the class itself, not its name");
+        }
+        return new Pipeline(Plan.of(definition), outputClass, Parallelism.allCores());
+    }
+
+    public Pipeline compile(CamelContext context) {
+        return compile(context, ComponentServices.of(context).parallelism());
+    }
+
+    public Pipeline compile(CamelContext context, Parallelism parallelism) {
+        return pipeline(Plan.of(complete(context)), context, parallelism);
+    }
+
+    public Definition complete(CamelContext context) {
+        Definition complete = definition;
+        for (var function : camelFunctions.entrySet()) {
+            complete =
+                    complete.withFunction(function.getKey(), function.getValue().apply(context));
+        }
+        return complete;
+    }
+
+    public Pipeline pipeline(Plan plan, CamelContext context, Parallelism parallelism) {
+        return new Pipeline(plan, resolveOutputClass(context.getClassResolver()), parallelism);
+    }
+
+    private @Nullable Class<?> resolveOutputClass(ClassResolver classes) {
+        String name = definition.get(Option.OUTPUT_CLASS);
+        if (outputClass != null || name == null) {
+            return outputClass;
+        }
+        try {
+            return classes.resolveMandatoryClass(name);
+        } catch (ClassNotFoundException e) {
+            throw new AggkitException(
+                    "Option outputClass names " + Values.quote(name) + ", which is not on the classpath", e);
+        }
+    }
+}

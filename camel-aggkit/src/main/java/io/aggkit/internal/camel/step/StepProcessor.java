@@ -1,0 +1,30 @@
+package io.aggkit.internal.camel.step;
+
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.camel.component.ContextService;
+import io.aggkit.internal.camel.message.ResultMessages;
+import java.util.Objects;
+import org.apache.camel.Exchange;
+import org.apache.camel.Processor;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces a whole body by its result, for a step that a URI cannot spell. */
+final class StepProcessor extends ContextService implements Processor {
+    private final Step step;
+
+    private volatile @Nullable Pipeline pipeline;
+
+    StepProcessor(Step step) {
+        this.step = step;
+    }
+
+    @Override
+    protected void doStart() {
+        pipeline = step.compile(Objects.requireNonNull(getCamelContext(), "The processor has no CamelContext"));
+    }
+
+    @Override
+    public void process(Exchange exchange) {
+        ResultMessages.replaceBody(exchange, Objects.requireNonNull(pipeline, "The processor is not started"));
+    }
+}

@@ -1,0 +1,149 @@
+package io.aggkit.internal.camel.strategy;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.camel.component.ContextService;
+import io.aggkit.internal.camel.message.MessageBodies;
+import io.aggkit.internal.camel.message.ResultMessages;
+import io.aggkit.internal.camel.step.Step;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArraySet;
+import org.apache.camel.AggregationStrategy;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
+
+/** A step as an aggregation strategy. It holds no rows itself: those are in the exchange that it gives. */
+public abstract class StepStrategy extends ContextService implements AggregationStrategy {
+    private final Set<String> filterProperties = new CopyOnWriteArraySet<>();
+    private @Nullable Step step;
+
+    private volatile @Nullable Compiled compiled;
+
+    private record Compiled(Pipeline pipeline, StateFormat format) {}
+
+    public static <S extends StepStrategy> S define(S strategy, Step step) {
+        ((StepStrategy) strategy).step = step;
+        return strategy;
+    }
+
+    /** The text form of the step, or null. */
+    protected final @Nullable String operation() {
+        return step == null ? null : step.definition().toString();
+    }
+
+    @Override
+    public void setCamelContext(CamelContext context) {
+        super.setCamelContext(context);
+        StrategyHosts.watch(context);
+    }
+
+    @Override
+    protected void doStart() {
+        Pipeline pipeline =
+                step().compile(Objects.requireNonNull(getCamelContext(), "The strategy has no CamelContext"));
+        compiled = new Compiled(pipeline, new StateFormat(pipeline.plan().definition()));
+    }
+
+    Step step() {
+        if (step == null) {
+            throw new AggkitException("AggkitStrategy needs the property operation, such as group?by=region");
+        }
+        return step;
+    }
+
+    /** Leaves out the rows on which a filter has set this exchange property to false. */
+    void heedFilter(String property) {
+        filterProperties.add(property);
+    }
+
+    private Compiled compiled() {
+        return Objects.requireNonNull(compiled, "The strategy is not started");
+    }
+
+    /** The call of {@code split}, {@code multicast} and {@code recipientList}. */
+    @Override
+    public Exchange aggregate(@Nullable Exchange result, @Nullable Exchange row, Exchange input) {
+        Exchange holder = result;
+        if (holder == null) {
+            // Camel copies this exchange over the input, whose headers and properties have to survive.
+            holder = input.copy();
+            holder.getMessage().setBody(new FanOutRun(compiled().pipeline(), filterProperties));
+        }
+        FanOutRun gathering =
+                (FanOutRun) Objects.requireNonNull(holder.getMessage().getBody());
+        gathering.add(Objects.requireNonNull(row), input);
+        return holder;
+    }
+
+    /** Only the timeout of {@code aggregate}, which has no index, is a regular end. */
+    @Override
+    public void timeout(Exchange resultOrInput, int index, int total, long timeout) {
+        if (index >= 0 && resultOrInput.getException() == null) {
+            resultOrInput.setException(new AggkitException(
+                    "Not all of " + total + " rows arrived within the timeout of " + timeout + " ms"));
+        }
+    }
+
+    @Override
+    public void onCompletion(@Nullable Exchange result, Exchange input) {
+        Exchange target = result == null ? input : result;
+        if (target.getException() == null) {
+            target.setException(input.getException());
+        }
+        if (result == null) {
+            complete(input, () -> new FanOutRun(compiled().pipeline(), filterProperties).finish());
+        } else if (result.getMessage().getBody() instanceof FanOutRun gathering) {
+            result.getMessage().setBody(input.getMessage().getBody());
+            complete(result, gathering::finish);
+        } else if (result.isRouteStop() && result.getException() == null && FanOutRun.failureOf(result) == null) {
+            result.setRouteStop(false);
+            result.setException(new AggkitException(
+                    "A row was stopped, and stopOnException took that for the end of the input. Use the option where"));
+        }
+    }
+
+    /** The call of {@code aggregate}. */
+    @Override
+    public Exchange aggregate(@Nullable Exchange group, @Nullable Exchange row) {
+        Objects.requireNonNull(row, StrategyHosts.WHERE_IT_WORKS);
+        GroupState before = group == null
+                ? GroupState.empty(compiled().pipeline(), compiled().format())
+                : stateOf(group);
+        GroupState after = before.plus(MessageBodies.ofMessage(row, compiled().pipeline(), null, null));
+        // The first row keeps its own body, since Camel expressions may be evaluated on it again.
+        Exchange holder = group == null ? row.copy() : group;
+        holder.getMessage().setBody(after);
+        return holder;
+    }
+
+    @Override
+    public void onCompletion(Exchange group) {
+        complete(group, () -> stateOf(group).finish());
+    }
+
+    private GroupState stateOf(Exchange group) {
+        Object body = group.getMessage().getBody();
+        if (body instanceof GroupState state) {
+            return state;
+        }
+        if (body instanceof byte[] stored) {
+            return GroupState.restore(stored, compiled().pipeline(), compiled().format());
+        }
+        throw new AggkitException(
+                "The body to add to is not the state of an AggkitStrategy. " + StrategyHosts.WHERE_IT_WORKS);
+    }
+
+    /** Throwing from a completion would leave the exchange hanging. */
+    private void complete(Exchange exchange, Callable<Object> result) {
+        try {
+            if (exchange.getException() == null) {
+                ResultMessages.set(exchange, result.call(), compiled().pipeline());
+            }
+        } catch (Exception e) {
+            exchange.setException(e);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+/** An operation as an aggregation strategy. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.camel.strategy;

@@ -1,0 +1,254 @@
+package io.aggkit.internal.column;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.Currencies;
+import io.aggkit.internal.value.Numbers;
+import io.aggkit.internal.value.UnusableValue;
+import io.aggkit.internal.value.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Some rows, as columns in numbered slots. It is used by one thread at a time. */
+public final class Batch {
+    private final int size;
+    private final @Nullable Column[] columns;
+    private final Origin origin;
+    private final Conventions conventions;
+    private final BatchFindings findings;
+    private final @Nullable IntFunction<Column> derive;
+
+    /** Takes the array over. */
+    public Batch(int size, @Nullable Column[] columns, Origin origin, Conventions conventions, BatchFindings findings) {
+        this(size, columns, origin, conventions, findings, null);
+    }
+
+    private Batch(
+            int size,
+            @Nullable Column[] columns,
+            Origin origin,
+            Conventions conventions,
+            BatchFindings findings,
+            @Nullable IntFunction<Column> derive) {
+        this.size = size;
+        this.columns = columns;
+        this.origin = origin;
+        this.conventions = conventions;
+        this.findings = findings;
+        this.derive = derive;
+    }
+
+    public static Batch of(int size, Conventions conventions, Column... columns) {
+        return new Batch(size, columns, Origin.after(0), conventions, new BatchFindings(0));
+    }
+
+    /** The rows of one or more batches of one width, as one batch. */
+    public static Batch join(List<Batch> batches, Conventions conventions) {
+        Batch first = batches.get(0);
+        Column[] columns = new Column[first.width()];
+        Arrays.setAll(
+                columns,
+                slot -> JoinedColumn.of(
+                        batches.stream().map(batch -> batch.column(slot)).toList()));
+        long[] rows = batches.stream()
+                .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
+                .toArray();
+        BatchFindings findings = new BatchFindings(0);
+        batches.forEach(batch -> batch.findings().footer.forEach(findings::noteFooter));
+        return new Batch(rows.length, columns, index -> rows[index], conventions, findings);
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int width() {
+        return columns.length;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public Conventions conventions() {
+        return conventions;
+    }
+
+    public BatchFindings findings() {
+        return findings;
+    }
+
+    public Column column(int slot) {
+        Column column = columns[slot];
+        if (column == null) {
+            column = derive == null ? ObjectColumn.repeat(null, size) : derive.apply(slot);
+            columns[slot] = column;
+        }
+        return column;
+    }
+
+    public boolean wasReadAsNumbers(int slot) {
+        Column column = columns[slot];
+        return column != null && column.wasReadAsNumbers();
+    }
+
+    /** The same batch, without a hold on the one that it was selected from, or on the cells of other columns. */
+    public Batch detached() {
+        Column[] all = new Column[columns.length];
+        boolean wholeRows = IntStream.range(0, all.length).anyMatch(slot -> column(slot) instanceof RowColumn);
+        Arrays.setAll(
+                all, slot -> !wholeRows && column(slot) instanceof TextColumn text ? text.compact() : column(slot));
+        return withColumns(all);
+    }
+
+    public Batch row(int index) {
+        return size == 1 ? this : select(new int[] {index});
+    }
+
+    /** The given rows, in the given order. */
+    public Batch select(int[] rows) {
+        return new Batch(
+                rows.length,
+                new Column[columns.length],
+                origin.select(rows),
+                conventions,
+                findings,
+                slot -> column(slot).select(rows));
+    }
+
+    /** The same rows with other columns. */
+    public Batch withColumns(Column... others) {
+        return new Batch(size, others, origin, conventions, findings);
+    }
+
+    /** The same rows with other columns, which are to be read in another way. */
+    public Batch withColumns(Conventions reading, Column... others) {
+        return new Batch(size, others, origin, reading, findings);
+    }
+
+    /** @throws AggkitException if one of the rows looks like the footer of its file */
+    public void requireNoFooter() {
+        for (int row = 0; !findings.footer.isEmpty() && row < size; row++) {
+            AggkitException fault = findings.footer.get(origin.row(row));
+            if (fault != null) {
+                throw fault;
+            }
+        }
+    }
+
+    public Batch withColumn(int slot, Column column) {
+        @Nullable Column[] changed = columns.clone();
+        changed[slot] = column;
+        return new Batch(size, changed, origin, conventions, findings, derive);
+    }
+
+    /** The rows where a condition holds, which one that is null does not. */
+    public int[] rowsWhere(Column condition, String name) {
+        int[] rows = new int[size];
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            Object value = condition.get(row);
+            try {
+                if (value != null && Values.truth(value)) {
+                    rows[count++] = row;
+                }
+            } catch (UnusableValue e) {
+                throw badValue(row, name, value, e);
+            }
+        }
+        return count == size ? rows : Arrays.copyOf(rows, count);
+    }
+
+    /** A column of this batch as numbers; anything else in it is an error. {@code name} is for the message. */
+    public NumberColumn numbers(Column column, String name) {
+        NumberColumn numbers = readNumbers(column, name);
+        if (numbers.hasWords()) {
+            Object word = Objects.requireNonNull(column.get(numbers.firstWord));
+            try {
+                Numbers.of(word, conventions.of(name));
+            } catch (UnusableValue e) {
+                throw badValue(numbers.firstWord, name, word, e);
+            }
+            throw badValue(
+                    numbers.firstWord,
+                    name,
+                    word,
+                    "is not a number. If it stands for no value, name it in missing; take a unit off with replace");
+        }
+        return numbers;
+    }
+
+    /**
+     * A column of this batch by what its values mean: a {@link NumberColumn} if all are numbers, else one of
+     * {@link Rank}s. {@link Rank#at} reads both.
+     */
+    public Column ranks(Column column, String name) {
+        if (column.isVerbatim()) {
+            return ObjectColumn.of(size, row -> column.get(row) instanceof String text ? Rank.verbatim(text) : null);
+        }
+        NumberColumn numbers = readNumbers(column, name);
+        if (!numbers.hasWords()) {
+            return numbers;
+        }
+        Conventions own = conventions.of(name);
+        return ObjectColumn.of(size, row -> {
+            Object value = column.get(row);
+            try {
+                return value == null ? null : Rank.of(value, own);
+            } catch (UnusableValue e) {
+                throw badValue(row, name, value, e);
+            }
+        });
+    }
+
+    /** The numbers among a column's values. Their decimal marks and currencies have to agree throughout the input. */
+    public NumberColumn readNumbers(Column column, String name) {
+        NumberColumn numbers = column.readNumbers(conventions.of(name));
+        String first = null;
+        for (Map.Entry<String, Integer> currency : numbers.currencies.entrySet()) {
+            first = first == null ? currency.getKey() : first;
+            if (!Currencies.areOne(first, currency.getKey())) {
+                throw badValue(
+                        currency.getValue(),
+                        name,
+                        column.get(currency.getValue()),
+                        "shows that the column " + Currencies.mixed(first, currency.getKey()));
+            }
+            findings.noteCurrency(name, first);
+        }
+        if (numbers != column && conventions.decimalMark() == Conventions.UNDECLARED) {
+            noteMark(column, name, numbers.firstWithPoint, '.');
+            noteMark(column, name, numbers.firstWithComma, ',');
+        }
+        return numbers;
+    }
+
+    private void noteMark(Column column, String name, int row, char mark) {
+        if (row >= 0) {
+            findings.marks.add(new BatchFindings.Mark(
+                    name,
+                    mark,
+                    () -> origin.row(row),
+                    () -> badValue(
+                            row,
+                            name,
+                            column.get(row),
+                            "has another decimal mark than the values before it. Set decimalMark to . or ,")));
+        }
+    }
+
+    public AggkitException badValue(int row, String name, @Nullable Object value, UnusableValue problem) {
+        return badValue(row, name, value, String.valueOf(problem.getMessage()));
+    }
+
+    /** @param problem continues a sentence that starts with the value */
+    public AggkitException badValue(int row, String name, @Nullable Object value, String problem) {
+        return new AggkitException(
+                "In " + origin.describe(row) + ", column " + name + ": " + Values.quote(value) + " " + problem);
+    }
+}

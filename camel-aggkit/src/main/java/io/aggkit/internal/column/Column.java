@@ -1,0 +1,126 @@
+package io.aggkit.internal.column;
+
+import io.aggkit.internal.value.Conventions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One value for each row of a batch. Missing is null. A column does not change once it is handed on. */
+public abstract class Column {
+    private @Nullable NumberColumn numbers;
+
+    /** A column whose values are worked out each time that they are looked at. */
+    public static Column view(int size, IntFunction<@Nullable Object> valueOfRow) {
+        return new View(size, valueOfRow, false);
+    }
+
+    public abstract int size();
+
+    public abstract @Nullable Object get(int row);
+
+    public boolean isMissing(int row) {
+        return get(row) == null;
+    }
+
+    /** The given rows, in the given order. By default it is a view, so that rows that are never looked at are never built. */
+    public Column select(int[] rows) {
+        return new View(rows.length, row -> get(rows[row]), isVerbatim());
+    }
+
+    /** A longer column with these values at the given rows, and missing elsewhere. */
+    public Column spread(int[] rows, int size) {
+        return ObjectColumn.scatter(size, List.of(this), List.of(rows));
+    }
+
+    /** The rows that have a value. */
+    public final int[] presentRows() {
+        int[] rows = new int[size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            if (!isMissing(row)) {
+                rows[count++] = row;
+            }
+        }
+        return Arrays.copyOf(rows, count);
+    }
+
+    final boolean wasReadAsNumbers() {
+        return numbers != null;
+    }
+
+    /** True for the result of a cast to text, which is ordered by code point whatever it spells. */
+    public boolean isVerbatim() {
+        return false;
+    }
+
+    /** The values as numbers, with those that are none marked. {@link Batch#numbers} refuses those. */
+    public NumberColumn readNumbers(Conventions conventions) {
+        NumberColumn known = numbers;
+        if (known == null) {
+            NumberReader reader = new NumberReader(size(), conventions);
+            readInto(reader);
+            known = reader.column;
+            numbers = known;
+        }
+        return known;
+    }
+
+    void readInto(NumberReader reader) {
+        for (int row = 0, size = size(); row < size; row++) {
+            reader.read(row, get(row));
+        }
+    }
+
+    public void appendKey(int row, CellSink key) {
+        key.value(get(row));
+    }
+
+    /** Writes each row's key at {@code first + row * stride}, unless one needs more than a word. */
+    public final boolean writeShortKeys(long[] words, int first, int stride) {
+        for (int row = 0, size = size(); row < size; row++) {
+            long word = shortKey(row);
+            if (word == ShortText.NONE) {
+                return false;
+            }
+            words[first + row * stride] = word;
+        }
+        return true;
+    }
+
+    long shortKey(int row) {
+        return ShortText.NONE;
+    }
+
+    /** Whether the key of this value gives the value back, so that a table need not keep both. */
+    public boolean keyIsValue(int row) {
+        return false;
+    }
+
+    private static final class View extends Column {
+        private final int size;
+        private final IntFunction<@Nullable Object> valueOfRow;
+        private final boolean verbatim;
+
+        View(int size, IntFunction<@Nullable Object> valueOfRow, boolean verbatim) {
+            this.size = size;
+            this.valueOfRow = valueOfRow;
+            this.verbatim = verbatim;
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+
+        @Override
+        public @Nullable Object get(int row) {
+            return valueOfRow.apply(row);
+        }
+
+        @Override
+        public boolean isVerbatim() {
+            return verbatim;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.aggkit.internal.column;
+
+import io.aggkit.internal.value.ResultHints;
+import java.io.Serial;
+import java.io.Serializable;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
+
+/** A column as an ordinary list. Each row is made once, when it is first looked at. */
+public final class ColumnList extends AbstractList<@Nullable Object>
+        implements RandomAccess, Serializable, ResultHints.Known {
+    @Serial
+    private static final long serialVersionUID = 1L;
+
+    private transient List<@Nullable Object> made;
+    private transient @Nullable Column source;
+
+    private final transient @Nullable ResultHints reading;
+
+    public ColumnList(Column source) {
+        this(source, null);
+    }
+
+    public ColumnList(Column source, @Nullable ResultHints reading) {
+        this.reading = reading;
+        this.source = source;
+        this.made = Arrays.asList(new Object[source.size()]);
+    }
+
+    @Override
+    public @Nullable ResultHints reading() {
+        return reading;
+    }
+
+    @Override
+    public int size() {
+        return made.size();
+    }
+
+    @Override
+    public synchronized @Nullable Object get(int index) {
+        Object row = made.get(index);
+        if (row == null && source != null) {
+            row = source.get(index);
+            made.set(index, row);
+        }
+        return row;
+    }
+
+    @Override
+    public @Nullable Object set(int index, @Nullable Object row) {
+        return detached().set(index, row);
+    }
+
+    @Override
+    public void add(int index, @Nullable Object row) {
+        modCount++;
+        detached().add(index, row);
+    }
+
+    @Override
+    public @Nullable Object remove(int index) {
+        modCount++;
+        return detached().remove(index);
+    }
+
+    private synchronized List<@Nullable Object> detached() {
+        if (source != null) {
+            made = new ArrayList<>(this);
+            source = null;
+        }
+        return made;
+    }
+
+    @Serial
+    private Object writeReplace() {
+        return detached();
+    }
+}

@@ -1,0 +1,85 @@
+package io.aggkit.internal.column;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Several columns, one after the other. */
+public final class JoinedColumn extends Column {
+    private static final int BLOCK_BITS = 8;
+    private static final int MOST_ROWS_COPIED = 1 << 16;
+
+    private final List<Column> parts;
+    private final int[] starts;
+    /** The part that holds the first row of each block of rows. */
+    private final int[] partOfBlock;
+
+    private JoinedColumn(List<Column> parts) {
+        this.parts = parts;
+        starts = new int[parts.size() + 1];
+        for (int part = 0; part < parts.size(); part++) {
+            starts[part + 1] = Math.addExact(starts[part], parts.get(part).size());
+        }
+        partOfBlock = new int[(starts[parts.size()] >> BLOCK_BITS) + 1];
+        for (int part = 0, block = 0; part < parts.size(); part++) {
+            while (block < partOfBlock.length && block << BLOCK_BITS < starts[part + 1]) {
+                partOfBlock[block++] = part;
+            }
+        }
+    }
+
+    public static Column of(List<Column> parts) {
+        return parts.size() == 1
+                ? parts.get(0)
+                : new JoinedColumn(
+                        parts.stream().filter(part -> part.size() > 0).toList());
+    }
+
+    @Override
+    public int size() {
+        return starts[parts.size()];
+    }
+
+    @Override
+    public @Nullable Object get(int row) {
+        int part = partOf(row);
+        return parts.get(part).get(row - starts[part]);
+    }
+
+    @Override
+    public Column select(int[] rows) {
+        if (rows.length > MOST_ROWS_COPIED) {
+            return super.select(rows);
+        }
+        TextColumn[] sources = new TextColumn[rows.length];
+        int[] sourceRows = new int[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            int part = partOf(rows[i]);
+            if (!(parts.get(part) instanceof TextColumn text)) {
+                return super.select(rows);
+            }
+            sources[i] = text;
+            sourceRows[i] = rows[i] - starts[part];
+        }
+        return TextColumn.gather(i -> sources[i], sourceRows);
+    }
+
+    @Override
+    public boolean isVerbatim() {
+        return !parts.isEmpty() && parts.get(0).isVerbatim();
+    }
+
+    @Override
+    void readInto(NumberReader reader) {
+        for (int part = 0; part < parts.size(); part++) {
+            reader.copy(starts[part], parts.get(part).readNumbers(reader.conventions));
+        }
+    }
+
+    private int partOf(int row) {
+        int part = partOfBlock[row >> BLOCK_BITS];
+        while (starts[part + 1] <= row) {
+            part++;
+        }
+        return part;
+    }
+}

@@ -1,0 +1,92 @@
+package io.aggkit.internal.column;
+
+import io.aggkit.internal.value.Numbers;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a column that holds numbers of several Java types the one type that holds them all. */
+public final class NumberTypes {
+
+    /** What some of a column's values are. */
+    private static final int LONG = 1;
+
+    private static final int OTHER_INTEGER = 2;
+    private static final int DOUBLE = 4;
+    private static final int DECIMAL = 8;
+    private static final int NO_NUMBER = 16;
+
+    private NumberTypes() {}
+
+    /**
+     * @param parts whole rows of one schema
+     * @param untouched the names of columns that stay as they are
+     */
+    public static List<Column> unify(List<Column> parts, Set<String> untouched) {
+        List<RowColumn> tables = new ArrayList<>(parts.size());
+        for (Column part : parts) {
+            if (part instanceof RowColumn table) {
+                tables.add(table);
+            } else if (part.size() > 0) {
+                return parts;
+            }
+        }
+        List<String> names =
+                tables.isEmpty() ? List.of() : tables.get(0).schema().names();
+        for (int place = 0; place < names.size(); place++) {
+            int kinds = untouched.contains(names.get(place)) ? NO_NUMBER : 0;
+            for (int part = 0; part < tables.size() && (kinds & NO_NUMBER) == 0; part++) {
+                kinds |= kindsIn(tables.get(part).column(place));
+            }
+            for (int part = 0;
+                    (kinds & NO_NUMBER) == 0 && Integer.bitCount(kinds) > 1 && part < tables.size();
+                    part++) {
+                RowColumn table = tables.get(part);
+                tables.set(part, table.withColumn(place, widened(table.column(place), kinds)));
+            }
+        }
+        return tables.isEmpty() ? parts : new ArrayList<>(tables);
+    }
+
+    private static int kindsIn(Column column) {
+        int kinds = 0;
+        if (column instanceof NumberColumn numbers) {
+            for (byte scale : numbers.scales) {
+                kinds |= scale == 0 ? LONG : scale == NumberColumn.MISSING ? 0 : DECIMAL;
+            }
+            return kinds;
+        }
+        for (int row = 0; row < column.size() && (kinds & NO_NUMBER) == 0; row++) {
+            kinds |= kindOf(column.get(row));
+        }
+        return kinds;
+    }
+
+    private static int kindOf(@Nullable Object value) {
+        if (value instanceof Long) {
+            return LONG;
+        }
+        if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+            return OTHER_INTEGER;
+        }
+        if (value instanceof Double || value instanceof Float) {
+            return Double.isFinite(((Number) value).doubleValue()) ? DOUBLE : NO_NUMBER;
+        }
+        return value == null ? 0 : value instanceof BigDecimal || value instanceof BigInteger ? DECIMAL : NO_NUMBER;
+    }
+
+    private static Column widened(Column source, int kinds) {
+        return Column.view(source.size(), row -> {
+            if (!(source.get(row) instanceof Number number)) {
+                return null;
+            }
+            BigDecimal exact = (kinds & (DECIMAL | DOUBLE)) == 0 ? null : Numbers.decimal(number);
+            return exact == null
+                    ? (Object) number.longValue()
+                    : (kinds & DECIMAL) != 0 ? exact : (Object) exact.doubleValue();
+        });
+    }
+}

@@ -1,0 +1,57 @@
+package io.aggkit.internal.column;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Whole rows, kept column by column. A {@link Row} is made when one is asked for. */
+public final class RowColumn extends Column {
+    private final Schema schema;
+    private final List<Column> columns;
+    private final int size;
+
+    public RowColumn(Schema schema, List<Column> columns, int size) {
+        this.schema = schema;
+        this.columns = columns;
+        this.size = size;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public Column column(int place) {
+        return columns.get(place);
+    }
+
+    RowColumn withColumn(int place, Column column) {
+        List<Column> changed = new ArrayList<>(columns);
+        changed.set(place, column);
+        return new RowColumn(schema, changed, size);
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public Row get(int row) {
+        @Nullable Object[] values = new Object[columns.size()];
+        for (int place = 0; place < values.length; place++) {
+            values[place] = columns.get(place).get(row);
+        }
+        return new Row(schema, values);
+    }
+
+    @Override
+    public boolean isMissing(int row) {
+        return false;
+    }
+
+    @Override
+    public RowColumn select(int[] rows) {
+        return new RowColumn(
+                schema, columns.stream().map(column -> column.select(rows)).toList(), rows.length);
+    }
+}

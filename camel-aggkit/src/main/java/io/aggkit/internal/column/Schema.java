@@ -1,0 +1,42 @@
+package io.aggkit.internal.column;
+
+import io.aggkit.internal.value.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Column names in order, shared by all the rows that have them. */
+public final class Schema {
+    private final List<String> names;
+    private final Map<String, Integer> places;
+
+    /** @throws AggkitException if a name stands twice */
+    public Schema(List<String> names) {
+        this.names = List.copyOf(names);
+        this.places = new HashMap<>(names.size() * 2);
+        for (String name : names) {
+            if (places.put(name, places.size()) != null) {
+                throw Names.twice(name, name, name);
+            }
+        }
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Schema schema && names.equals(schema.names);
+    }
+
+    @Override
+    public int hashCode() {
+        return names.hashCode();
+    }
+
+    int placeOf(@Nullable Object name) {
+        return places.getOrDefault(name, -1);
+    }
+}

@@ -1,0 +1,3 @@
+/** Threads. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.exec;

@@ -1,0 +1,59 @@
+package io.aggkit.internal.expr;
+
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A compiled expression. It holds no state, so any number of threads can use it. */
+public interface Expr {
+    /** One value for each row. A bad value is reported through {@link Batch#badValue}. */
+    Column eval(Batch batch);
+
+    /** How messages name it: a column's name, or the expression's text. */
+    String text();
+
+    /** The value, if it is a literal. */
+    default Optional<Object> constant() {
+        return Optional.empty();
+    }
+
+    static Expr of(String text, Function<Batch, Column> eval) {
+        return new Expr() {
+            @Override
+            public Column eval(Batch batch) {
+                return eval.apply(batch);
+            }
+
+            @Override
+            public String text() {
+                return text;
+            }
+        };
+    }
+
+    static Expr slot(String text, int slot) {
+        return new Slot(text, slot);
+    }
+
+    /** A column of the batch, as it is. */
+    record Slot(String text, int slot) implements Expr {
+        @Override
+        public Column eval(Batch batch) {
+            return batch.column(slot);
+        }
+    }
+
+    default NumberColumn numbers(Batch batch) {
+        return batch.numbers(eval(batch), text());
+    }
+
+    default Column ranks(Batch batch) {
+        return batch.ranks(eval(batch), text());
+    }
+
+    default int[] rowsWhere(Batch batch) {
+        return batch.rowsWhere(eval(batch), text());
+    }
+}

@@ -1,0 +1,3 @@
+/** Reading and writing JSON. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.format.json;

@@ -1,0 +1,35 @@
+package io.aggkit.internal.input;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What a slot of an input batch holds. A reader converts nothing else. */
+public sealed interface Input {
+    /** A column, or a path into nested rows. A column that is named like the whole path wins. */
+    record Field(String name, List<String> path) implements Input {
+        private static final Pattern UNNAMED = Pattern.compile("(?i)value|c[1-9][0-9]*");
+
+        /** The name is interned, as the keys of users' maps and of Jackson's mostly are, which makes comparing them quick. */
+        public static Field of(List<String> path) {
+            return new Field(String.join(".", path).intern(), List.copyOf(path));
+        }
+
+        /** False for {@code value} and {@code c1}, which a single value and a list have too. */
+        boolean isNamed() {
+            return !UNNAMED.matcher(path.get(0)).matches();
+        }
+    }
+
+    /** A header of the row's message. */
+    record Header(String name) implements Input {}
+
+    /** A slot that the reader leaves empty, for what a step of the operation computes. */
+    record Computed(String text, int step) implements Input {}
+
+    enum Whole implements Input {
+        /** The row itself. */
+        ROW,
+        /** The {@link Envelope} that the row came in. */
+        ENVELOPE
+    }
+}

@@ -1,0 +1,116 @@
+package io.aggkit.internal.input;
+
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.BatchFindings;
+import io.aggkit.internal.value.Currencies;
+import io.aggkit.internal.value.Names;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the faults that only a whole input shows: a column in no row, and a column with both decimal marks or two currencies. */
+public final class InputCheck {
+    private final List<Input> inputs;
+    private final BatchFindings seen;
+    private final Map<String, Character> markOfColumn = new LinkedHashMap<>();
+    private final Currencies currencies = new Currencies();
+    private boolean anyRow;
+
+    public InputCheck(List<Input> inputs) {
+        this.inputs = inputs;
+        this.seen = new BatchFindings(inputs.size());
+    }
+
+    /** Takes in the columns that a batch has. */
+    public void addColumns(Batch batch) {
+        anyRow |= batch.size() > 0;
+        BatchFindings findings = batch.findings();
+        for (int slot = 0; slot < findings.sightings.length; slot++) {
+            seen.sight(slot, findings.sightings[slot]);
+        }
+        if (findings.lacksColumn) {
+            findings.names.forEach(seen::name);
+        }
+    }
+
+    /** Takes in the decimal marks of the numbers that were read from a batch so far, or none if they conflict. */
+    public void addMarks(Batch batch) {
+        batch.findings().currencies().forEach(currencies::add);
+        List<BatchFindings.Mark> marks = batch.findings().marks;
+        if (marks.isEmpty()) {
+            return;
+        }
+        marks.sort(Comparator.comparingLong(mark -> mark.row().getAsLong()));
+        Map<String, Character> added = new LinkedHashMap<>();
+        for (BatchFindings.Mark mark : marks) {
+            Character known = markOfColumn.get(mark.column());
+            if (known == null) {
+                known = added.putIfAbsent(mark.column(), mark.mark());
+            }
+            if (known != null && known != mark.mark()) {
+                throw mark.conflict().get();
+            }
+        }
+        markOfColumn.putAll(added);
+        marks.clear();
+    }
+
+    public void forgetMarks() {
+        currencies.clear();
+        if (!markOfColumn.isEmpty()) {
+            markOfColumn.clear();
+        }
+    }
+
+    public boolean hasAllColumns() {
+        return absentColumn() == null;
+    }
+
+    public void requireColumns() {
+        String absent = absentColumn();
+        if (anyRow && absent != null) {
+            throw Names.unknownColumn(absent, seen.names);
+        }
+    }
+
+    private @Nullable String absentColumn() {
+        for (int slot = 0; slot < inputs.size(); slot++) {
+            if (inputs.get(slot) instanceof Input.Field field && !seen.has(slot)) {
+                return field.name();
+            }
+        }
+        return null;
+    }
+
+    public void write(Encoder out) {
+        out.writeBoolean(anyRow);
+        out.writeBytes(seen.sightings);
+        out.writeAll(
+                Stream.concat(seen.names.stream(), currencies.entries().stream())
+                        .toList(),
+                out::writeText);
+        out.writeAll(markOfColumn.entrySet(), entry -> {
+            out.writeText(entry.getKey());
+            out.writeLong(entry.getValue());
+        });
+    }
+
+    public void read(Decoder in) {
+        anyRow = in.readBoolean();
+        in.readBytes(seen.sightings);
+        in.repeat(() -> {
+            String name = in.readText();
+            if (Currencies.isEntry(name)) {
+                currencies.restore(name);
+            } else {
+                seen.name(name);
+            }
+        });
+        in.repeat(() -> markOfColumn.put(in.readText(), (char) in.readLong()));
+    }
+}

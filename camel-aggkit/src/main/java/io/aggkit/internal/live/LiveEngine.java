@@ -1,0 +1,79 @@
+package io.aggkit.internal.live;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.identity.FileReceiver;
+import io.aggkit.internal.identity.RejectedRows;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.value.Unavailable;
+import io.aggkit.internal.value.Values;
+import org.jspecify.annotations.Nullable;
+
+/** A running live aggregation: messages go in, and finished groups go to a receiver. Any thread may call it. */
+public interface LiveEngine extends FileReceiver, AutoCloseable {
+    /** Takes a message wholly, or throws and changes nothing. It waits while too many groups wait for delivery. */
+    default Receipt add(Body message) {
+        return add(message, null);
+    }
+
+    /** @param earlier a message that has to come before this one: if that is lost, this one is refused */
+    Receipt add(Body message, @Nullable Receipt earlier);
+
+    RejectedRows rejected();
+
+    /** Closes all open groups, and returns once they are delivered. */
+    void flush();
+
+    /** Starts delivering to this receiver. There is one at a time. */
+    void attach(Receiver receiver);
+
+    /** Stops delivering, after the delivery that is under way. */
+    void detach();
+
+    LiveStatus status();
+
+    @Override
+    void close();
+
+    static AggkitException hasConsumerAlready(String name) {
+        return new AggkitException(
+                Values.quote(name) + " has a consumer already. To send groups to several routes, use multicast");
+    }
+
+    /** A message was not taken, since one that has to come before it was lost in a failed commit. */
+    final class EarlierRowLost extends Unavailable {
+
+        public EarlierRowLost() {
+            super("The store has failed again while earlier rows were written. Send the message again", null);
+        }
+    }
+
+    /** Stands for the commit that makes a message safe. */
+    interface Receipt {
+        /** Returns when the message is safe, and throws if it may not be. */
+        void await();
+
+        /** Whether {@link #await} would return or throw at once. */
+        default boolean isDone() {
+            return true;
+        }
+
+        /** Whether it can be known, after a failure, if the message was stored after all. */
+        default boolean canRepeat() {
+            return false;
+        }
+
+        /** After a failure, takes the message again unless it was stored after all. */
+        default Receipt again(@Nullable Receipt earlier) {
+            return this;
+        }
+    }
+
+    interface Receiver {
+        /**
+         * Returns if the group counts as delivered. If it throws, the group comes again, with the same id.
+         *
+         * @param group as the operation gave it, before {@code outputClass} and {@code outputFormat}
+         */
+        void receive(String messageId, FinishedGroup group) throws Exception;
+    }
+}

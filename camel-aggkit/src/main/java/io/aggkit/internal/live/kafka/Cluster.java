@@ -1,0 +1,180 @@
+package io.aggkit.internal.live.kafka;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.value.Unavailable;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Makes the topics of one name, and tells how far they have been read. */
+final class Cluster implements AutoCloseable {
+    /** Nothing is dropped by age or size: {@link #trim} removes what has been used. */
+    private static final Map<String, String> KEEP_ALL = Map.of(
+            TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
+            TopicConfig.RETENTION_MS_CONFIG, "-1",
+            TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+
+    private static final int LOOKUPS_OF_NEW_TOPIC = 50;
+    private static final long MILLIS_BETWEEN_LOOKUPS = 100;
+
+    private final KafkaSettings settings;
+    private final Topics topics;
+    private final Admin admin;
+
+    Cluster(KafkaSettings settings, Topics topics) {
+        this.settings = settings;
+        this.topics = topics;
+        this.admin = Admin.create(settings.admin());
+    }
+
+    /** Gives the topic of rows, which keeps its number of partitions if it exists. */
+    TopicDescription createTopics() {
+        TopicDescription rows = create(topics.rows(), settings.partitions());
+        int partitions = rows.partitions().size();
+        if (create(topics.groups(), partitions).partitions().size() < partitions) {
+            throw new AggkitException(
+                    topics.groups() + " needs as many partitions as " + topics.rows() + ", which has " + partitions);
+        }
+        create(topics.rejected(), 1);
+        create(topics.definition(), 1);
+        return rows;
+    }
+
+    private TopicDescription create(String topic, int partitions) {
+        Optional<Short> replication =
+                Optional.of((short) settings.replication()).filter(count -> count > 0);
+        Map<String, String> configs = new HashMap<>(KEEP_ALL);
+        if (topic.equals(topics.rejected())) {
+            configs.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(KafkaSettings.MOST_BYTES_OF_REJECTED));
+        }
+        if (!get(admin.listTopics().names(), settings).contains(topic)) {
+            try {
+                get(
+                        admin.createTopics(List.of(
+                                        new NewTopic(topic, Optional.of(partitions), replication).configs(configs)))
+                                .all(),
+                        settings);
+            } catch (AggkitException e) {
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+            }
+        }
+        for (int lookup = 1; ; lookup++) {
+            try {
+                return get(admin.describeTopics(List.of(topic)).allTopicNames(), settings)
+                        .values()
+                        .iterator()
+                        .next();
+            } catch (AggkitException e) {
+                // The broker that answers may not know of a new topic yet.
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || lookup == LOOKUPS_OF_NEW_TOPIC) {
+                    throw e;
+                }
+                pause(MILLIS_BETWEEN_LOOKUPS);
+            }
+        }
+    }
+
+    /** The offset that the next record of each partition gets. */
+    Map<TopicPartition, Long> ends(String topic, int partitions) {
+        Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
+        IntStream.range(0, partitions)
+                .forEach(partition -> latest.put(new TopicPartition(topic, partition), OffsetSpec.latest()));
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        get(admin.listOffsets(latest).all(), settings).forEach((partition, end) -> ends.put(partition, end.offset()));
+        return ends;
+    }
+
+    Map<TopicPartition, Long> committed(String group) {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(), settings)
+                .forEach((partition, offset) -> {
+                    if (offset != null) {
+                        offsets.put(partition, offset.offset());
+                    }
+                });
+        return offsets;
+    }
+
+    /** How many offsets a consumer group has yet to commit to reach these. */
+    long lag(String group, Map<TopicPartition, Long> targets) {
+        Map<TopicPartition, Long> committed = committed(group);
+        return targets.entrySet().stream()
+                .mapToLong(target -> Math.max(0, target.getValue() - committed.getOrDefault(target.getKey(), 0L)))
+                .sum();
+    }
+
+    /** Deletes the rows that are in the state, and the groups and rejected rows that are delivered. */
+    void trim() {
+        Map<TopicPartition, RecordsToDelete> used = new HashMap<>();
+        Map.of(
+                        topics.application(),
+                        topics.rows(),
+                        topics.deliveryGroup(),
+                        topics.groups(),
+                        topics.rejectedGroup(),
+                        topics.rejected())
+                .forEach((group, topic) -> committed(group).forEach((partition, offset) -> {
+                    if (partition.topic().equals(topic)) {
+                        used.put(partition, RecordsToDelete.beforeOffset(offset));
+                    }
+                }));
+        get(admin.deleteRecords(used).all(), settings);
+    }
+
+    static <T> T get(Future<T> answer, KafkaSettings settings) {
+        try {
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw fault(Objects.requireNonNullElse(e.getCause(), e), settings);
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        }
+    }
+
+    static AggkitException fault(Throwable thrown, KafkaSettings settings) {
+        // A plain KafkaException only says which step failed.
+        Throwable cause = thrown.getClass() == KafkaException.class
+                ? Objects.requireNonNullElse(thrown.getCause(), thrown)
+                : thrown;
+        return cause instanceof RetriableException
+                ? new Unavailable(settings + " cannot be reached: " + cause.getMessage(), cause)
+                : new AggkitException(settings + " refuses: " + cause.getMessage(), cause);
+    }
+
+    static void pause(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        }
+    }
+
+    private static AggkitException interrupted(InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return new AggkitException("The wait for Kafka was interrupted", e);
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ofSeconds(1));
+    }
+}

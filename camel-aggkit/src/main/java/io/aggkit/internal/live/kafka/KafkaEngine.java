@@ -1,0 +1,310 @@
+package io.aggkit.internal.live.kafka;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.exec.Daemons;
+import io.aggkit.internal.exec.RetryingThread;
+import io.aggkit.internal.identity.FileVersion;
+import io.aggkit.internal.identity.RejectedRows;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.input.SeenColumns;
+import io.aggkit.internal.live.LiveEngine;
+import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.live.SharedEngine;
+import io.aggkit.internal.live.UnseenColumns;
+import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.value.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A live aggregation on Kafka Streams. All instances of a name share its work. */
+public final class KafkaEngine implements SharedEngine {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaEngine.class);
+    private static final long MILLIS_BETWEEN_LOOKS = 10;
+    private static final long MILLIS_BEFORE_NEW_THREAD = 1000;
+    private static final long SECONDS_BETWEEN_TRIMS = 60;
+    private static final long NANOS_BETWEEN_READS_OF_COLUMNS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Topics topics;
+    private final Duration patience;
+    private final RowRecords rows;
+    private final InstanceCounts counters;
+    private final SeenColumns columns;
+    private final UnseenColumns unseen;
+    private final Supplier<SharedDefinition> agreed;
+    private final RejectedTopic rejected;
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Cluster cluster;
+    private final int partitions;
+    private final TopicDelivery.Wiring wiring;
+    private final KafkaStreams streams;
+    /** Counts from 1, since an earlier run may have left rows. */
+    private final AtomicLong messages = new AtomicLong(1);
+
+    private final AtomicLong settledMessages = new AtomicLong();
+    private volatile @Nullable RetryingThread deliverer;
+    private volatile @Nullable String lastFault;
+    private volatile long columnsReadAt = System.nanoTime() - NANOS_BETWEEN_READS_OF_COLUMNS;
+
+    /**
+     * Makes the topics that are missing, and joins the other instances.
+     *
+     * @param pipeline of the plan's own {@link LivePlan#plan}
+     * @throws AggkitException if the plan cannot be partitioned, Kafka cannot be reached, or the name has another definition
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // The trims end with the trimmer.
+    public KafkaEngine(String name, LivePlan plan, Pipeline pipeline, KafkaSettings settings) {
+        plan.requirePartitionable();
+        topics = new Topics(name);
+        patience = plan.deliveryTimeout();
+        counters = new InstanceCounts(name);
+        columns = plan.newSeenColumns();
+        unseen = new UnseenColumns(name);
+        try {
+            cluster = new Cluster(settings, topics);
+            closers.push(cluster::close);
+            TopicDescription rowsTopic = cluster.createTopics();
+            partitions = rowsTopic.partitions().size();
+            Sender sender = new Sender(settings, topics);
+            closers.push(sender::close);
+            agreed = () -> SharedDefinition.agree(plan.plan().definition().stateText(), topics, settings, sender);
+            SharedDefinition shared = agreed.get();
+            columns.add(shared.columnsSeen());
+            rows = new RowRecords(plan, pipeline, partitions, shared.beganInFormatOne());
+            wiring = new TopicDelivery.Wiring(
+                    settings, topics, new Frames(plan), sender, counters, name + "-" + shared.id());
+            rejected =
+                    new RejectedTopic(wiring, cluster, plan.plan().projection().conventions());
+            closers.push(rejected::close);
+            // The stores are in memory. Streams wants a folder all the same, and one that no other instance has.
+            Path folder = Files.createTempDirectory("aggkit-kafka");
+            closers.push(() -> FileUtils.deleteQuietly(folder.toFile()));
+            streams = new KafkaStreams(
+                    Topologies.of(topics, plan, counters, rowsTopic.topicId().toString()),
+                    settings.streams(topics, folder));
+            closers.push(() -> streams.close(
+                    CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+                            .withTimeout(patience)));
+            streams.setUncaughtExceptionHandler(this::replaceThread);
+            streams.start();
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e instanceof AggkitException own ? own : Cluster.fault(e, settings);
+        }
+        ScheduledExecutorService trimmer =
+                Executors.newSingleThreadScheduledExecutor(Daemons.named("aggkit-trim-" + name));
+        closers.push(trimmer::shutdownNow);
+        trimmer.scheduleWithFixedDelay(
+                this::trimQuietly, SECONDS_BETWEEN_TRIMS, SECONDS_BETWEEN_TRIMS, TimeUnit.SECONDS);
+    }
+
+    private StreamThreadExceptionResponse replaceThread(Throwable fault) {
+        lastFault = fault.toString();
+        LOG.error("A stream thread of {} failed, and is replaced", topics.name(), fault);
+        Cluster.pause(MILLIS_BEFORE_NEW_THREAD);
+        return StreamThreadExceptionResponse.REPLACE_THREAD;
+    }
+
+    private void trimQuietly() {
+        try {
+            cluster.trim();
+        } catch (RuntimeException e) {
+            LOG.warn("The used records of {} were not deleted: {}", topics.name(), e.getMessage());
+        }
+    }
+
+    @Override
+    public Receipt add(Body message, @Nullable Receipt earlier) {
+        SeenColumns.Check check = columns.newCheck();
+        List<RowRecords.RowRecord> records = rows.of(message, check);
+        requireFit(check);
+        if (!check.firstSeen().isEmpty()) {
+            SharedDefinition.addColumns(check.firstSeen(), topics, wiring.sender());
+            columns.add(check.firstSeen());
+        }
+        Receipt receipt = wiring.sender()
+                .send(records.stream()
+                        .map(row -> toRows(row.partition(), row.value()))
+                        .toList());
+        unseen.afterRows(columns::unseen);
+        messages.incrementAndGet();
+        return receipt;
+    }
+
+    /** Another instance may have seen the column. */
+    private void requireFit(SeenColumns.Check check) {
+        try {
+            check.requireFit();
+        } catch (AggkitException e) {
+            if (System.nanoTime() - columnsReadAt < NANOS_BETWEEN_READS_OF_COLUMNS) {
+                throw e;
+            }
+            columnsReadAt = System.nanoTime();
+            columns.add(agreed.get().columnsSeen());
+            check.requireFit();
+        }
+    }
+
+    @Override
+    public RejectedRows rejected() {
+        return rejected;
+    }
+
+    @Override
+    public void endFile(FileVersion file, boolean succeeded) {
+        signal(wiring.frames().write(Frames.Kind.FILE_ENDED, out -> {
+            file.write(out);
+            out.writeBoolean(succeeded);
+        }));
+    }
+
+    /** Only the partitions know them, and those may be on other instances. */
+    @Override
+    public List<FileVersion> openFiles() {
+        return List.of();
+    }
+
+    private List<RecordMetadata> signal(byte[] value) {
+        return wiring.sender()
+                .sendEach(IntStream.range(0, partitions)
+                        .mapToObj(partition -> toRows(partition, value))
+                        .toList());
+    }
+
+    private ProducerRecord<byte[], byte[]> toRows(int partition, byte[] value) {
+        return new ProducerRecord<>(topics.rows(), partition, null, value);
+    }
+
+    @Override
+    public boolean mayHaveWork() {
+        return settledMessages.get() < messages.get();
+    }
+
+    @Override
+    public void flush() {
+        settle(Frames.Kind.FLUSH);
+    }
+
+    @Override
+    public void drain() {
+        settle(Frames.Kind.MARK);
+    }
+
+    /** Sends a signal to every partition, and waits until all that comes of it is delivered. */
+    private void settle(Frames.Kind kind) {
+        long messagesBefore = messages.get();
+
+        Map<TopicPartition, Long> pastSignal = new HashMap<>();
+        signal(wiring.frames().write(kind, out -> {}))
+                .forEach(sent -> pastSignal.put(new TopicPartition(sent.topic(), sent.partition()), sent.offset() + 1));
+        awaitCommitted(topics.application(), pastSignal, "no instance has closed its groups");
+        RetryingThread own = deliverer;
+        if (own == null || !own.isCurrent()) {
+            awaitCommitted(
+                    topics.deliveryGroup(), cluster.ends(topics.groups(), partitions), "no route has taken its groups");
+        }
+        settledMessages.accumulateAndGet(messagesBefore, Math::max);
+    }
+
+    private void awaitCommitted(String group, Map<TopicPartition, Long> targets, String otherwise) {
+        long least = Long.MAX_VALUE;
+        long deadline = 0;
+        for (long lag = cluster.lag(group, targets); lag > 0; lag = cluster.lag(group, targets)) {
+            if (lag < least) {
+                least = lag;
+                deadline = System.nanoTime() + patience.toNanos();
+            } else if (System.nanoTime() - deadline > 0) {
+                throw new AggkitException("The flush of " + Values.quote(topics.name()) + " is on its way, but "
+                        + otherwise + " within deliveryTimeout");
+            }
+            Cluster.pause(MILLIS_BETWEEN_LOOKS);
+        }
+    }
+
+    @Override
+    public synchronized void attach(Receiver receiver) {
+        if (deliverer != null) {
+            throw LiveEngine.hasConsumerAlready(topics.name());
+        }
+        RetryingThread started = new TopicDelivery(wiring, receiver).thread;
+        deliverer = started;
+        started.start();
+    }
+
+    @Override
+    public void detach() {
+        RetryingThread running = deliverer;
+        if (running != null) {
+            running.stop(patience);
+        }
+        deliverer = null;
+    }
+
+    /** Rows and open groups are this instance's; the waiting groups are those of all, counted in offsets. */
+    @Override
+    public LiveStatus status() {
+        long waiting = 0;
+        String fault = null;
+        try {
+            waiting = cluster.lag(topics.deliveryGroup(), cluster.ends(topics.groups(), partitions));
+            if (streams.state() == KafkaStreams.State.RUNNING) {
+                lastFault = null;
+            }
+            fault = streams.state().isRunningOrRebalancing() ? lastFault : "Kafka Streams is " + streams.state();
+        } catch (AggkitException e) {
+            fault = e.getMessage();
+        }
+        Collection<InstanceCounts.Open> open = counters.openByTask.values();
+        return new LiveStatus(
+                counters.rowsIn.sum(),
+                counters.duplicates.sum(),
+                counters.rejections.count(),
+                open.stream().mapToLong(InstanceCounts.Open::groups).sum(),
+                open.stream()
+                        .flatMapToLong(task -> task.oldestBegan().stream())
+                        .map(began -> System.currentTimeMillis() - began)
+                        .max()
+                        .orElse(0),
+                waiting,
+                counters.gone.count(),
+                unseen.of(columns.unseen()),
+                fault);
+    }
+
+    @Override
+    public void close() {
+        detach();
+        // A short run ends before the first trim. Groups that stayed would come again once their offsets have expired.
+        if (settledMessages.get() > 0) {
+            trimQuietly();
+        }
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

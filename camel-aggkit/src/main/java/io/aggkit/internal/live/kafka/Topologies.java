@@ -1,0 +1,63 @@
+package io.aggkit.internal.live.kafka;
+
+import io.aggkit.internal.plan.LivePlan;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
+import org.apache.kafka.streams.state.Stores;
+
+/** Rows come from one topic; finished groups and rejected records go to two others. */
+final class Topologies {
+    static final String GROUPS = "open";
+    static final String IDENTITIES = "identities";
+    static final String POSITIONS = "positions";
+    static final String FINISHED = "finished";
+    static final String REJECTED = "rejected";
+
+    private static final String ROWS = "rows";
+    private static final String AGGREGATE = "aggregate";
+
+    private Topologies() {}
+
+    static Topology of(Topics topics, LivePlan plan, InstanceCounts counters, String rowsTopicId) {
+        // A task writes to the partition of its own number, which keeps its groups in order and their pieces together.
+        StreamPartitioner<byte[], byte[]> ownPartition = (topic, key, value, partitions) ->
+                Optional.of(Set.of(ByteBuffer.wrap(key).getInt()));
+        Topology topology = new Topology()
+                .addSource(
+                        AutoOffsetReset.earliest(),
+                        ROWS,
+                        new WallclockTimestampExtractor(),
+                        new ByteArrayDeserializer(),
+                        new ByteArrayDeserializer(),
+                        topics.rows())
+                .addProcessor(AGGREGATE, () -> new GroupProcessor(plan, counters, rowsTopicId), ROWS)
+                .addSink(
+                        FINISHED,
+                        topics.groups(),
+                        new ByteArraySerializer(),
+                        new ByteArraySerializer(),
+                        ownPartition,
+                        AGGREGATE)
+                .addSink(REJECTED, topics.rejected(), new ByteArraySerializer(), new ByteArraySerializer(), AGGREGATE);
+        for (String store : List.of(GROUPS, IDENTITIES, POSITIONS)) {
+            topology.addStateStore(
+                    Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(store), Serdes.Bytes(), Serdes.ByteArray())
+                            .withCachingEnabled(),
+                    AGGREGATE);
+        }
+        return topology;
+    }
+
+    static byte[] keyOfPartition(int partition) {
+        return ByteBuffer.allocate(Integer.BYTES).putInt(partition).array();
+    }
+}

@@ -1,0 +1,3 @@
+/** A live aggregation in this process. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.live.local;

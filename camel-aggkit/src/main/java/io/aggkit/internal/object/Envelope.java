@@ -1,0 +1,24 @@
+package io.aggkit.internal.object;
+
+import org.jspecify.annotations.Nullable;
+
+/** The message that a row came in. Among the rows of a body, an envelope stands for its own body. */
+public interface Envelope {
+    Envelope NONE = new Envelope() {
+        @Override
+        public @Nullable Object body() {
+            return null;
+        }
+
+        @Override
+        public @Nullable Object header(String name) {
+            return null;
+        }
+    };
+
+    @Nullable
+    Object body();
+
+    @Nullable
+    Object header(String name);
+}

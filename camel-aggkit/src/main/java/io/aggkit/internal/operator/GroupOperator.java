@@ -1,0 +1,62 @@
+package io.aggkit.internal.operator;
+
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.value.Conventions;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** One result row for each group: {@code group}, {@code runs}, {@code distinct}, and {@code list} with a size. */
+public final class GroupOperator extends GroupingOperator {
+
+    private final Function<Batch, Column> rowsOfGroups;
+
+    public GroupOperator(
+            Grouper rows, GroupAggregates aggregates, Function<Batch, Column> rowsOfGroups, Conventions conventions) {
+        super(rows, aggregates, conventions);
+
+        this.rowsOfGroups = rowsOfGroups;
+    }
+
+    @Override
+    public void add(Batch prepared) {
+        int[] groups = rows.assign(prepared);
+        aggregates.reserve(rows.capacity());
+        aggregates.add(groups, prepared);
+    }
+
+    @Override
+    void clear(int group) {
+        aggregates.clear(group);
+    }
+
+    @Override
+    public List<Object> contents() {
+        Grouper.Groups open = rows.peek();
+        return IntStream.range(0, open.numbers().length)
+                .<Object>mapToObj(i -> aggregates.contents(
+                        open.numbers()[i], open.keys().stream().map(part -> part.get(i))))
+                .toList();
+    }
+
+    @Override
+    Batch finish(Grouper.Groups groups, GroupAggregates.Effort effort) {
+        aggregates.reserve(rows.capacity());
+        Batch finished = aggregates.finish(groups.numbers(), groups.keys(), conventions, effort);
+        return finished.withColumn(finished.width() - 1, rowsOfGroups.apply(finished));
+    }
+
+    @Override
+    public void write(Encoder out) {
+        aggregates.reserve(rows.capacity());
+        rows.write(out, group -> aggregates.write(group, out));
+    }
+
+    @Override
+    public void read(Decoder in) {
+        rows.read(in, group -> aggregates.read(group, in));
+    }
+}

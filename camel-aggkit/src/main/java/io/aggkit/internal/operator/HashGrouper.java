@@ -1,0 +1,79 @@
+package io.aggkit.internal.operator;
+
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.key.KeyTable;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/** A group for each key. */
+public final class HashGrouper implements Grouper {
+    private final int slot;
+    private final int width;
+    private final boolean keylessRowsStandAlone;
+    private final Conventions conventions;
+    private final KeyTable table;
+
+    public HashGrouper(int slot, int width, boolean keylessRowsStandAlone, Conventions conventions) {
+        this.slot = slot;
+        this.width = width;
+        this.keylessRowsStandAlone = keylessRowsStandAlone;
+        this.conventions = conventions;
+        this.table = new KeyTable(width, conventions);
+        if (width == 0) {
+            // A total exists even if there are no rows.
+            table.add(Keys.ofTuple(List.of(), conventions), 0);
+        }
+    }
+
+    @Override
+    public int[] assign(Batch prepared) {
+        return width == 0 ? new int[prepared.size()] : assign((Keys) prepared.column(slot));
+    }
+
+    private int[] assign(Keys keys) {
+        if (!keylessRowsStandAlone || IntStream.range(0, keys.size()).noneMatch(keys::isAllMissing)) {
+            return table.addAll(keys);
+        }
+        int[] groups = new int[keys.size()];
+        Arrays.setAll(groups, row -> keys.isAllMissing(row) ? table.append(keys, row) : table.add(keys, row));
+        return groups;
+    }
+
+    @Override
+    public int capacity() {
+        return table.size();
+    }
+
+    @Override
+    public Groups takeAll() {
+        int[] numbers = RowSets.all(table.size());
+        List<Column> keys = new ArrayList<>(width);
+        for (int part = 0; part < width; part++) {
+            keys.add(table.column(part));
+        }
+        return new Groups(numbers, keys);
+    }
+
+    @Override
+    public void write(Encoder out, IntConsumer writeGroup) {
+        out.writeLong(table.size());
+        for (int group = 0; group < table.size(); group++) {
+            out.writeValues(table.tuple(group));
+            writeGroup.accept(group);
+        }
+    }
+
+    @Override
+    public void read(Decoder in, IntConsumer readGroup) {
+        in.repeat(() -> readGroup.accept(assign(Keys.ofTuple(in.readValues(width), conventions))[0]));
+    }
+}

@@ -1,0 +1,47 @@
+package io.aggkit.internal.operator;
+
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.value.OpeningRows;
+import java.util.List;
+
+/** The state of one operation: prepared rows go in, finished rows come out. */
+public interface Operator {
+    void add(Batch prepared);
+
+    /** Lets the rows of the one input settle how the texts that groups have kept are read. */
+    default void finishBy(OpeningRows opening) {}
+
+    /** Takes out what is finished, in the order in which it closed. */
+    Batch takeClosed();
+
+    /** Takes out all that is left, in the order in which it began. */
+    Batch takeAll();
+
+    /** The open groups as they would finish now. */
+    default Batch peek(GroupAggregates.Effort effort) {
+        return Finished.of(List.of(), ObjectColumn.repeat(null, 0));
+    }
+
+    /** The keys and aggregates of the open groups, for when their result cannot be worked out. */
+    default List<Object> contents() {
+        return List.of();
+    }
+
+    default boolean hasOpen() {
+        return false;
+    }
+
+    boolean hasClosed();
+
+    /** Whether an aggregate can refuse a row because of the rows before it. */
+    default boolean canRefuse() {
+        return false;
+    }
+
+    void write(Encoder out);
+
+    void read(Decoder in);
+}

@@ -1,0 +1,3 @@
+/** The table of options, and definitions. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.option;

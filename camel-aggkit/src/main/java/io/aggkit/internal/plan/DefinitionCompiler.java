@@ -1,0 +1,201 @@
+package io.aggkit.internal.plan;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.input.Input;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.sql.Scope;
+import io.aggkit.internal.sql.Sql;
+import io.aggkit.internal.stage.Positions;
+import io.aggkit.internal.stage.Stage;
+import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects what a definition's expressions need while they are compiled: the inputs to read, and the prepared
+ * columns, which are all that an operator sees of a row.
+ */
+final class DefinitionCompiler {
+    private final Definition definition;
+    private final Conventions conventions;
+    private final Slots<Input> inputs = new Slots<>();
+    private final List<Positions.Call> positions = new ArrayList<>();
+    final ValuesRead valuesRead = new ValuesRead();
+    private final RowScope rows;
+    private final List<BiConsumer<Batch, Column[]>> preparers = new ArrayList<>();
+    private int preparedWidth;
+
+    private final boolean live;
+    List<Integer> keySlots = List.of();
+    List<Item> byItems = List.of();
+    boolean computesResults;
+    boolean idReadsRow;
+    final List<String> addedColumns = new ArrayList<>();
+
+    /** @param earlier those of the step before, for what the definition leaves open */
+    DefinitionCompiler(Definition definition, boolean live, Conventions earlier) {
+        this.definition = definition;
+        this.live = live;
+        // The engine counts open groups itself. The keys whose positions are kept are not among them.
+        this.conventions = (live ? definition.with(Option.MAX_GROUPS, String.valueOf(Integer.MAX_VALUE)) : definition)
+                .conventions()
+                .after(earlier);
+        this.rows = new RowScope(definition, inputs, positions, 1).noting(valuesRead);
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
+    /** Live, each key has an operator of its own. */
+    boolean isLive() {
+        return live;
+    }
+
+    /** Compiles {@code by}, and notes the columns that it reads. */
+    List<Item> by() {
+        int earlier = inputs.requests().size();
+        List<Item> items = keys(Option.BY, rows);
+        byItems = items;
+        keySlots = inputs.requests().stream()
+                .skip(earlier)
+                .filter(slot -> inputs.toList().get(slot) instanceof Input.Field)
+                .toList();
+        return items;
+    }
+
+    /** Notes that finishing a group takes more than its aggregates, and so can fail. */
+    void noteComputedResult() {
+        computesResults = true;
+    }
+
+    /** Notes the columns of a result that {@code select} adds to those of its rows. */
+    void noteAddedColumns(List<Item> items) {
+        items.forEach(item -> addedColumns.add(item.name()));
+    }
+
+    Conventions conventions() {
+        return conventions;
+    }
+
+    /** The scope of rows that have passed {@code where} and {@code sortInput}. */
+    RowScope rows() {
+        return rows;
+    }
+
+    RowScope earlyRows(@Nullable List<Positions.Call> earlyPositions) {
+        return new RowScope(definition, inputs, earlyPositions, 0).noting(valuesRead);
+    }
+
+    /** Compiles {@code messageId}, which names a row and is none of its values. */
+    @Nullable
+    Expr messageId() {
+        int earlier = inputs.requests().size();
+        Expr id = condition(Option.MESSAGE_ID, new RowScope(definition, inputs, null, 0));
+        idReadsRow = inputs.requests().stream()
+                .skip(earlier)
+                .anyMatch(slot -> !(inputs.toList().get(slot) instanceof Input.Header));
+        return id;
+    }
+
+    /** Has the reader tell each row's own message. */
+    void readEnvelopes() {
+        inputs.of(Input.Whole.ENVELOPE);
+    }
+
+    List<Positions.Call> positions() {
+        return List.copyOf(positions);
+    }
+
+    List<Input> inputs() {
+        return inputs.toList();
+    }
+
+    @Nullable
+    Expr condition(Option option, Scope scope) {
+        String text = definition.get(option);
+        return text == null ? null : Sql.expression(option.toString(), text, scope, conventions.limits());
+    }
+
+    List<Item> items(Option option, Scope scope) {
+        String text = definition.get(option);
+        return text == null ? List.of() : Sql.items(option.toString(), text, scope, conventions.limits());
+    }
+
+    /** A key such as {@code 'region'} or {@code 1} is a slip that would put all rows in one group. */
+    List<Item> keys(Option option, Scope scope) {
+        List<Item> keys = items(option, scope);
+        for (Item key : keys) {
+            if (key.expr().constant().isPresent()
+                    && key.name().equals(key.expr().text())) {
+                throw new AggkitException("In " + option + ", " + key.name() + " is a fixed value, not a column."
+                        + " A column's name takes double quotes; to keep the fixed value, name it with as");
+            }
+        }
+        return keys;
+    }
+
+    List<Item> order(Option option, Scope scope) {
+        String text = definition.get(option);
+        return text == null ? List.of() : Sql.order(option.toString(), text, scope, conventions.limits());
+    }
+
+    /** The slot of a prepared column. */
+    int prepare(Function<Batch, Column> column) {
+        int slot = preparedWidth++;
+        preparers.add((batch, prepared) -> prepared[slot] = column.apply(batch));
+        return slot;
+    }
+
+    int prepareKeys(List<Item> items) {
+        return prepare(batch -> Item.keysOf(items, batch, conventions));
+    }
+
+    /** The slot of a column that is missing where the condition does not hold. */
+    int prepareCondition(Expr condition) {
+        return prepareArguments(List.of(), condition);
+    }
+
+    /** The first slot of an aggregate's arguments; its filter follows them. Rows that it turns away are not read. */
+    int prepareArguments(List<Expr> arguments, @Nullable Expr filter) {
+        int first = preparedWidth;
+        if (filter == null) {
+            arguments.forEach(argument -> prepare(argument::eval));
+            return first;
+        }
+        preparers.add((batch, prepared) -> {
+            int[] rows = filter.rowsWhere(batch);
+            Batch passing = batch.select(rows);
+            int slot = first;
+            for (Expr argument : arguments) {
+                prepared[slot++] = argument.eval(passing).spread(rows, batch.size());
+            }
+            prepared[slot] = new NumberColumn(rows.length).spread(rows, batch.size());
+        });
+        preparedWidth += arguments.size() + 1;
+        return first;
+    }
+
+    /** Turns a batch of inputs into one of prepared columns. Call it once all is compiled. */
+    Stage.Stateless preparation() {
+        int width = preparedWidth;
+        return batch -> {
+            Column[] columns = new Column[width];
+            for (BiConsumer<Batch, Column[]> preparer : preparers) {
+                preparer.accept(batch, columns);
+            }
+            // Stored rows are added again without their input.
+            return batch.withColumns(
+                    live ? conventions : conventions.with(batch.conventions().opening()), columns);
+        };
+    }
+}

@@ -1,0 +1,107 @@
+package io.aggkit.internal.plan;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.input.Input;
+import io.aggkit.internal.input.InputCheck;
+import io.aggkit.internal.stage.InputBatch;
+import io.aggkit.internal.stage.Positions;
+import io.aggkit.internal.stage.RunContext;
+import io.aggkit.internal.stage.Stage;
+import io.aggkit.internal.value.Names;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the batches of one message after another into prepared rows. A message that fails leaves no trace. */
+public final class LiveIntake {
+    private final Plan plan;
+    private final Consumer<Batch> intake;
+    private final List<Integer> keySlots;
+    private @Nullable Batch prepared;
+    private final List<Positions> positions;
+    private final Set<String> columnsSeen = new LinkedHashSet<>();
+    private final InputCheck marks;
+    private boolean lacksKey;
+    private boolean hasKey;
+
+    LiveIntake(Plan plan) {
+        this.plan = plan;
+        RunContext run = new RunContext(plan.projection);
+        this.intake = Stage.startAll(plan.intake(), run, batch -> prepared = batch)[0];
+        this.keySlots = plan.compiled.keySlots;
+        this.positions = run.positions();
+        this.marks = run.check();
+    }
+
+    public boolean keepsPositions() {
+        return !positions.isEmpty();
+    }
+
+    public void beginMessage() {
+        lacksKey = false;
+        hasKey = keySlots.isEmpty();
+        columnsSeen.clear();
+        marks.forgetMarks();
+        for (Positions state : positions) {
+            state.beginChange();
+        }
+    }
+
+    public Batch prepare(InputBatch ahead) {
+        Batch input = ahead.input();
+        Batch rows = ahead.prepared() != null ? ahead.prepared() : prepare(input);
+        marks.addMarks(rows);
+        for (int slot : keySlots) {
+            hasKey |= input.findings().has(slot);
+        }
+        if (!hasKey && rows.size() > 0) {
+            lacksKey = true;
+            columnsSeen.addAll(input.findings().names);
+        }
+        return rows;
+    }
+
+    private Batch prepare(Batch input) {
+        intake.accept(input);
+        Batch rows = Objects.requireNonNull(prepared);
+        prepared = null;
+        return rows;
+    }
+
+    /** Prepares a row as a message of its own, whose columns were checked where it was sent. */
+    public Batch prepareAlone(Batch row) {
+        beginMessage();
+        return prepare(row);
+    }
+
+    /** @throws AggkitException if the message so far has rows, but none with a column that {@code by} reads */
+    public void requireKey() {
+        if (lacksKey && !hasKey) {
+            throw Names.unknownColumn(
+                    ((Input.Field) plan.projection.inputs().get(keySlots.get(0))).name(), columnsSeen);
+        }
+    }
+
+    public void undoMessage() {
+        positions.forEach(Positions::undoChange);
+    }
+
+    /** Writes the positions that the message changed. {@link #read} applies them. */
+    public void writeChange(Encoder out) {
+        positions.forEach(state -> state.writeChange(out));
+    }
+
+    public void write(Encoder out) {
+        positions.forEach(state -> state.write(out));
+    }
+
+    public void read(Decoder in) {
+        positions.forEach(state -> state.read(in));
+    }
+}

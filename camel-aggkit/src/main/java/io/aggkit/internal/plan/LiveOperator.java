@@ -1,0 +1,103 @@
+package io.aggkit.internal.plan;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.operator.Finished;
+import io.aggkit.internal.operator.GroupAggregates;
+import io.aggkit.internal.operator.Operator;
+import io.aggkit.internal.value.OpeningRows;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The operation's state for one live key. It takes one prepared row at a time. */
+public final class LiveOperator {
+    private final LivePlan live;
+    private final Operator operator;
+
+    /**
+     * A result row.
+     *
+     * @param group which of the groups that closed together it comes from, counted from 0
+     * @param fault why the row could not be worked out; it then holds the group's keys and aggregates
+     */
+    public record Result(
+            int group,
+            List<@Nullable Object> key,
+            @Nullable Object row,
+            @Nullable String fault) {}
+
+    /** The groups that closed, of which {@code having} may have dropped some. */
+    public record Closed(int groups, List<Result> results) {
+        static final Closed NONE = new Closed(0, List.of());
+    }
+
+    LiveOperator(LivePlan live) {
+        this.live = live;
+        this.operator = live.plan.operator.operators().get();
+    }
+
+    /** Adds a row, and gives what the operation's own rule then closes. After a fault, the state is unusable. */
+    public Closed add(Batch preparedRow) {
+        operator.add(preparedRow);
+        Closed closed = operator.hasClosed() ? results(operator.takeClosed()) : Closed.NONE;
+        if (live.checksResults && isOpen()) {
+            // A row that would spoil the result fails now, while it has a sender.
+            passing(operator.peek(GroupAggregates.Effort.CHEAP_ONLY));
+        }
+        return closed;
+    }
+
+    public boolean isOpen() {
+        return operator.hasOpen();
+    }
+
+    /** Whether {@code completionPredicate} holds for the open group. */
+    public boolean isComplete() {
+        Expr predicate = live.plan.completionPredicate;
+        return predicate != null
+                && predicate.rowsWhere(view(operator.peek(GroupAggregates.Effort.ON_DEMAND))).length > 0;
+    }
+
+    /** The rows that closing would give now. */
+    public Closed preview() {
+        try {
+            return results(operator.peek(GroupAggregates.Effort.ALL));
+        } catch (AggkitException e) {
+            return new Closed(1, List.of(new Result(0, List.of(), operator.contents(), e.getMessage())));
+        }
+    }
+
+    private Batch view(Batch finished) {
+        return live.plan.finish.view(finished, OpeningRows.NONE);
+    }
+
+    private int[] passing(Batch finished) {
+        Expr having = live.plan.finish.having();
+        return having == null ? RowSets.all(finished.size()) : having.rowsWhere(view(finished));
+    }
+
+    private Closed results(Batch finished) {
+        List<Result> results = new ArrayList<>(1);
+        for (int row : passing(finished)) {
+            List<@Nullable Object> key = new ArrayList<>();
+            for (int part = 0; part < live.plan.operator.resultKeys(); part++) {
+                key.add(finished.column(part).get(row));
+            }
+            results.add(new Result(row, key, Finished.rowsOf(finished).get(row), null));
+        }
+        return new Closed(finished.size(), results);
+    }
+
+    public void write(Encoder out) {
+        operator.write(out);
+    }
+
+    public void read(Decoder in) {
+        operator.read(in);
+    }
+}

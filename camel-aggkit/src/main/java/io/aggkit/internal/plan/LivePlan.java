@@ -1,0 +1,202 @@
+package io.aggkit.internal.plan;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.codec.StoredKey;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.input.Input;
+import io.aggkit.internal.input.SeenColumns;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.JavaFunction;
+import io.aggkit.internal.option.Operation;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.value.Conventions;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A plan for rows that come over time, where the group of each key has state of its own and closes by itself. */
+public final class LivePlan {
+    private static final int USUAL_MAX_GROUPS = 1_000_000;
+
+    final Plan plan;
+    final boolean checksResults;
+    private final OperatorPlan.KeyColumns keys;
+    private final boolean passesFirstRow;
+    private final boolean canRefuse;
+
+    private LivePlan(Plan plan) {
+        this.plan = plan;
+        Definition definition = plan.definition;
+        boolean acrossKeys = definition.flag(Option.SORTED) || definition.has(Option.KEYS);
+        keys = acrossKeys ? OperatorPlan.KeyColumns.NONE : plan.operator.keys();
+        passesFirstRow = definition.operation() == Operation.DISTINCT
+                && !acrossKeys
+                && !definition.flag(Option.FILL)
+                && !definition.has(Option.SELECT)
+                && definition.is(Option.KEEP, "first");
+        checksResults = plan.compiled.computesResults || plan.finish.having() != null;
+        canRefuse = checksResults
+                || acrossKeys
+                || plan.completionPredicate != null
+                || definition.has(Option.ON)
+                || plan.operator.operators().get().canRefuse();
+    }
+
+    /** @throws AggkitException if the definition is wrong, needs the whole input, or could leave a group open for ever */
+    public static LivePlan of(Definition definition) {
+        for (Option option : List.of(Option.SORT_INPUT, Option.ORDER_BY, Option.LIMIT)) {
+            if (definition.has(option)) {
+                throw needsWholeInput("Option " + option);
+            }
+        }
+        if (definition.is(Option.OUTPUT_TYPE, "StreamList")) {
+            throw needsWholeInput("outputType=StreamList");
+        }
+        if (definition.folds().values().stream().anyMatch(fold -> fold.stateType() == null)) {
+            throw new AggkitException("A live fold has to name a state class that can be stored");
+        }
+        LivePlan live = new LivePlan(new Plan(definition, true, Conventions.DEFAULT));
+        if (live.plan.holdsInput) {
+            throw needsWholeInput("ntile");
+        }
+        boolean needsRule = !live.passesFirstRow && definition.operation() != Operation.UNPIVOT;
+        if (needsRule
+                && !definition.has(Option.COMPLETION_TIMEOUT)
+                && !definition.has(Option.MAX_AGE)
+                && !definition.flag(Option.COMPLETION_MANUAL)) {
+            throw new AggkitException("The last group could wait for ever. Set completionTimeout or maxAge, or set"
+                    + " completionManual=true and close groups with aggkit:flush:<name>");
+        }
+        return live;
+    }
+
+    private static AggkitException needsWholeInput(String what) {
+        return new AggkitException(
+                what
+                        + " needs the whole input, which a live aggregation never has. Use it on a whole body, or in a strategy");
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    public int maxGroups() {
+        return (int) plan.definition.number(Option.MAX_GROUPS, USUAL_MAX_GROUPS);
+    }
+
+    /** True for plain {@code distinct}: a key's first row is its result, and the open group only remembers the key. */
+    public boolean passesFirstRow() {
+        return passesFirstRow;
+    }
+
+    /** Whether a row that was prepared without fault can still be refused by its group. */
+    public boolean canRefuse() {
+        return canRefuse;
+    }
+
+    /** The key of the open group that a prepared row goes to. */
+    public StoredKey keyOf(Batch prepared, int row) {
+        return keys.width() == 0 ? StoredKey.EMPTY : StoredKey.of((Keys) prepared.column(keys.slot()), row);
+    }
+
+    /** The key that format 1 gave the row. */
+    public StoredKey formatOneKeyOf(Batch prepared, int row) {
+        return keys.width() == 0
+                ? StoredKey.EMPTY
+                : StoredKey.of(((Keys) prepared.column(keys.slot())).asSpelled(), row);
+    }
+
+    /** True for a row of {@code distinct} that has none of its {@code by} values, and so is a group by itself. */
+    public boolean standsAlone(Batch prepared, int row) {
+        return plan.definition.operation() == Operation.DISTINCT
+                && plan.definition.has(Option.BY)
+                && ((Keys) prepared.column(plan.operator.keys().slot())).isAllMissing(row);
+    }
+
+    /** The value of {@code messageId} for each row of an input batch, or null if the option is not set. */
+    public @Nullable Column messageIds(Batch input) {
+        return plan.messageId == null ? null : plan.messageId.eval(input);
+    }
+
+    /** Whether {@code messageId} depends on the row, and not on its message's headers alone. */
+    public boolean idReadsRow() {
+        return plan.compiled.idReadsRow;
+    }
+
+    public boolean hasFolds() {
+        return !plan.definition.folds().isEmpty();
+    }
+
+    public ValuesRead valuesRead() {
+        return plan.compiled.valuesRead;
+    }
+
+    /** Starts a record of the columns that rows have had. */
+    public SeenColumns newSeenColumns() {
+        return new SeenColumns(plan.projection, plan.definition.options().values());
+    }
+
+    /** How long identities are kept, in milliseconds. */
+    public long idRetention() {
+        return plan.definition.duration(Option.ID_RETENTION).toMillis();
+    }
+
+    /** How long a sender or a flush waits while nothing is delivered. */
+    public Duration deliveryTimeout() {
+        return plan.definition.duration(Option.DELIVERY_TIMEOUT);
+    }
+
+    public boolean keepsPositions() {
+        return plan.keepsPositions;
+    }
+
+    /** @throws AggkitException unless the result needs the order of each key's rows alone */
+    public void requirePartitionable() {
+        Definition definition = plan.definition;
+        String reason = null;
+        if (definition.flag(Option.SORTED)) {
+            reason = "sorted=true depends on the order of all rows";
+        } else if (definition.is(Option.STORE, "memory")) {
+            reason = "store=memory has no meaning where Kafka holds the state";
+        } else if ((keepsPositions() || definition.operation() == Operation.RUNS) && plan.partitionBy.isEmpty()) {
+            reason =
+                    "runs, row_number and lag depend on the order of rows. Name what that order is kept for in partitionBy";
+        } else if (keepsPositions() && !canonical(plan.partitionBy).equals(canonical(keys.items()))) {
+            reason =
+                    "row_number and lag need the rows of a group in one partition. Give partitionBy and by the same keys";
+        } else if (keepsPositions() && definition.functions().values().stream().anyMatch(JavaFunction::needsEnvelope)) {
+            reason =
+                    "with row_number or lag, expressions run where the Camel message is not. Use header('name') or a lambda";
+        }
+        if (reason != null) {
+            throw new AggkitException("This cannot run with engine=kafka, which keeps order per key alone: " + reason);
+        }
+    }
+
+    private static List<String> canonical(List<Item> items) {
+        return items.stream().map(Item::canonical).toList();
+    }
+
+    /** The value of {@code partitionBy} for each row of an input batch. */
+    public Keys partitionsOf(Batch input) {
+        return Item.keysOf(plan.partitionBy, input, plan.projection.conventions());
+    }
+
+    /** An input batch that can be stored. */
+    public Batch withoutMessages(Batch input) {
+        int slot = plan.projection.inputs().indexOf(Input.Whole.ENVELOPE);
+        return slot < 0 ? input : input.withColumn(slot, ObjectColumn.repeat(null, input.size()));
+    }
+
+    public LiveIntake newIntake() {
+        return new LiveIntake(plan);
+    }
+
+    public LiveOperator newOperator() {
+        return new LiveOperator(this);
+    }
+}

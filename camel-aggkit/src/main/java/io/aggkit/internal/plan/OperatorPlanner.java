@@ -1,0 +1,229 @@
+package io.aggkit.internal.plan;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.aggregate.Aggregate;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.RowColumn;
+import io.aggkit.internal.column.Schema;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.operator.Finished;
+import io.aggkit.internal.operator.GroupAggregates;
+import io.aggkit.internal.operator.GroupOperator;
+import io.aggkit.internal.operator.Grouper;
+import io.aggkit.internal.operator.HashGrouper;
+import io.aggkit.internal.operator.Layouts;
+import io.aggkit.internal.operator.ListedGrouper;
+import io.aggkit.internal.operator.Operator;
+import io.aggkit.internal.operator.PivotOperator;
+import io.aggkit.internal.operator.RowOperator;
+import io.aggkit.internal.operator.RunGrouper;
+import io.aggkit.internal.operator.SingleGrouper;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Operation;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.OperatorPlan.KeyColumns;
+import io.aggkit.internal.sql.Sql;
+import io.aggkit.internal.stage.OperateStage.Closing;
+import io.aggkit.internal.value.Conventions;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Puts each operation together from a grouper, aggregates and a layout, and refuses options that do not combine. */
+final class OperatorPlanner {
+    private final DefinitionCompiler compiler;
+    private final Definition definition;
+    private final Conventions conventions;
+
+    OperatorPlanner(DefinitionCompiler compiler) {
+        this.compiler = compiler;
+        this.definition = compiler.definition();
+        this.conventions = compiler.conventions();
+    }
+
+    OperatorPlan compile(List<Item> partitionBy) {
+        needs(Option.OTHERS, definition.operation() == Operation.PIVOT ? Option.COLUMNS : Option.KEYS);
+        return switch (definition.operation()) {
+            case DISTINCT -> distinct();
+            case GROUP -> group();
+            case PIVOT -> definition.has(Option.ON) ? pivot() : group();
+            case UNPIVOT -> unpivot();
+            case LIST -> list();
+            case RUNS -> runs(partitionBy);
+        };
+    }
+
+    private void needs(Option option, Option other) {
+        if (definition.has(option) && !definition.has(other)) {
+            throw new AggkitException("Option " + option + " needs the option " + other);
+        }
+    }
+
+    private KeyColumns keys(Option option) {
+        return KeyColumns.of(option == Option.BY ? compiler.by() : compiler.keys(option, compiler.rows()), compiler);
+    }
+
+    private boolean isSorted() {
+        if (!definition.flag(Option.SORTED)) {
+            return false;
+        }
+        needs(Option.SORTED, Option.BY);
+        if (definition.has(Option.KEYS)) {
+            throw new AggkitException("Options sorted and keys do not combine: keys gives the groups and their order");
+        }
+        return true;
+    }
+
+    private Closing closingByKey() {
+        return isSorted() ? Closing.IN_ORDER : Closing.AT_THE_END;
+    }
+
+    private Supplier<Grouper> byKey(KeyColumns keys, boolean keylessRowsStandAlone) {
+        if (isSorted()) {
+            RunGrouper.Rule rule = RunGrouper.Rule.sorted(keys.slot(), keys.items(), keylessRowsStandAlone);
+            return () -> new RunGrouper(rule, conventions);
+        }
+        if (compiler.isLive() && !definition.has(Option.KEYS)) {
+            return () -> new SingleGrouper(keys.slot(), keys.width());
+        }
+        return listedOrHashed(Option.KEYS, keys, keylessRowsStandAlone);
+    }
+
+    private Supplier<Grouper> listedOrHashed(Option list, KeyColumns keys, boolean keylessRowsStandAlone) {
+        if (definition.has(list)) {
+            ListedGrouper.Listing listing = ListedGrouper.Listing.of(list, keys.items(), definition, conventions);
+            return () -> new ListedGrouper(keys.slot(), listing);
+        }
+        return () -> new HashGrouper(keys.slot(), keys.width(), keylessRowsStandAlone, conventions);
+    }
+
+    private Supplier<Operator> operators(Supplier<Grouper> groupers, GroupScope scope, Function<Batch, Column> layout) {
+        return () -> new GroupOperator(groupers.get(), new GroupAggregates(scope.parts()), layout, conventions);
+    }
+
+    private List<Item> select(GroupScope scope, String otherwise) {
+        List<Item> items = Sql.items(
+                Option.SELECT.toString(),
+                Objects.requireNonNullElse(definition.get(Option.SELECT), otherwise),
+                scope,
+                conventions.limits());
+        if (!items.stream().allMatch(item -> item.expr() instanceof Expr.Slot)) {
+            compiler.noteComputedResult();
+        }
+        return items;
+    }
+
+    private OperatorPlan table(Supplier<Grouper> groupers, List<Item> keyColumns, Closing closing, KeyColumns keys) {
+        GroupScope scope = new GroupScope(compiler, keyColumns, null);
+        // SQL habit repeats a key in select; it is in the result already.
+        List<Item> select = select(scope, "rows() as \"rows\"").stream()
+                .filter(item -> keyColumns.stream()
+                        .noneMatch(key -> key.name().equals(item.name())
+                                && (key.canonical().equals(item.canonical())
+                                        || key.name().equals(item.expr().text()))))
+                .toList();
+        Schema schema = Layouts.schema(Stream.concat(keyColumns.stream(), select.stream())
+                .map(Item::name)
+                .toList());
+        return new OperatorPlan(
+                operators(groupers, scope, Layouts.table(schema, select)), closing, schema, scope, keys);
+    }
+
+    private OperatorPlan group() {
+        needs(Option.COLUMNS, Option.ON);
+        KeyColumns by = keys(Option.BY);
+        return table(byKey(by, false), by.items(), closingByKey(), by);
+    }
+
+    private OperatorPlan runs(List<Item> partitionBy) {
+        if (Stream.of(Option.BY, Option.START_WHEN, Option.END_WHEN, Option.SIZE, Option.PARTITION_BY)
+                .noneMatch(definition::has)) {
+            throw new AggkitException("runs needs a rule: by, startWhen, endWhen or size");
+        }
+        KeyColumns partition = KeyColumns.of(partitionBy, compiler);
+        KeyColumns by = keys(Option.BY);
+        RunGrouper.Rule rule = new RunGrouper.Rule(
+                partition.slot(),
+                partition.width(),
+                by.slot(),
+                by.width(),
+                condition(Option.START_WHEN),
+                condition(Option.END_WHEN),
+                definition.number(Option.SIZE, Long.MAX_VALUE),
+                false,
+                List.of());
+        return table(
+                () -> new RunGrouper(rule, conventions),
+                Stream.concat(partitionBy.stream(), by.items().stream()).toList(),
+                partitionBy.isEmpty() ? Closing.IN_ORDER : Closing.OUT_OF_ORDER,
+                partition);
+    }
+
+    private int condition(Option option) {
+        Expr condition = compiler.condition(option, compiler.rows());
+        return condition == null ? RunGrouper.UNUSED : compiler.prepareCondition(condition);
+    }
+
+    private OperatorPlan distinct() {
+        boolean last = definition.is(Option.KEEP, "last");
+        boolean fill = definition.flag(Option.FILL);
+        Expr row = compiler.rows().row();
+        KeyColumns by = definition.has(Option.BY)
+                ? keys(Option.BY)
+                : KeyColumns.of(List.of(new Item("the row", row, "the row", false)), compiler);
+        GroupScope scope = new GroupScope(compiler, by.items(), (last ? "last" : "first") + (fill ? "_not_null" : ""));
+        Expr kept = scope.add("the kept row", Aggregate.keptRow(row, last, fill, conventions), null);
+        List<Item> select = compiler.items(Option.SELECT, scope);
+        compiler.noteAddedColumns(select);
+        Function<Batch, Column> layout = Layouts.keptRow(kept, select);
+        if (definition.has(Option.SELECT)) {
+            compiler.noteComputedResult();
+        }
+        // A row without a key closes before the open group, which began earlier.
+        Closing closing = isSorted() ? Closing.OUT_OF_ORDER : Closing.AT_THE_END;
+        return new OperatorPlan(
+                operators(byKey(by, definition.has(Option.BY)), scope, layout), closing, null, scope, by);
+    }
+
+    private OperatorPlan pivot() {
+        KeyColumns by = keys(Option.BY);
+        Supplier<Grouper> rows = byKey(by, false);
+        Supplier<Grouper> columns = listedOrHashed(Option.COLUMNS, keys(Option.ON), false);
+        GroupScope scope = new GroupScope(compiler, List.of(), null);
+        PivotOperator.Layout layout = new PivotOperator.Layout(by.names(), select(scope, "count(*)"));
+        Supplier<Operator> operators = () ->
+                new PivotOperator(rows.get(), columns.get(), new GroupAggregates(scope.parts()), layout, conventions);
+        Schema known = ((RowColumn) Finished.rowsOf(operators.get().takeAll())).schema();
+        // Every row has every column, so no row is finished before the columns are known.
+        return definition.has(Option.COLUMNS)
+                ? new OperatorPlan(operators, closingByKey(), known, null, by)
+                : new OperatorPlan(operators, Closing.AT_THE_END, null, null, by);
+    }
+
+    private OperatorPlan unpivot() {
+        Unpivot unpivot = new Unpivot(compiler);
+        return new OperatorPlan(
+                () -> new RowOperator(unpivot), Closing.IN_ORDER, unpivot.schema, null, KeyColumns.NONE);
+    }
+
+    private OperatorPlan list() {
+        if (!definition.has(Option.SIZE) && !compiler.isLive()) {
+            int slot = compiler.prepare(compiler.rows().row()::eval);
+            return new OperatorPlan(
+                    () -> new RowOperator(batch -> batch.column(slot)), Closing.IN_ORDER, null, null, KeyColumns.NONE);
+        }
+        RunGrouper.Rule rule = RunGrouper.Rule.ofSize(definition.number(Option.SIZE, Integer.MAX_VALUE));
+        GroupScope scope = new GroupScope(compiler, List.of(), null);
+        Expr members = select(scope, "rows()").get(0).expr();
+        return new OperatorPlan(
+                operators(() -> new RunGrouper(rule, conventions), scope, members::eval),
+                Closing.IN_ORDER,
+                null,
+                scope,
+                KeyColumns.NONE);
+    }
+}

@@ -1,0 +1,78 @@
+package io.aggkit.internal.plan;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.column.Schema;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.input.Input;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.sql.Scope;
+import io.aggkit.internal.value.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The names in {@code having} and {@code orderBy}: the result's columns, and further aggregates of its groups. */
+final class ResultScope extends RowScope {
+    private final OperatorPlan operation;
+    private final Slots<Input> inputs;
+    private final Map<Integer, Expr> ofGroups = new HashMap<>();
+
+    ResultScope(Definition definition, Slots<Input> inputs, OperatorPlan operation) {
+        super(definition, inputs, null, 0);
+        this.inputs = inputs;
+        this.operation = operation;
+    }
+
+    /** By slot: what has to be evaluated on the groups behind the result rows. */
+    Map<Integer, Expr> ofGroups() {
+        return Map.copyOf(ofGroups);
+    }
+
+    private Expr ofGroups(Expr expr) {
+        int slot = inputs.of(new Input.Computed(expr.text(), 0));
+        ofGroups.put(slot, expr);
+        return Expr.slot(expr.text(), slot);
+    }
+
+    @Override
+    public Optional<Expr> known(String canonical) {
+        Schema schema = operation.schema();
+        GroupScope groups = operation.groups();
+        return schema == null || groups == null || Names.indexOf(canonical, schema.names()) >= 0
+                ? Optional.empty()
+                : groups.known(canonical).map(this::ofGroups);
+    }
+
+    @Override
+    public Expr column(List<String> path) {
+        Expr column = super.column(path);
+        Schema schema = operation.schema();
+        if (schema != null
+                && inputs.toList().contains(Input.Field.of(path))
+                && Names.indexOf(column.text(), schema.names()) < 0
+                && Names.indexOf(path.get(0), schema.names()) < 0) {
+            throw Names.unknownColumn(column.text(), schema.names());
+        }
+        return column;
+    }
+
+    @Override
+    public Expr header(String name) {
+        throw new AggkitException("A result row has no headers. Put first(header('" + name + "')) in select");
+    }
+
+    @Override
+    public Expr aggregate(AggregateCall call) {
+        GroupScope groups = operation.groups();
+        if (groups == null) {
+            throw new AggkitException("An aggregate cannot be used here. Name a column of the result");
+        }
+        return ofGroups(groups.aggregate(call));
+    }
+
+    @Override
+    public Scope insideAggregate() {
+        return operation.groups() == null ? this : operation.groups().insideAggregate();
+    }
+}

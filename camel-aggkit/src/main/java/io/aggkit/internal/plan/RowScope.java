@@ -1,0 +1,113 @@
+package io.aggkit.internal.plan;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.aggregate.Aggregates;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.input.Input;
+import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.JavaFunction;
+import io.aggkit.internal.sql.Scope;
+import io.aggkit.internal.stage.Positions;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The names in an expression over single rows: columns, headers, Java functions and, where allowed, positions. */
+class RowScope implements Scope {
+    private final Definition definition;
+    private final Slots<Input> inputs;
+    private final @Nullable List<Positions.Call> positions;
+
+    private final int step;
+    private ValuesRead read = new ValuesRead();
+
+    /**
+     * @param positions collects the position functions that are used; null where they have no meaning
+     * @param step tells the positions before the filter from those after it
+     */
+    RowScope(Definition definition, Slots<Input> inputs, @Nullable List<Positions.Call> positions, int step) {
+        this.step = step;
+        this.definition = definition;
+        this.inputs = inputs;
+        this.positions = positions;
+    }
+
+    /** Has the scope note there what its expressions read. */
+    final RowScope noting(ValuesRead values) {
+        read = values;
+        return this;
+    }
+
+    final Expr input(String text, Input input) {
+        return noted(text, Expr.slot(text, inputs.of(input)));
+    }
+
+    private Expr noted(String name, Expr value) {
+        read.add(name, value);
+        return value;
+    }
+
+    final Expr row() {
+        return noted("*", Expr.slot("row", inputs.of(Input.Whole.ROW)));
+    }
+
+    @Override
+    public Expr column(List<String> path) {
+        Input.Field field = Input.Field.of(path);
+        JavaFunction function = definition.functions().get(field.name());
+        return function == null ? input(field.name(), field) : noted(field.name(), call(field.name(), function));
+    }
+
+    private Expr call(String name, JavaFunction function) {
+        Expr row = Expr.slot("row", inputs.of(Input.Whole.ROW));
+        Expr envelope = function.needsEnvelope() ? Expr.slot(name, inputs.of(Input.Whole.ENVELOPE)) : null;
+        return Expr.of(name, batch -> {
+            Column rows = row.eval(batch);
+            Column envelopes = envelope == null ? null : envelope.eval(batch);
+            return ObjectColumn.of(batch.size(), at -> {
+                Envelope message = envelopes != null && envelopes.get(at) instanceof Envelope own ? own : Envelope.NONE;
+                try {
+                    return batch.conventions().clean(function.code().apply(rows.get(at), message));
+                } catch (RuntimeException e) {
+                    throw new AggkitException("In " + batch.origin().describe(at) + ", " + name + " failed: " + e, e);
+                }
+            });
+        });
+    }
+
+    @Override
+    public Expr header(String name) {
+        return input("header('" + name + "')", new Input.Header(name));
+    }
+
+    @Override
+    public Expr position(PositionCall call) {
+        if (positions == null) {
+            throw new AggkitException(call.canonical() + " cannot be used here");
+        }
+        int slot = inputs.of(new Input.Computed(call.canonical(), step));
+        if (positions.stream().noneMatch(known -> known.slot() == slot)) {
+            positions.add(new Positions.Call(call, slot));
+        }
+        return Expr.slot(call.canonical(), slot);
+    }
+
+    @Override
+    public Expr aggregate(AggregateCall call) {
+        throw new AggkitException("The aggregate " + call.name() + " cannot be used here. Aggregates belong in select, "
+                + "one level deep; having filters by them");
+    }
+
+    @Override
+    public Set<String> aggregateNames() {
+        return Aggregates.names();
+    }
+
+    @Override
+    public Scope insideAggregate() {
+        return this;
+    }
+}

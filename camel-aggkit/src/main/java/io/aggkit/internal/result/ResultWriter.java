@@ -1,0 +1,171 @@
+package io.aggkit.internal.result;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ColumnList;
+import io.aggkit.internal.column.JoinedColumn;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.format.Format;
+import io.aggkit.internal.format.Scan;
+import io.aggkit.internal.format.TextOutput;
+import io.aggkit.internal.format.csv.CsvOutput;
+import io.aggkit.internal.format.json.JsonOutput;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.stage.Run;
+import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.OpeningRows;
+import io.aggkit.internal.value.ResultHints;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives result rows the form that a definition's output options ask for. */
+public final class ResultWriter {
+    /** For how many rows a streamed header waits, if a later row may have more columns than the first. */
+    private static final int ROWS_BEFORE_HEADER = 100_000;
+
+    private final Plan plan;
+    private final boolean mapsToClass;
+    private final boolean lazy;
+    private final UnaryOperator<Column> mapping;
+    private final @Nullable Format format;
+    private final CsvOutput.Style style;
+    private final List<String> knownColumns;
+
+    /** A result, and what the next step needs to know of it. */
+    public record Result(Object body, ResultHints reading) {}
+
+    public ResultWriter(Plan plan, @Nullable Class<?> outputClass) {
+        Definition definition = plan.definition();
+        this.lazy = definition.is(Option.OUTPUT_TYPE, "StreamList");
+        this.mapping = outputClass == null ? rows -> rows : new ClassMapping(outputClass, plan.resultColumns());
+        this.format = Format.named(definition.get(Option.OUTPUT_FORMAT));
+        this.style = CsvOutput.Style.of(definition, plan.projection().conventions());
+        this.plan = plan;
+        this.mapsToClass = outputClass != null;
+        this.knownColumns = outputClass == null ? plan.resultColumns().orElse(List.of()) : List.of();
+    }
+
+    public boolean isLazy() {
+        return lazy;
+    }
+
+    /** The result of a run that has had all its rows. */
+    public Result of(Run run) {
+        return of(run, null, Body.of(null), plan.projection().conventions());
+    }
+
+    /** @param conventions those by which the scan reads the source */
+    public Result of(Run run, @Nullable Scan scan, Body source, Conventions conventions) {
+        ResultParts parts = new ResultParts(run, scan, source.name(), lazy);
+        if (lazy) {
+            RowIterator rows = new RowIterator(parts, mapping, reading(scan, source, conventions, false));
+            // A fault that shows before the first row fails this step, not the one that reads the result.
+            ResultHints reading = reading(scan, source, conventions, !rows.hasNext());
+            return new Result(
+                    format == null ? rows : lazily(rows, format, reading.columns(), scan != null && scan.mayWiden()),
+                    reading);
+        }
+        List<Column> all = new ArrayList<>();
+        for (Column part = parts.next(); part != null; part = parts.next()) {
+            all.add(part);
+        }
+        all = format == null && !mapsToClass ? plan.withUniformNumbers(all) : all;
+        all.replaceAll(mapping);
+        Column rows = JoinedColumn.of(all);
+        ResultHints reading = reading(scan, source, conventions, rows.size() == 0);
+        return new Result(
+                format == null ? new ColumnList(rows, reading) : text(rows, format, reading.columns()), reading);
+    }
+
+    /** @param needsColumns only an empty result does not show them */
+    private ResultHints reading(@Nullable Scan scan, Body source, Conventions conventions, boolean needsColumns) {
+        List<String> input = scan == null ? List.of() : scan.columns();
+        if (needsColumns && input.isEmpty()) {
+            input = List.copyOf(CsvOutput.columnsOf(conventions.opening().wholeRows()));
+        }
+        if (needsColumns && input.isEmpty() && source.reading() != null) {
+            input = source.reading().columns();
+        }
+        return new ResultHints(
+                format == Format.CSV ? ofCsv(conventions) : conventions,
+                needsColumns && !mapsToClass ? plan.resultColumns(input) : List.of());
+    }
+
+    /** Texts have kept the decimal mark of the input. If numbers got another, the next step has to be told which is which. */
+    private Conventions ofCsv(Conventions input) {
+        if (input.decimalMark() == style.decimalMark()
+                || (input.decimalMark() == Conventions.UNDECLARED && style.decimalMark() == '.')) {
+            return input;
+        }
+        OpeningRows mixed = new OpeningRows(List.of(), null).ready();
+        mixed.hintAtCommas();
+        return new Conventions(
+                        input.blankIsMissing(), input.missing(), Conventions.UNDECLARED, input.dates(), input.limits())
+                .with(mixed);
+    }
+
+    /** One result row, as the body of its own message. */
+    public @Nullable Object one(@Nullable Object row) {
+        if (format != null && row instanceof List<?> members) {
+            return text(mapping.apply(ObjectColumn.of(members.toArray())), format, List.of());
+        }
+        Column mapped = mapping.apply(ObjectColumn.repeat(row, 1));
+        return format == null ? mapped.get(0) : text(mapped, format == Format.JSON ? Format.JSONL : format, List.of());
+    }
+
+    private static Collection<String> columnsOf(Column rows) {
+        return CsvOutput.columnsOf(() -> IntStream.range(0, rows.size())
+                .<@Nullable Object>mapToObj(rows::get)
+                .iterator());
+    }
+
+    /** @param ofEmpty the columns if there are no rows */
+    private String text(Column rows, Format written, List<String> ofEmpty) {
+        Collection<String> columns = written != Format.CSV || !knownColumns.isEmpty()
+                ? knownColumns
+                : rows.size() == 0 ? ofEmpty : columnsOf(rows);
+        StringWriter text = new StringWriter();
+        try {
+            TextOutput output = output(written, text, columns);
+            for (int row = 0; row < rows.size(); row++) {
+                output.write(rows.get(row));
+            }
+            output.end();
+            return text.toString();
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    private Object lazily(RowIterator rows, Format written, List<String> ofEmpty, boolean mayWiden) {
+        Collection<String> columns = written != Format.CSV || !knownColumns.isEmpty()
+                ? knownColumns
+                : mayWiden && rows.hasNext() ? columnsOf(rows.peek(ROWS_BEFORE_HEADER)) : ofEmpty;
+        StringWriter text = new StringWriter();
+        try {
+            return new LazyText(rows, text, output(written, text, columns));
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    private TextOutput output(Format written, Writer text, Collection<String> columns) throws IOException {
+        return written == Format.CSV
+                ? new CsvOutput(text, style, columns)
+                : new JsonOutput(text, written == Format.JSONL);
+    }
+
+    private static AggkitException unwritable(IOException e) {
+        return new AggkitException("The result cannot be written as text: " + e.getMessage(), e);
+    }
+}

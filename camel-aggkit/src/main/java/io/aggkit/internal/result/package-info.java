@@ -1,0 +1,3 @@
+/** Result rows as lists, objects or text. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.result;

@@ -1,0 +1,3 @@
+/** SQL text to compiled expressions. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.sql;

@@ -1,0 +1,18 @@
+package io.aggkit.internal.stage;
+
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.value.OpeningRows;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Fills the slots of {@code row_number}, {@code lag} and {@code ntile}. The last needs a {@link SortStage} before it. */
+public record PositionStage(List<Positions.Call> calls, List<Item> partitionBy) implements Stage {
+    @Override
+    public State start(RunContext run, Consumer<Batch> next) {
+        Positions positions =
+                new Positions(calls, partitionBy, run.projection().conventions().with(OpeningRows.NONE), next);
+        run.positions().add(0, positions);
+        return positions;
+    }
+}

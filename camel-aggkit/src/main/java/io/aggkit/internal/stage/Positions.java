@@ -1,0 +1,220 @@
+package io.aggkit.internal.stage;
+
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.ShiftedColumn;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.key.KeyTable;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.sql.Scope;
+import io.aggkit.internal.value.Conventions;
+import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The state of {@code row_number}, {@code lag} and {@code ntile}: it fills their slots, batch after batch. */
+public final class Positions implements Stage.State {
+    private final List<Call> calls;
+    private final List<Item> partitionBy;
+    private final Conventions conventions;
+    private final KeyTable table;
+    private final Consumer<Batch> next;
+
+    /** With {@code ntile}, the batches that wait until the size of each partition is known. */
+    private final @Nullable Queue<Batch> counted;
+
+    private final List<Partition> partitions = new ArrayList<>();
+
+    /** While a change can be undone: the partitions that it touched, as they were before. */
+    private @Nullable Map<Integer, Partition> before;
+
+    public record Call(Scope.PositionCall function, int slot) {}
+
+    private static final class Partition {
+        long rowsSeen;
+        long rowsInAll;
+        /** By call: the last values that a {@code lag} may still need. */
+        final List<List<@Nullable Object>> recent = new ArrayList<>();
+
+        Partition copy() {
+            Partition copy = new Partition();
+            copy.rowsSeen = rowsSeen;
+            recent.forEach(values -> copy.recent.add(new ArrayList<>(values)));
+            return copy;
+        }
+    }
+
+    Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Consumer<Batch> next) {
+        this.next = next;
+        this.counted = needWholeInput(calls) ? new ArrayDeque<>() : null;
+        this.calls = calls;
+        this.partitionBy = partitionBy;
+        this.conventions = conventions;
+        this.table = new KeyTable(partitionBy.size(), conventions);
+    }
+
+    public static boolean needWholeInput(List<Call> calls) {
+        return calls.stream().anyMatch(call -> call.function.kind() == Scope.PositionCall.Kind.NTILE);
+    }
+
+    public boolean hasSeenRows() {
+        return !partitions.isEmpty();
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        if (counted == null) {
+            next.accept(fill(batch));
+        } else {
+            rowsByPartition(batch).forEach((partition, rows) -> partitions.get(partition).rowsInAll += rows.size());
+            counted.add(batch);
+        }
+    }
+
+    @Override
+    public void end() {
+        while (counted != null && !counted.isEmpty()) {
+            next.accept(fill(counted.remove()));
+        }
+    }
+
+    private Batch fill(Batch input) {
+        Int2ObjectMap<IntArrayList> members = rowsByPartition(input);
+        Map<Integer, Partition> undo = before;
+        if (undo != null) {
+            members.keySet()
+                    .forEach((int number) -> undo.computeIfAbsent(
+                            number, same -> partitions.get(same).copy()));
+        }
+        Batch batch = input;
+        for (int place = 0; place < calls.size(); place++) {
+            Call call = calls.get(place);
+            Expr argument = call.function.argument();
+            batch = batch.withColumn(
+                    call.slot,
+                    argument == null
+                            ? numbered(call.function, members, batch.size())
+                            : lagged(place, argument.eval(batch), members));
+        }
+        members.forEach((partition, rows) -> partitions.get(partition).rowsSeen += rows.size());
+        return batch;
+    }
+
+    private Int2ObjectMap<IntArrayList> rowsByPartition(Batch batch) {
+        Int2ObjectMap<IntArrayList> members = new Int2ObjectLinkedOpenHashMap<>();
+        if (partitionBy.isEmpty()) {
+            members.put(
+                    partition(Keys.ofTuple(List.of(), conventions), 0), IntArrayList.wrap(RowSets.all(batch.size())));
+        } else {
+            Keys keys = Item.keysOf(partitionBy, batch, conventions);
+            for (int row = 0; row < batch.size(); row++) {
+                members.computeIfAbsent(partition(keys, row), number -> new IntArrayList())
+                        .add(row);
+            }
+        }
+        return members;
+    }
+
+    private int partition(Keys keys, int row) {
+        int number = table.add(keys, row);
+        if (number == partitions.size()) {
+            Partition partition = new Partition();
+            calls.forEach(call -> partition.recent.add(new ArrayList<>()));
+            partitions.add(partition);
+        }
+        return number;
+    }
+
+    private Column numbered(Scope.PositionCall function, Int2ObjectMap<IntArrayList> members, int size) {
+        NumberColumn numbers = new NumberColumn(size);
+        boolean tiles = function.kind() == Scope.PositionCall.Kind.NTILE;
+        members.forEach((number, rows) -> {
+            Partition partition = partitions.get(number);
+            for (int i = 0; i < rows.size(); i++) {
+                long index = partition.rowsSeen + i;
+                numbers.set(rows.getInt(i), 1 + (tiles ? tile(index, partition.rowsInAll, function.n()) : index), 0);
+            }
+        });
+        return numbers;
+    }
+
+    /** The first tiles take one row more where the rows do not divide evenly. */
+    private static long tile(long index, long rows, int tiles) {
+        long small = rows / tiles;
+        long inLarger = rows % tiles * (small + 1);
+        return index < inLarger ? index / (small + 1) : rows % tiles + (index - inLarger) / small;
+    }
+
+    private Column lagged(int place, Column values, Int2ObjectMap<IntArrayList> members) {
+        int distance = calls.get(place).function.n();
+        int[] sourceRows = new int[values.size()];
+        @Nullable Object[] earlier = new Object[values.size()];
+        members.forEach((number, rows) -> {
+            List<@Nullable Object> recent = partitions.get(number).recent.get(place);
+            for (int i = 0; i < rows.size(); i++) {
+                int back = i - distance;
+                sourceRows[rows.getInt(i)] = back >= 0 ? rows.getInt(back) : -1;
+                if (back < 0 && recent.size() + back >= 0) {
+                    earlier[rows.getInt(i)] = recent.get(recent.size() + back);
+                }
+            }
+            for (int i = Math.max(0, rows.size() - distance); i < rows.size(); i++) {
+                recent.add(values.get(rows.getInt(i)));
+            }
+            recent.subList(0, Math.max(0, recent.size() - distance)).clear();
+        });
+        return new ShiftedColumn(values, sourceRows, ObjectColumn.of(earlier));
+    }
+
+    public void beginChange() {
+        before = new LinkedHashMap<>();
+    }
+
+    public void undoChange() {
+        Objects.requireNonNull(before).forEach(partitions::set);
+    }
+
+    public void writeChange(Encoder out) {
+        write(Objects.requireNonNull(before).keySet(), out);
+    }
+
+    @Override
+    public void write(Encoder out) {
+        write(IntArrayList.wrap(RowSets.all(partitions.size())), out);
+    }
+
+    private void write(Collection<Integer> numbers, Encoder out) {
+        out.writeLong(numbers.size());
+        for (int number : numbers) {
+            out.writeValues(table.tuple(number));
+            out.writeLong(partitions.get(number).rowsSeen);
+            partitions.get(number).recent.forEach(recent -> out.writeValues(recent));
+        }
+    }
+
+    @Override
+    public void read(Decoder in) {
+        in.repeat(() -> {
+            Partition partition =
+                    partitions.get(partition(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 0));
+            partition.rowsSeen = in.readLong();
+            partition.recent.replaceAll(earlier -> in.readValues());
+        });
+    }
+}

@@ -1,0 +1,115 @@
+package io.aggkit.internal.stage;
+
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.value.Numbers;
+import io.aggkit.internal.value.UnusableValue;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each row a number from 0 that is in the order of its value. */
+final class SortKeys {
+    private static final long MISSING = Long.MIN_VALUE;
+    private static final long BOUND = Long.MAX_VALUE / 4;
+
+    private SortKeys() {}
+
+    static long[] of(Batch batch, Item item) {
+        Column values = item.expr().eval(batch);
+        String name = item.expr().text();
+        // A first word settles it, and saves trying every other as a number.
+        boolean numeric = !values.isVerbatim()
+                && !values.select(RowSets.all(Math.min(1, batch.size())))
+                        .readNumbers(batch.conventions().of(name))
+                        .hasWords()
+                && !values.readNumbers(batch.conventions().of(name)).hasWords();
+        long[] keys = numeric ? scaled(batch.numbers(values, name)) : null;
+        return fromZero(keys != null ? keys : ranked(batch, values, name), item.descending());
+    }
+
+    /** The numbers at one scale, or null if they do not fit. */
+    private static long @Nullable [] scaled(NumberColumn numbers) {
+        int scale = 0;
+        for (int row = 0; row < numbers.size(); row++) {
+            scale = Math.max(scale, numbers.scale(row));
+        }
+        long[] keys = new long[numbers.size()];
+        for (int row = 0; row < keys.length; row++) {
+            if (numbers.isMissing(row)) {
+                keys[row] = MISSING;
+                continue;
+            }
+            long factor = numbers.scale(row) < 0 ? 0 : Numbers.powerOfTen(scale - numbers.scale(row));
+            keys[row] = numbers.unscaled(row) * factor;
+            if (factor == 0
+                    || !Numbers.productFits(numbers.unscaled(row), factor)
+                    || keys[row] > BOUND
+                    || keys[row] < -BOUND) {
+                return null;
+            }
+        }
+        return keys;
+    }
+
+    /** Each different value is read and compared once, however many rows have it. */
+    private static long[] ranked(Batch batch, Column values, String name) {
+        long[] keys = new long[batch.size()];
+        IntArrayList firstRows = new IntArrayList();
+        Map<@Nullable Object, Integer> numbers = new HashMap<>();
+        for (int row = 0; row < keys.length; row++) {
+            keys[row] = numbers.computeIfAbsent(values.get(row), first -> numbers.size());
+            if (keys[row] == firstRows.size()) {
+                firstRows.add(row);
+            }
+        }
+        Batch firsts = batch.select(firstRows.toIntArray());
+        long[] places = places(firsts, firsts.ranks(values.select(firstRows.toIntArray()), name), name);
+        Arrays.setAll(keys, row -> places[(int) keys[row]]);
+        return keys;
+    }
+
+    private static long[] places(Batch batch, Column column, String name) {
+        int[] present = column.presentRows();
+        Rank[] ranks = new Rank[batch.size()];
+        for (int row : present) {
+            ranks[row] = Objects.requireNonNull(Rank.at(column, row));
+            try {
+                ranks[row].compareWith(ranks[present[0]]);
+            } catch (UnusableValue e) {
+                throw batch.badValue(row, name, ranks[row].value(), e);
+            }
+        }
+        IntArrays.mergeSort(present, (a, b) -> ranks[a].compareWith(ranks[b]));
+        long[] places = new long[batch.size()];
+        Arrays.fill(places, MISSING);
+        for (int i = 0; i < present.length; i++) {
+            boolean tied = i > 0 && ranks[present[i]].compareWith(ranks[present[i - 1]]) == 0;
+            places[present[i]] = tied ? places[present[i - 1]] : i;
+        }
+        return places;
+    }
+
+    private static long[] fromZero(long[] keys, boolean descending) {
+        long least = BOUND;
+        long most = -BOUND;
+        for (long key : keys) {
+            least = key == MISSING ? least : Math.min(least, key);
+            most = Math.max(most, key);
+        }
+        for (int row = 0; row < keys.length; row++) {
+            keys[row] = keys[row] == MISSING
+                    ? Math.max(0, most - least + 1)
+                    : descending ? most - keys[row] : keys[row] - least;
+        }
+        return keys;
+    }
+}

@@ -1,0 +1,59 @@
+package io.aggkit.internal.stage;
+
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One step of a plan: batches in, batches out. It holds no state; each run starts it anew. */
+public interface Stage {
+    /** @param next takes what the stage passes on */
+    State start(RunContext run, Consumer<Batch> next);
+
+    /** A stage within one run. */
+    interface State extends Consumer<Batch> {
+        /**
+         * Passes on what is finished, so that the run need not hold it.
+         *
+         * @param inClosingOrder whether groups may come in the order in which they close, not that in which they began
+         */
+        default void passFinished(boolean inClosingOrder) {}
+
+        /** Passes on all that it has held back, since the input has ended. */
+        default void end() {}
+
+        /** Whether no further row can change the result. */
+        default boolean isSatisfied() {
+            return false;
+        }
+
+        /** Stages that hold rows or groups are stored after the others. */
+        default boolean holdsRows() {
+            return false;
+        }
+
+        default void write(Encoder out) {}
+
+        default void read(Decoder in) {}
+    }
+
+    /** A stage that looks at one batch alone, so that any thread can run it before the batch has its turn. */
+    interface Stateless extends Stage {
+        Batch apply(Batch batch);
+
+        @Override
+        default State start(RunContext run, Consumer<Batch> next) {
+            return batch -> next.accept(apply(batch));
+        }
+    }
+
+    /** Starts stages, each of which passes on to the next. */
+    static State[] startAll(List<Stage> stages, RunContext run, Consumer<Batch> last) {
+        State[] states = new State[stages.size()];
+        for (int place = states.length - 1; place >= 0; place--) {
+            states[place] = stages.get(place).start(run, place + 1 < states.length ? states[place + 1] : last);
+        }
+        return states;
+    }
+}

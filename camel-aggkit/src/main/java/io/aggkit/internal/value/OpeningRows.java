@@ -1,0 +1,145 @@
+package io.aggkit.internal.value;
+
+import io.aggkit.AggkitException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first rows of one input. They settle the spellings that read two ways, such as {@code 1.234} and {@code 03/04/2024},
+ * for each column in which they prove one reading. A column is looked at only when such a spelling turns up in it.
+ */
+public final class OpeningRows {
+    public static final int ROWS = 1000;
+
+    /** For a single message, which has no rows beside it. */
+    public static final OpeningRows NONE = new OpeningRows(List.of(), null).ready();
+
+    static final int POINT = 1;
+    static final int COMMA = 2;
+    static final int DAY_FIRST = 4;
+    static final int MONTH_FIRST = 8;
+    static final int MARKS = POINT | COMMA;
+    static final int ORDERS = DAY_FIRST | MONTH_FIRST;
+    private static final int WRITES_COMMA = 16;
+
+    private final List<String> columns;
+    private final @Nullable OpeningRows earlier;
+    private final List<Part> parts = new ArrayList<>(1);
+    private final Map<String, Integer> proofs = new ConcurrentHashMap<>();
+    private int rows;
+    private boolean hintsAtCommas;
+    private volatile boolean ready;
+
+    /** Some of the rows. */
+    public interface Part {
+        /** @param column null for the rows as they came; there are no values if it was not read */
+        List<@Nullable Object> valuesOf(@Nullable String column);
+    }
+
+    /**
+     * @param columns those in use
+     * @param earlier that of the step whose result this input is
+     */
+    public OpeningRows(List<String> columns, @Nullable OpeningRows earlier) {
+        this.columns = columns;
+        this.earlier = earlier;
+    }
+
+    public boolean isFull() {
+        return rows >= ROWS;
+    }
+
+    public void add(int size, Part part) {
+        if (!isFull() && size > 0) {
+            parts.add(part);
+            rows += size;
+            proofs.clear();
+        }
+    }
+
+    /** Notes a sign of decimal commas outside the columns in use, such as semicolons between the cells. */
+    public void hintAtCommas() {
+        hintsAtCommas = true;
+    }
+
+    /** From now on it is asked. Rows may still be added if only one thread reads the input. */
+    public OpeningRows ready() {
+        ready = true;
+        return this;
+    }
+
+    public boolean isReady() {
+        return ready;
+    }
+
+    /** The rows as they came, if the step reads them whole. */
+    public List<@Nullable Object> wholeRows() {
+        return valuesOf(null);
+    }
+
+    private List<@Nullable Object> valuesOf(@Nullable String column) {
+        List<@Nullable Object> all = new ArrayList<>();
+        for (Part part : parts) {
+            List<@Nullable Object> values = part.valuesOf(column);
+            all.addAll(values.subList(0, Math.min(values.size(), ROWS - all.size())));
+        }
+        return all;
+    }
+
+    /** The column's decimal mark as far as it is proved, else {@link Conventions#UNDECLARED}. */
+    char markOf(String column) {
+        int proved = proved(column, MARKS);
+        return proved == POINT ? '.' : proved == COMMA ? ',' : Conventions.UNDECLARED;
+    }
+
+    /** Whether {@code 1.234} has three decimals in this column, as it has unless something speaks against that. */
+    public boolean readsPointsPlainly(String column) {
+        int proved = proved(column, MARKS);
+        return proved == POINT || (proved == 0 && !doubtsPoints());
+    }
+
+    private boolean doubtsPoints() {
+        return hintsAtCommas || (ofAllColumns() & WRITES_COMMA) != 0 || (earlier != null && earlier.doubtsPoints());
+    }
+
+    /** Those of the asked readings that the rows prove. What is computed from columns follows them all. */
+    int proved(String column, int asked) {
+        if (!ready) {
+            throw new AggkitException("The opening rows are not known yet");
+        }
+        boolean isColumn = columns.contains(column);
+        int own = (isColumn ? ofColumn(column) : ofAllColumns()) & asked;
+        return own != 0 || !isColumn ? own : inherited(column, asked);
+    }
+
+    private int inherited(String column, int asked) {
+        if (earlier == null) {
+            return 0;
+        }
+        int proved = earlier.ofColumn(column) & asked;
+        return proved != 0 ? proved : earlier.inherited(column, asked);
+    }
+
+    private int ofAllColumns() {
+        return columns.stream().mapToInt(this::ofColumn).reduce(0, (all, one) -> all | one);
+    }
+
+    private int ofColumn(String column) {
+        return proofs.computeIfAbsent(
+                column,
+                name -> valuesOf(name).stream()
+                        .mapToInt(value -> value instanceof String text ? proofOf(text) : 0)
+                        .reduce(0, (all, one) -> all | one));
+    }
+
+    private static int proofOf(String text) {
+        char mark = SpelledNumber.provedMark(text);
+        if (mark == ',') {
+            return text.indexOf(',') >= 0 ? COMMA | WRITES_COMMA : COMMA;
+        }
+        return mark == '.' ? POINT : Dates.provedOrder(text);
+    }
+}

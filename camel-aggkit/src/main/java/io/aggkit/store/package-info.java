@@ -1,5 +1,0 @@
-/** Journal and snapshots over JDBC. */
-@NullMarked
-package io.aggkit.store;
-
-import org.jspecify.annotations.NullMarked;
