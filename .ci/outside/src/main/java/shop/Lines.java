@@ -46,8 +46,9 @@ public final class Lines extends RouteBuilder {
         from("direct:redelivery").to("direct:failsOnce");
         from("direct:failsOnce").errorHandler(noErrorHandler()).to(LIVE).filter(header("CamelRedelivered").isNull()).throwException(new IllegalStateException());
 
-        from("direct:memory").to("aggkit:list:last?store=memory&completionManual=true");
-        from("aggkit:list:last").to("seda:last");
+        from("seda:memory").delay(100).aggregate(constant(1), (earlier, next) -> next).completionSize(9).forceCompletionOnStop()
+                .to("aggkit:list:last?store=memory&completionManual=true");
+        from("aggkit:list:last").aggregate(constant(1), (earlier, next) -> next).completionSize(9).forceCompletionOnStop().to("seda:last");
         from("seda:last").process(group -> counts.put("at the stop", group.getMessage().getBody(List.class).size()));
 
         Aggkit.merge("both").from("direct:left", "direct:right").to("direct:count", this);
@@ -88,7 +89,7 @@ public final class Lines extends RouteBuilder {
         }
         sender.sendBody("aggkit:flush:totals", null);
         expect(expected, new TreeMap<>(counts));
-        sender.sendBody("direct:memory", "one row");
+        sender.sendBody("seda:memory", "one row");
     }
 
     private static void expect(Object expected, Object found) {

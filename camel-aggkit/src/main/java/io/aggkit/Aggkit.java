@@ -574,13 +574,18 @@ public final class Aggkit<T> {
         if (expressions.length == 0) {
             return this;
         }
-        String earlier = step.definition().get(option);
-        return set(option, (earlier == null ? "" : earlier + ", ") + String.join(", ", expressions));
+        Stream<String> all = Stream.concat(Stream.ofNullable(step.definition().get(option)), Stream.of(expressions));
+        return set(option, String.join(", ", all.map(Aggkit::ended).toList()));
+    }
+
+    /** A comment would swallow what is joined to it. */
+    private static String ended(String sql) {
+        return sql.contains("--") ? sql + "\n" : sql;
     }
 
     private Aggkit<T> and(Option option, String condition) {
         String earlier = step.definition().get(option);
-        return set(option, earlier == null ? condition : "(" + earlier + ") and (" + condition + ")");
+        return set(option, earlier == null ? condition : "(" + ended(earlier) + ") and (" + ended(condition) + ")");
     }
 
     private Aggkit<T> and(Option option, Code code) {

@@ -71,6 +71,16 @@ final class AggkitTest {
     }
 
     @Test
+    void aCommentEndsWithItsArgument() {
+        assertThat(Aggkit.group("a -- first", "b -- second")
+                        .where("a > 0 -- c")
+                        .where("b > 1 -- d")
+                        .select("count(*) as n")
+                        .apply(List.of(Map.of("a", 1, "b", 1), Map.of("a", 1, "b", 2))))
+                .isEqualTo(List.of(Map.of("a", 1, "b", 2, "n", 1L)));
+    }
+
+    @Test
     void lambdasAreKeysConditionsAndArguments() {
         List<Total> totals = Aggkit.group()
                 .of(Sale.class)

@@ -60,6 +60,8 @@ class CsvTest {
     void aLoneCarriageReturnInQuotesLosesNoCell() {
         assertThat(Steps.run("list?format=csv", "a,b\n1,\"x\ry\"\n2,z\n"))
                 .isEqualTo(List.of(Map.of("a", "1", "b", "x\ry"), Map.of("a", "2", "b", "z")));
+        assertThat(Steps.run("list?format=csv", "a,b\n2,z\n1,\"x\ry\"\n"))
+                .isEqualTo(List.of(Map.of("a", "2", "b", "z"), Map.of("a", "1", "b", "x\ry")));
     }
 
     @Test

@@ -106,8 +106,9 @@ final class Dice {
     /** Runs SQL on {@code input}: the rows after {@code where} and {@code sortInput}, numbered anew in {@code p}. */
     List<Object> ask(DuckDb db, String sql) {
         String columns = String.join(", ", Tables.COLUMNS);
-        String query = "with early as (" + positioned("t") + "), kept as (select " + columns
-                + ", row_number() over (order by " + order(Option.SORT_INPUT) + "p) as p from early where "
+        String query = "with sorted as (select " + columns + ", row_number() over (order by " + order(Option.SORT_INPUT)
+                + "p) as p from t), early as (" + positioned("sorted") + "), kept as (select " + columns
+                + ", row_number() over (order by p) as p from early where "
                 + Objects.requireNonNullElse(definition.get(Option.WHERE), "true") + "), input as (@) " + sql;
         for (Map.Entry<String, String> position : POSITIONS.entrySet()) {
             query = query.replaceAll(Pattern.quote(position.getKey()) + "(?! over)", position.getValue());

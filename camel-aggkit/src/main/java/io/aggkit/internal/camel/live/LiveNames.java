@@ -112,22 +112,29 @@ public final class LiveNames {
         if (first(RunningAggregation::isInMemory).isEmpty()) {
             return;
         }
-        // Camel's own aggregators may give up their groups now, and those may be for us.
-        services.context().getRoutes().stream()
+        List<AggregateProcessor> aggregators = services.context().getRoutes().stream()
                 .flatMap(route -> route.getServices().stream())
                 .flatMap(service -> ServiceHelper.getChildServices(service).stream())
                 .filter(AggregateProcessor.class::isInstance)
-                .forEach(aggregator -> ((AggregateProcessor) aggregator).prepareShutdown(false, false));
-        for (boolean done =
-                        isIdle() && first(RunningAggregation::needsFlushForStop).isEmpty();
-                !done; ) {
-            boolean wasIdle = isIdle();
-            Thread.sleep(CALM_MILLIS);
-            if (wasIdle && isIdle()) {
-                Optional<RunningAggregation> next = first(RunningAggregation::needsFlushForStop);
-                next.ifPresent(RunningAggregation::flushForStop);
-                done = next.isEmpty();
-            }
+                .map(AggregateProcessor.class::cast)
+                .toList();
+        Predicate<RunningAggregation> unflushed = RunningAggregation::needsFlushForStop;
+        for (boolean more =
+                        !aggregators.isEmpty() || !isIdle() || first(unflushed).isPresent();
+                more; ) {
+            awaitCalm();
+            // Camel's own aggregators may give up their groups now: those before us, and those that we have just fed.
+            aggregators.forEach(aggregator -> aggregator.prepareShutdown(false, false));
+            awaitCalm();
+            Optional<RunningAggregation> next = first(unflushed);
+            next.ifPresent(RunningAggregation::flushForStop);
+            more = next.isPresent();
+        }
+    }
+
+    private void awaitCalm() throws InterruptedException {
+        for (boolean wasIdle = false; !wasIdle || !isIdle(); Thread.sleep(CALM_MILLIS)) {
+            wasIdle = isIdle();
         }
     }
 

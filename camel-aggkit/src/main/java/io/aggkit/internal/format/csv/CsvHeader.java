@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the delimiter and the columns of a CSV text in its opening lines. */
-public final class CsvHeader {
+final class CsvHeader {
     private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
 
     /** For a text of one column. No text holds it. */

@@ -16,7 +16,7 @@ import java.util.List;
  * @param hasComments whether comments stand above the header
  * @param hintsAtCommas whether something speaks for decimal commas
  */
-public record CsvLayout(
+record CsvLayout(
         CsvOptions options,
         String delimiter,
         String title,

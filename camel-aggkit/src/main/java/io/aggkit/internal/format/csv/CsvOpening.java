@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The first records of a CSV text as one delimiter splits them, and which of them is the header. */
-public final class CsvOpening {
+final class CsvOpening {
     static final int RECORDS = 100;
     private static final int MOST_DETAILS = 15;
     static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?[0-9][0-9.]*,[0-9]+");

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the chunks of one CSV text, and keeps only the columns in use. */
-public final class CsvParser implements ChunkParser {
+final class CsvParser implements ChunkParser {
     private static final int USUAL_CELL_BYTES = 8;
 
     private static final String QUOTE_ADVICE =
@@ -105,18 +105,17 @@ public final class CsvParser implements ChunkParser {
         try {
             CsvCells cells = read(chunk, false, false);
             // The strict parser loses a quoted cell that holds a lone carriage return and ends its record.
-            return cells.spaceBeforeQuote || (cells.hasLineBreakInQuotes() && hasLoneCarriageReturn(chunk))
-                    ? null
-                    : cells;
+            return cells.spaceBeforeQuote || hasLoneCarriageReturn(chunk, cells.hasLineBreakInQuotes()) ? null : cells;
         } catch (BadLine e) {
             return null;
         }
     }
 
-    private static boolean hasLoneCarriageReturn(Chunk chunk) {
+    /** A loss in an earlier line shows in the count of lines, so mostly the last line alone needs a look. */
+    private static boolean hasLoneCarriageReturn(Chunk chunk, boolean inAnyLine) {
         byte[] bytes = chunk.bytes();
-        for (int at = 0; at < chunk.length(); at++) {
-            if (bytes[at] == '\r' && (at + 1 == chunk.length() || bytes[at + 1] != '\n')) {
+        for (int at = chunk.length() - 2; at >= 0 && (inAnyLine || bytes[at] != '\n'); at--) {
+            if (bytes[at] == '\r' && bytes[at + 1] != '\n') {
                 return true;
             }
         }

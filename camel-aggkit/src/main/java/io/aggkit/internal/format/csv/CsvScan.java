@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a CSV text. It stays a few rows behind the parser, so that it can mark a footer before handing it on. */
-public final class CsvScan implements Scan {
+final class CsvScan implements Scan {
     /** One more than a footer can have. */
     private static final int LAST_ROWS = 6;
 

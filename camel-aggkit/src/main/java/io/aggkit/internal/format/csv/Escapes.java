@@ -10,7 +10,7 @@ import java.io.InputStream;
  * FastCSV knows no escape character. So each escaped mark is hidden from it as a character that Unicode keeps for such
  * private use, and comes back in its cell. Before a letter or a digit, as in a path, the escape character is itself.
  */
-public final class Escapes extends BlockStream {
+final class Escapes extends BlockStream {
     private static final int BLOCK = 8192;
 
     /** U+10FF00 to U+10FF7F stand for ASCII. These are their first two bytes. */

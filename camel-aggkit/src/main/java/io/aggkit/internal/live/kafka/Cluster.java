@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -155,9 +156,17 @@ final class Cluster implements AutoCloseable {
         Throwable cause = thrown.getClass() == KafkaException.class
                 ? Objects.requireNonNullElse(thrown.getCause(), thrown)
                 : thrown;
+        if (causes(cause).anyMatch(each -> String.valueOf(each.getMessage()).contains("JAAS config"))) {
+            // Kafka's message quotes a part of the value, which may be a part of the password.
+            return new AggkitException("sasl.jaas.config is malformed. In a value, write a quote as \\\"");
+        }
         return cause instanceof RetriableException
                 ? new Unavailable(settings + " cannot be reached: " + cause.getMessage(), cause)
                 : new AggkitException(settings + " refuses: " + cause.getMessage(), cause);
+    }
+
+    static Stream<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause);
     }
 
     static void pause(long millis) {

@@ -37,7 +37,8 @@ final class Transactions implements AutoCloseable {
             try {
                 commit(records, rested);
             } catch (KafkaException e) {
-                if (rested == null || !hasExpired(e)) {
+                // The brokers forget a producer that has been idle for long, and then have taken none of this.
+                if (rested == null || Cluster.causes(e).noneMatch(InvalidPidMappingException.class::isInstance)) {
                     throw e;
                 }
                 commit(records, null);
@@ -45,12 +46,6 @@ final class Transactions implements AutoCloseable {
         } finally {
             turns.release();
         }
-    }
-
-    /** The brokers forget a producer that has been idle for long, and then have taken nothing of its transaction. */
-    private static boolean hasExpired(Throwable fault) {
-        return fault instanceof InvalidPidMappingException
-                || (fault.getCause() != null && hasExpired(fault.getCause()));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a record did.

@@ -213,4 +213,22 @@ class ClusterTest {
                 .hasMessageContaining("Kafka at 127.0.0.1:" + closedPort + " cannot be reached")
                 .hasMessageNotContaining("hush");
     }
+
+    @Test
+    void aMalformedLoginShowsNoPartOfItsPassword() {
+        LivePlan plan = LivePlan.of(Definition.parse(LIVE));
+        Map<String, Object> login = Map.of(
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                "org.apache.kafka.common.security.plain.PlainLoginModule required password=\"a\"hush\";");
+        KafkaSettings settings = new KafkaSettings(brokers, 1, 1, login);
+        assertThatThrownBy(
+                        () -> new KafkaEngine(name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings))
+                .hasMessageContaining("sasl.jaas.config is malformed")
+                .hasMessageNotContaining("hush")
+                .hasNoCause();
+    }
 }
