@@ -87,7 +87,7 @@ public final class MergeBuilder {
         return this;
     }
 
-    /** That of the repository in which 0.1.0 kept delivered ids. Later ids need no snapshot. */
+    /** It has no effect: each id is stored by itself. */
     public MergeBuilder snapshotInterval(int deliveries) {
         merge.setSnapshotInterval(Integer.toString(deliveries));
         return this;

@@ -29,7 +29,7 @@ final class ArchitectureTest {
                     Stream.of("""
                     object value column key codec input expr sql aggregate option operator stage plan
                     exec format format.csv format.json result body
-                    store identity live live.local live.kafka event
+                    state store store.pages identity live live.local live.replica live.kafka event
                     camel.lineage camel.message camel.component camel.step camel.strategy
                     camel.idempotent camel.live camel.stream camel.rejected camel.merge
                     """.split("\\s+")).map(name -> "io.aggkit.internal." + name),

@@ -45,6 +45,13 @@ public final class AggkitComponent extends ComponentSettings {
     @Metadata
     private @Nullable DataSource dataSource;
 
+    /**
+     * How many megabytes of the heap live state may take; the rest is on disk. 0 stands for an eighth of the heap, and
+     * for up to 128 in a small one.
+     */
+    @Metadata(label = "advanced", defaultValue = "0")
+    private int cacheSize;
+
     /** The clock of completionTimeout, maxAge and idRetention. By default, the system's. */
     @Metadata(label = "advanced")
     private Clock clock = Clock.systemUTC();
@@ -175,6 +182,18 @@ public final class AggkitComponent extends ComponentSettings {
 
     public void setDataSource(@Nullable DataSource dataSource) {
         this.dataSource = dataSource;
+    }
+
+    @Override
+    public int getCacheSize() {
+        return cacheSize;
+    }
+
+    public void setCacheSize(int cacheSize) {
+        if (cacheSize < 0) {
+            throw new AggkitException("Option cacheSize takes a whole number of megabytes from 0, not " + cacheSize);
+        }
+        this.cacheSize = cacheSize;
     }
 
     @Override

@@ -15,11 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** The parameters of a merge. The route template and {@code Aggkit.merge} fill it in. */
 public final class Merge {
 
-    private static final int USUAL_SNAPSHOT_INTERVAL = 1000;
 
     private final List<MergeSource> sources = new ArrayList<>();
     private String target = "";
-    private int snapshotInterval = USUAL_SNAPSHOT_INTERVAL;
+    
 
     private @Nullable RowExpression where;
 
@@ -70,7 +69,7 @@ public final class Merge {
     }
 
     public void setSnapshotInterval(String changes) {
-        snapshotInterval = Integer.parseInt(OptionType.atLeast(1).check("snapshotInterval", changes));
+        OptionType.atLeast(1).check("snapshotInterval", changes);
     }
 
     MergeDefinition definition() {
@@ -80,7 +79,6 @@ public final class Merge {
                         .map(source -> source.withDefaults(messageId, format))
                         .toList(),
                 target,
-                snapshotInterval,
                 where,
                 given == null
                         ? null

@@ -22,9 +22,9 @@ import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An idempotent repository in the store of the {@code aggkit} component. A key is claimed in memory while its message
+ * An idempotent repository in the store of the {@code aggkit} component. A key is claimed while its message
  * is worked on, and stored when that has succeeded, so a crash leaves no key locked. Repositories of one name share
- * their keys.
+ * their keys, on PostgreSQL also between processes.
  */
 public final class SnapshotIdempotentRepository implements IdempotentRepository, CamelContextAware {
     private static final int USUAL_SNAPSHOT_INTERVAL = 1000;
@@ -177,7 +177,7 @@ public final class SnapshotIdempotentRepository implements IdempotentRepository,
         IdempotentKeys opened = IdempotentKeys.open(
                 context(),
                 new IdempotentKeys.Settings(
-                        name, snapshotInterval, retention == null ? Long.MAX_VALUE : retention.toMillis()));
+                        name, retention == null ? Long.MAX_VALUE : retention.toMillis()));
         keys = opened;
         return opened;
     }
@@ -213,7 +213,7 @@ public final class SnapshotIdempotentRepository implements IdempotentRepository,
         return snapshotInterval;
     }
 
-    /** The fewest changes between two snapshots. A large set of keys takes them less often. */
+    /** It has no effect: each key is stored by itself. */
     public void setSnapshotInterval(int snapshotInterval) {
         if (snapshotInterval < 1) {
             throw new AggkitException("Option snapshotInterval takes a whole number from 1, not " + snapshotInterval);

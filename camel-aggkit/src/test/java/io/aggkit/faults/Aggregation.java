@@ -1,5 +1,6 @@
 package io.aggkit.faults;
 
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
@@ -8,7 +9,6 @@ import io.aggkit.internal.live.local.LocalEngine;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.store.Database;
-import io.aggkit.internal.store.JournaledState.SnapshotRule;
 import io.aggkit.internal.store.TestStore;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -17,7 +17,10 @@ import java.util.Map;
 
 /** A live engine on a connection of its own. */
 final class Aggregation implements AutoCloseable {
-    static final SnapshotRule OFTEN = new SnapshotRule(3, 1 << 20);
+    /** A cache that holds a few entries, so that checkpoints and merges never rest. */
+static final int TINY_CACHE = 8 << 10;
+
+static final int USUAL_CACHE = 0;
 
     final LocalEngine engine;
     private final Database database;
@@ -25,16 +28,16 @@ final class Aggregation implements AutoCloseable {
     record Delivery(String id, FinishedGroup group) {}
 
     Aggregation(TestStore store, String definition) {
-        this(store, "totals", definition, new SetClock(), SnapshotRule.USUAL);
+        this(store, "totals", definition, new SetClock(), USUAL_CACHE);
     }
 
     /** @param store null for memory */
-    Aggregation(TestStore store, String name, String definition, Clock clock, SnapshotRule snapshots) {
+    Aggregation(TestStore store, String name, String definition, Clock clock, int cacheBytes) {
         LivePlan plan = LivePlan.of(Definition.parse(definition));
         Pipeline pipeline = new Pipeline(plan.plan(), null, Parallelism.of(1));
         database = store == null ? null : store.connect();
         try {
-            engine = new LocalEngine(name, plan, pipeline, database, clock, snapshots);
+            engine = new LocalEngine(name, plan, pipeline, database, clock, new StateCache(cacheBytes)).start();
         } catch (RuntimeException e) {
             disconnect();
             throw e;

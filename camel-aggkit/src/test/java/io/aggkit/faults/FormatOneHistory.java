@@ -2,7 +2,6 @@ package io.aggkit.faults;
 
 import static org.awaitility.Awaitility.await;
 
-import io.aggkit.internal.store.JournaledState.SnapshotRule;
 import io.aggkit.internal.store.TestStore;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -50,7 +49,7 @@ final class FormatOneHistory {
     private FormatOneHistory() {}
 
     static Aggregation open(TestStore store, String name, SetClock clock) {
-        return new Aggregation(store, name, DEFINITIONS.get(name) + RULES, clock, SnapshotRule.USUAL);
+        return new Aggregation(store, name, DEFINITIONS.get(name) + RULES, clock, Aggregation.USUAL_CACHE);
     }
 
     static Map<String, Object> row(int id) {

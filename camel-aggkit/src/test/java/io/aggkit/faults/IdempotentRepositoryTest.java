@@ -234,7 +234,7 @@ final class IdempotentRepositoryTest {
     @OnBothDatabases
     void ofConcurrentDuplicatesOnePasses(Kind kind) throws Exception {
         TestStore store = kind.create(folder);
-        repository.setSnapshotInterval(10);
+        
         restart(store, true);
         String[] keys = IntStream.range(0, 200).mapToObj(n -> "key" + n).toArray(String[]::new);
         Callable<Object> sender = Executors.callable(() -> send("in", keys));
@@ -248,41 +248,31 @@ final class IdempotentRepositoryTest {
         assertThat(worked).containsExactlyInAnyOrder(keys);
     }
 
-    /** Leaves a snapshot, and a journal with each kind of change. */
-    private void writeHistory(TestStore store) throws Exception {
-        repository.setSnapshotInterval(6);
+    private void assertGoesOnFromHistory(TestStore store) throws Exception {
         restart(store, true);
-        send("in", "a", "b", "c", "d", "e", "süd");
-        repository.remove("b");
-        clock.advance(Duration.ofDays(1));
-        repository.add("it's");
-    }
-
-    private void assertGoesOnFromHistory(Kind kind, String dump) throws Exception {
-        TestStore store = kind.create(folder);
-        store.execute(dump);
-        assertThat(store.number("select first_after_snapshot - first_block from aggkit_names"))
-                .isOne();
-        assertThat(store.number("select count(*) from aggkit_blocks")).isEqualTo(3);
-        restart(store, true);
-        assertThat(List.of("a", "b", "e", "süd", "it's", "z"))
-                .filteredOn(repository::contains)
-                .containsExactly("a", "e", "süd", "it's");
+        assertThat(List.of("a", "b", "e", "süd", "it's", "z")).filteredOn(repository::contains).containsExactly("a", "e", "süd", "it's");
     }
 
     @OnBothDatabases
-    void itStartsFromTheSnapshotAndTheJournalAfterIt(Kind kind) throws Exception {
+    void eachKindOfChangeOutlivesARestart(Kind kind) throws Exception {
         TestStore store = kind.create(folder);
-        writeHistory(store);
-        assertGoesOnFromHistory(kind, store.dump());
+        restart(store, true);
+        send("in", "a", "b", "c", "d", "e", "süd");
+        repository.remove("b");
+        repository.add("it's");
+        assertGoesOnFromHistory(store);
     }
 
     @OnBothDatabases
     void itReadsFormatOne(Kind kind) throws Exception {
         repository.setRetention(Duration.ofDays(2));
+        TestStore store = kind.create(folder);
         try (InputStream script = getClass().getResourceAsStream("idempotent-format-1.sql")) {
-            assertGoesOnFromHistory(kind, new String(script.readAllBytes(), StandardCharsets.UTF_8));
+            store.execute(new String(script.readAllBytes(), StandardCharsets.UTF_8));
         }
+        assertGoesOnFromHistory(store);
+        assertThat(store.number("select format from aggkit_names")).isEqualTo(2);
+        assertGoesOnFromHistory(store);
         clock.advance(Duration.ofDays(2));
         assertThat(List.of("a", "it's")).filteredOn(repository::contains).containsExactly("it's");
     }
@@ -296,11 +286,11 @@ final class IdempotentRepositoryTest {
         for (String key : List.of("a", "b", "a")) {
             send("in", key, key);
             restart(store, true);
-            sizes.add(store.bytes());
+            sizes.add(store.number("select count(*) from aggkit_keys"));
             clock.advance(Duration.ofHours(1));
         }
         assertThat(worked).containsExactly("a", "b", "a");
-        assertThat(sizes).containsOnly(sizes.get(0));
+        assertThat(sizes).containsOnly(1L);
         send("in", "c");
         repository.clear();
         restart(store, true);
@@ -343,7 +333,7 @@ final class IdempotentRepositoryTest {
         assertThat(sameName.contains("a")).isTrue();
         assertThat(otherName.contains("a")).isFalse();
         sameName.setRetention(Duration.ofDays(1));
-        assertThatThrownBy(sameName::start).hasMessageContaining("differ in snapshotInterval or retention");
+        assertThatThrownBy(sameName::start).hasMessageContaining("differ in retention");
         assertThatThrownBy(() -> application.camel.addService(new SnapshotIdempotentRepository()))
                 .hasMessageContaining("The name of an idempotent repository");
     }

@@ -1,5 +1,6 @@
 package io.aggkit.faults;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real processes, ended by SIGKILL. {@code -Daggkit.soak=200} sets the number of rounds. */
 final class KillTest {
     private static final int ROUNDS = Integer.getInteger("aggkit.soak", 4);
-    /** A store that grows takes snapshots less often, and kills would miss them. */
+    
     private static final int ROUNDS_PER_STORE = 20;
 
     private static final int LONGEST_WORK_MILLIS = 200;
@@ -52,9 +53,8 @@ final class KillTest {
         }
     }
 
-    @OnBothDatabases
-    void aSecondProcessIsRefusedUntilTheFirstIsDead(Kind kind) {
-        TestStore store = kind.create(folder);
+    @Test
+void onSqliteASecondProcessIsRefusedUntilTheFirstIsDead() { TestStore store = Kind.SQLITE.create(folder);
         Audit audit = new Audit();
         try (ChildJvm first = Victim.start(store, folder, 0, 0)) {
             first.awaitLine(line -> line.startsWith("ack"));

@@ -51,7 +51,7 @@ final class OutageTest {
 
     private void underLoad(TestStore store, Runnable repair, Runnable... faults) {
         List<Aggregation.Delivery> deliveries = new CopyOnWriteArrayList<>();
-        try (Aggregation live = new Aggregation(store, "totals", LISTS, new SetClock(), Aggregation.OFTEN)) {
+        try (Aggregation live = new Aggregation(store, "totals", LISTS, new SetClock(), Aggregation.TINY_CACHE)) {
             live.engine.attach((id, group) -> deliveries.add(new Aggregation.Delivery(id, group)));
             List<CompletableFuture<Void>> senders = Stream.generate(
                             () -> CompletableFuture.runAsync(() -> keepSending(live), task -> new Thread(task).start()))
@@ -138,7 +138,7 @@ final class OutageTest {
         SetClock clock = new SetClock();
         List<Object> rows = new CopyOnWriteArrayList<>();
         try (Aggregation live =
-                new Aggregation(store, "totals", "group?select=count(*) as n&maxAge=1h", clock, Aggregation.OFTEN)) {
+                new Aggregation(store, "totals", "group?select=count(*) as n&maxAge=1h", clock, Aggregation.TINY_CACHE)) {
             live.engine.attach((id, group) -> rows.add(group.row()));
             live.send(Map.of("x", 1));
             store.refuseWrites();

@@ -16,12 +16,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** What is stored but cannot be used stops the start, and is left as it is. */
 final class RefusedStartTest {
     private static final String COUNT = "group?select=count(*) as n&messageId=id&maxAge=1h";
-    private static final String LAST = "group?select=last(x) as x&messageId=id&maxAge=1h";
+    private static final String LAST = "group?where=id >= 0&select=last(x) as x&messageId=id&maxAge=1h";
 
     @TempDir
     Path folder;
 
-    /** As a kill leaves it: a snapshot with one row in block 2, and a row in each of the blocks 3 to 5. */
+    /** As a kill leaves it: a run with one row, and a row in each of the blocks 3 to 5. */
     private String killedStore() {
         TestStore store = Kind.SQLITE.create(folder);
         try (Aggregation live = new Aggregation(store, COUNT)) {
@@ -54,19 +54,19 @@ final class RefusedStartTest {
         String backup = killedStore();
         TestStore store = kind.create(folder);
         store.execute(backup);
-        record Damage(String statement, String part, int block) {}
+        record Damage(String statement, String part, long block) {}
+        long page = 1L << 32;
         for (Damage damage : new Damage[] {
-            new Damage("update aggkit_blocks set data = substr(data, 2) where block = 2", "snapshot", 2),
-            new Damage("delete from aggkit_blocks where block = 2", "snapshot", 2),
-            new Damage("delete from aggkit_blocks", "snapshot", 2),
+            new Damage("update aggkit_blocks set data = substr(data, 2) where block = " + page, "state", page),
+            new Damage("delete from aggkit_blocks where block = " + page, "state", page),
+            new Damage("delete from aggkit_blocks where block > " + page, "state", page + 255),
+            new Damage("update aggkit_blocks set data = substr(data, 2) where block = 0", "state", 0),
+            new Damage("delete from aggkit_blocks", "state", 0),
             new Damage("update aggkit_blocks set data = x'00' where block = 5", "journal", 5),
             new Damage("update aggkit_blocks set data = x'' where block = 3", "journal", 3),
             new Damage("delete from aggkit_blocks where block = 4", "journal", 4),
-            new Damage("delete from aggkit_blocks where block >= 4", "journal", 4),
-            new Damage(
-                    "delete from aggkit_blocks where block = 4\nupdate aggkit_blocks set block = 4 where block = 5",
-                    "journal",
-                    4),
+            new Damage("delete from aggkit_blocks where block in (4, 5)", "journal", 4),
+            new Damage("delete from aggkit_blocks where block = 4\nupdate aggkit_blocks set block = 4 where block = 5", "journal", 4),
             new Damage("delete from aggkit_names", "journal", 0)
         }) {
             store.execute(damage.statement);

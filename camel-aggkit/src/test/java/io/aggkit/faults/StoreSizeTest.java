@@ -3,7 +3,6 @@ package io.aggkit.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.aggkit.internal.input.Body;
-import io.aggkit.internal.store.JournaledState.SnapshotRule;
 import io.aggkit.internal.store.OnBothDatabases;
 import io.aggkit.internal.store.TestStore;
 import io.aggkit.internal.store.TestStore.Kind;
@@ -15,10 +14,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A start reads what is stored and nothing else, so these sizes are also the work of a restart. */
+/** What is no longer needed gives up its room. */
 final class StoreSizeTest {
     private static final String SUMS = "group?by=key&select=sum(id) as total&completionSize=70&completionManual=true";
-    private static final SnapshotRule RULE = new SnapshotRule(200, 1 << 20);
+    private static final int CACHE_BYTES = 16 << 10;
     private static final int ROWS_PER_COMMIT = 100;
 
     @TempDir
@@ -28,7 +27,11 @@ final class StoreSizeTest {
     private int nextId;
 
     private Aggregation start(TestStore store, String definition) {
-        Aggregation live = new Aggregation(store, "totals", definition, clock, RULE);
+return start(store, definition, Aggregation.USUAL_CACHE);
+}
+
+private Aggregation start(TestStore store, String definition, int cacheBytes) {
+Aggregation live = new Aggregation(store, "totals", definition, clock, cacheBytes);
         live.engine.attach((id, group) -> {});
         return live;
     }
@@ -55,7 +58,7 @@ final class StoreSizeTest {
     @OnBothDatabases
     void aRunningStoreDoesNotGrowWithHistory(Kind kind) {
         TestStore store = kind.create(folder);
-        try (Aggregation live = start(store, SUMS)) {
+        try (Aggregation live = start(store, SUMS, CACHE_BYTES)) {
             long early = peakBytes(store, live);
             send(live, 20_000);
             assertThat(peakBytes(store, live)).isLessThan(3 * early);
@@ -81,13 +84,14 @@ final class StoreSizeTest {
         TestStore store = Kind.SQLITE.create(folder);
         Path file = Path.of(store.location(), "aggkit.db");
         String definition = "group?select=list(text) as texts&completionManual=true";
-        try (Aggregation live = start(store, definition)) {
-            live.send(Map.of("text", "x".repeat(500_000)));
+        start(store, definition).close();
+        long empty = Files.size(file);
+        try (Aggregation live = start(store, definition)) { live.send(Map.of("text", "x".repeat(500_000)));
         }
         assertThat(Files.size(file)).isGreaterThan(500_000);
         try (Aggregation live = start(store, definition)) {
             live.engine.flush();
         }
-        assertThat(Files.size(file)).isLessThan(50_000);
+        assertThat(Files.size(file)).isEqualTo(empty);
     }
 }

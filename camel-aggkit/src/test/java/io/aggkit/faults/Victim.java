@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * A process that sends, snapshots and delivers until it is killed. It prints {@code ack SENDER POSITION} for each
+ * A process that sends, writes checkpoints and delivers until it is killed. It prints {@code ack SENDER POSITION} for each
  * acknowledged row, and {@code group ID ROWS DETAILS} for each delivery. A row is {@code SENDER/POSITION@ROUND}.
  */
 final class Victim {
@@ -24,7 +24,7 @@ final class Victim {
 
     private Victim() {}
 
-    /** As in a log, so that identities take little room and snapshots stay frequent. */
+    /** As in a log, so that identities take little room . */
     private record Offset(Provenance provenance) implements Provenance.Known {
         @Override
         public Object body() {
@@ -48,7 +48,7 @@ final class Victim {
     }
 
     static Aggregation open(TestStore store) {
-        return new Aggregation(store, "victim", DEFINITION, Clock.systemUTC(), Aggregation.OFTEN);
+        return new Aggregation(store, "victim", DEFINITION, Clock.systemUTC(), Aggregation.TINY_CACHE);
     }
 
     static String line(String id, FinishedGroup group) {

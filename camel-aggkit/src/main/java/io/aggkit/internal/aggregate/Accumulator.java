@@ -42,4 +42,9 @@ public interface Accumulator {
     default boolean growsWithRows() {
         return false;
     }
+
+    /** Whether its state is about as large as the rows that made it. */
+    default boolean keepsEveryValue() {
+        return false;
+    }
 }

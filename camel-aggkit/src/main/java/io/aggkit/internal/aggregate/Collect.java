@@ -68,4 +68,9 @@ final class Collect extends PerGroup<List<@Nullable Object>> {
     public boolean growsWithRows() {
         return true;
     }
+
+    @Override
+    public boolean keepsEveryValue() {
+        return true;
+    }
 }

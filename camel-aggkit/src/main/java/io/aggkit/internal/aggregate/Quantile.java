@@ -101,4 +101,9 @@ final class Quantile extends PerGroup<DoubleArrayList> {
     public boolean growsWithRows() {
         return true;
     }
+
+    @Override
+    public boolean keepsEveryValue() {
+        return true;
+    }
 }

@@ -124,6 +124,23 @@ public final class Decoder {
         System.arraycopy(read, 0, target, 0, read.length);
     }
 
+    /** Reads what {@link Encoder#writeRaw} wrote. */
+    public void readRaw(byte[] target, int offset, int length) {
+        skip(length);
+        System.arraycopy(bytes, at - length, target, offset, length);
+    }
+
+    public void skip(int length) {
+        require(length >= 0 && length <= bytes.length - at);
+        at += length;
+    }
+
+    public List<String> readTexts() {
+        List<String> texts = new ArrayList<>();
+        repeat(() -> texts.add(readText()));
+        return texts;
+    }
+
     public String readText() {
         int length = readCount();
         at += length;

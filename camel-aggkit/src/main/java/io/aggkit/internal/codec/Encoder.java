@@ -94,9 +94,25 @@ public final class Encoder {
 
     public void writeBytes(byte[] value) {
         writeLong(value.length);
-        reserve(value.length);
-        System.arraycopy(value, 0, bytes, size, value.length);
-        size += value.length;
+        writeRaw(value, 0, value.length);
+    }
+
+    /** Writes bytes without their length. */
+    public void writeRaw(byte[] value, int from, int length) {
+        reserve(length);
+        System.arraycopy(value, from, bytes, size, length);
+        size += length;
+    }
+
+    /** Writes the content after its length, so that a reader can skip it. */
+    public void writeSkippable(Runnable content) {
+        int start = size;
+        content.run();
+        int length = size - start;
+        writeLong(length);
+        byte[] head = Arrays.copyOfRange(bytes, start + length, size);
+        System.arraycopy(bytes, start, bytes, start + head.length, length);
+        System.arraycopy(head, 0, bytes, start, head.length);
     }
 
     public void writeText(String value) {

@@ -1,5 +1,8 @@
 package io.aggkit.internal.codec;
 
+import java.math.BigDecimal;
+import java.util.stream.IntStream;
+import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
@@ -83,5 +86,28 @@ public final class StoredBatches {
             }
         }
         return columns;
+    }
+
+    /** The batch as it will be read, so that one that cannot be read fails now, and a later change to a value does not show. */
+    public static Batch readable(Batch batch) {
+        for (int slot = 0; slot < batch.width(); slot++) {
+            if (!isPlain(batch.column(slot))) {
+                return writeReadable(batch, new Encoder());
+            }
+        }
+        return batch;
+    }
+
+    private static boolean isPlain(Column column) {
+        if (column instanceof Keys keys) {
+            return IntStream.range(0, keys.width()).allMatch(part -> isPlain(keys.part(part)));
+        }
+        for (int row = 0; !(column instanceof NumberColumn || column instanceof TextColumn) && row < column.size(); row++) {
+            Object value = column.get(row);
+            if (value != null && !(value instanceof String || value instanceof Long || value instanceof Integer || value instanceof BigDecimal || value instanceof Boolean)) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -74,6 +74,12 @@ public final class CategoryReader {
         }
     }
 
+    /** Has the bookmark read again, since another process may have moved it. */
+    public void forgetPosition() {
+        bookmark = null;
+        waitingSince = null;
+    }
+
     /** When the event at hand was written, or null at the end of the category. */
     public @Nullable Instant waitingSince() {
         return waitingSince;

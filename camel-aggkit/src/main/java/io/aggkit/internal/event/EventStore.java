@@ -1,5 +1,6 @@
 package io.aggkit.internal.event;
 
+import io.aggkit.internal.store.Lead;
 import io.aggkit.stream.DuplicateEventException;
 import java.util.Collection;
 import java.util.List;
@@ -15,6 +16,9 @@ public interface EventStore {
     List<Event> find(Collection<UUID> ids);
 
     Bookmark bookmark(String category, String reader);
+
+    /** Decides which of the processes on this store does some work. */
+    Lead lead(String work);
 
     /**
      * Writes events of one category and moves a bookmark, wholly or not at all.

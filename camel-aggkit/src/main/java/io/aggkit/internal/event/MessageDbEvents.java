@@ -1,5 +1,6 @@
 package io.aggkit.internal.event;
 
+import io.aggkit.internal.store.Lead;
 import io.aggkit.internal.object.Json;
 import io.aggkit.internal.store.Database;
 import io.aggkit.internal.store.Statements;
@@ -68,7 +69,12 @@ public final class MessageDbEvents implements EventStore, AutoCloseable {
     }
 
     @Override
-    public Bookmark bookmark(String category, String reader) {
+public Lead lead(String work) {
+return new Lead(database, work);
+}
+
+@Override
+public Bookmark bookmark(String category, String reader) {
         List<Bookmark> stored = call(open -> Statements.query(
                 open,
                 "select (data::jsonb ->> 'position')::bigint, (data::jsonb ->> 'copiedUpTo')::bigint, position"

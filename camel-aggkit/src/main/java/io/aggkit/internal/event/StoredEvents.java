@@ -1,5 +1,6 @@
 package io.aggkit.internal.event;
 
+import io.aggkit.internal.store.Lead;
 import io.aggkit.internal.store.Database;
 import io.aggkit.internal.store.SideTables;
 import io.aggkit.internal.store.Statements;
@@ -88,7 +89,12 @@ public final class StoredEvents implements EventStore {
     }
 
     @Override
-    public Bookmark bookmark(String category, String reader) {
+public Lead lead(String work) {
+return new Lead(database, work);
+}
+
+@Override
+public Bookmark bookmark(String category, String reader) {
         List<Bookmark> stored = database()
                 .query(
                         "select position, copied_up_to, version from aggkit_bookmarks where category = ? and reader = ?",

@@ -7,16 +7,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Delivers on a thread of its own until it is stopped. What fails is tried again, after ever longer pauses. */
+/** Delivers on a thread of its own, which ends when it is idle and comes back with news. What fails is tried again, after ever longer pauses. */
 public final class RetryingThread {
     private static final Logger LOG = LoggerFactory.getLogger(RetryingThread.class);
 
     private final String name;
-    private final Thread thread;
+    private static final long MILLIS_OF_IDLENESS = 500;
+    private final Consumer<RetryingThread> body;
+    private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    private volatile @Nullable Thread thread;
     private final Backoff backoff = new Backoff();
     private volatile boolean stopping;
     private volatile @Nullable Throwable lastFailure;
-    private boolean hasNews = true;
+    private boolean hasNews;
 
     public interface Turn {
         void take() throws Exception;
@@ -25,17 +28,11 @@ public final class RetryingThread {
     /** @param body runs on the thread, and calls {@link #repeat} */
     public RetryingThread(String name, Consumer<RetryingThread> body) {
         this.name = name;
-        this.thread = Daemons.named("aggkit-deliver-" + name).newThread(() -> body.accept(this));
-    }
-
-    public void start() {
-        thread.start();
-    }
+        this.body = body;
+}
 
     public void repeat(Turn turn) {
-        while (goesOn()) {
-            try {
-                turn.take();
+        while (goesOn() && isCurrent()) { try { turn.take();
                 noteProgress();
             } catch (Throwable e) {
                 long pause = backoff.next();
@@ -53,10 +50,13 @@ public final class RetryingThread {
         lastFailure = null;
     }
 
-    /** Waits for {@link #wake}, and tells whether the thread goes on. */
-    public boolean awaitNews() {
-        await(TimeUnit.HOURS.toMillis(1), true);
-        return goesOn();
+    /** Waits a moment for {@link #wake}. If it gives false, {@link #repeat} ends with this turn. */
+    public synchronized boolean awaitNews() {
+        await(MILLIS_OF_IDLENESS, true);
+        boolean goesOn = hasNews && goesOn();
+        hasNews = false;
+        thread = goesOn ? thread : null;
+        return goesOn;
     }
 
     private synchronized void await(long millis, boolean endsAtNews) {
@@ -65,15 +65,17 @@ public final class RetryingThread {
             try {
                 TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
             } catch (InterruptedException e) {
-                LOG.debug("The deliveries of {} go on after an interrupt", name);
-            }
-        }
-        hasNews = false;
-    }
+                LOG.debug("The deliveries of {} go on after an interrupt", name); } } }
 
     public synchronized void wake() {
         hasNews = true;
         notifyAll();
+        if (thread == null && goesOn()) {
+            Thread started = Daemons.named("aggkit-deliver-" + name).newThread(() -> body.accept(this));
+            started.setContextClassLoader(loader);
+            thread = started;
+            started.start();
+        }
     }
 
     public boolean goesOn() {
@@ -94,8 +96,8 @@ public final class RetryingThread {
         stopping = true;
         wake();
         try {
-            if (!isCurrent()) {
-                thread.join(patience.toMillis());
+            Thread running = thread;
+if (running != null && !isCurrent()) { running.join(patience.toMillis());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

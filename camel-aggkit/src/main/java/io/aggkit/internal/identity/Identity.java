@@ -13,13 +13,7 @@ import java.security.NoSuchAlgorithmException;
  */
 public record Identity(long high, long low, int place) {
     private static final int PLACE_BITS = 6;
-    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(() -> {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java has SHA-256", e);
-        }
-    });
+    
 
     /** @param numbers at least one */
     public static Identity of(byte[] name, long... numbers) {
@@ -31,7 +25,7 @@ public record Identity(long high, long low, int place) {
             input.putLong(numbers[i]);
         }
         ByteBuffer hash = ByteBuffer.wrap(
-                SHA_256.get().digest(input.putLong(last >> PLACE_BITS).array()));
+                Digests.sha256(input.putLong(last >> PLACE_BITS).array()));
         return new Identity(hash.getLong(), hash.getLong(), (int) last & (Long.SIZE - 1));
     }
 

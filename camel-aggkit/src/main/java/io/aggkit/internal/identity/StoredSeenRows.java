@@ -59,6 +59,11 @@ public final class StoredSeenRows implements FileReceiver {
         }
     }
 
+    /** Call it when another process may have taken rows. */
+    public void forgetCopies() {
+        entries.hasFailed = true;
+    }
+
     private boolean mayHaveRows() {
         return hasTable || SideTables.IDENTITIES.isIn(database.get());
     }

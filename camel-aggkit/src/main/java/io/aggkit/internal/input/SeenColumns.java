@@ -1,5 +1,6 @@
 package io.aggkit.internal.input;
 
+import java.util.stream.Collectors;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
@@ -66,6 +67,18 @@ public final class SeenColumns {
                 unseen.remove(column);
             }
         }
+    }
+
+    /**
+     * What is new among the columns and currencies that another process has found.
+     *
+     * @throws AggkitException if a column has another currency than before
+     */
+    public Set<String> firstSeenOf(List<String> shown) {
+        Currencies all = new Currencies();
+        Stream.concat(currencies.entries().stream(), shown.stream()).filter(Currencies::isEntry).forEach(all::add);
+        return Stream.concat(shown.stream().filter(unseen::contains), all.entries().stream().filter(entry -> !currencies.entries().contains(entry)))
+                .collect(Collectors.toSet());
     }
 
     public Check newCheck() {

@@ -1,5 +1,6 @@
 package io.aggkit.internal.key;
 
+import java.util.stream.IntStream;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.Conventions;
@@ -107,6 +108,11 @@ public final class Keys extends Column {
 
     private static long mix(long bits) {
         return (bits * MIXER) ^ Math.multiplyHigh(bits, MIXER);
+    }
+
+    /** The same keys, with the parts from these places. */
+    public Keys reordered(int[] places) {
+        return new Keys(size(), conventions, byInstant, IntStream.of(places).mapToObj(this::part).toArray(Column[]::new));
     }
 
     public Conventions conventions() {

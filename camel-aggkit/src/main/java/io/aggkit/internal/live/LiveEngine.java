@@ -31,6 +31,11 @@ public interface LiveEngine extends FileReceiver, AutoCloseable {
 
     LiveStatus status();
 
+    /** False while another replica has its groups. */
+    default boolean isOwner() {
+        return true;
+    }
+
     @Override
     void close();
 

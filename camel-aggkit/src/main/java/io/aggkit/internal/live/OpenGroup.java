@@ -1,5 +1,6 @@
 package io.aggkit.internal.live;
 
+import java.util.BitSet;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredBatches;
@@ -16,32 +17,34 @@ public final class OpenGroup {
 
     private final ClosingRules rules;
     /** Null while nothing is open, and for plain {@code distinct}, which has passed its row on already. */
-    private @Nullable LiveOperator operator;
+    @Nullable LiveOperator operator;
 
-    private long size;
-    private long began;
-    private long touched;
+    long size;
+
+/** When its first row came, and its last. */
+long began;
+long touched;
 
     OpenGroup(ClosingRules rules) {
         this.rules = rules;
     }
 
     /** The result of a row that is {@linkplain LivePlan#standsAlone a group by itself}. */
-    static void passAlone(ClosingRules rules, Batch row, Consumer<FinishedGroup> finished) {
+    static void passAlone(ClosingRules rules, Batch row, BitSet lacking, Consumer<FinishedGroup> finished) {
         LiveOperator alone = rules.plan().newOperator();
-        emit(alone.add(row), 1, ClosedBy.RULE, finished);
+        emit(alone.add(row, lacking), 1, ClosedBy.RULE, finished);
         if (alone.isOpen()) {
             emit(alone.preview(), 1, ClosedBy.RULE, finished);
         }
     }
 
     /** Adds one prepared row. After a fault, the group is unusable. */
-    void add(Batch row, long now, Consumer<FinishedGroup> finished) {
+    void add(Batch row, BitSet lacking, long now, Consumer<FinishedGroup> finished) {
         if (rules.plan().passesFirstRow()) {
             if (size == 0) {
-                passAlone(rules, row, finished);
+                passAlone(rules, row, lacking, finished);
             }
-        } else if (!addToOperator(row, finished)) {
+        } else if (!addToOperator(row, lacking, finished)) {
             return;
         }
         began = size == 0 ? now : began;
@@ -54,9 +57,9 @@ public final class OpenGroup {
     }
 
     /** Whether the row is in a group that is still open. */
-    private boolean addToOperator(Batch row, Consumer<FinishedGroup> finished) {
+    private boolean addToOperator(Batch row, BitSet lacking, Consumer<FinishedGroup> finished) {
         LiveOperator open = operator == null ? rules.plan().newOperator() : operator;
-        LiveOperator.Closed closed = open.add(row);
+        LiveOperator.Closed closed = open.add(row, lacking);
         // A state that cannot be stored is refused while it has a sender. Large groups are looked at less often.
         if (rules.plan().hasFolds() && (size < ALWAYS_CHECKED_ROWS || Long.bitCount(size) == 1)) {
             Encoder state = new Encoder(new ArrayList<>());
@@ -99,63 +102,30 @@ public final class OpenGroup {
         return size > 0;
     }
 
-    public long size() {
-        return size;
-    }
-
-    /** When its first row came. */
-    public long began() {
-        return began;
-    }
-
-    /** When its last row came. */
-    public long touched() {
-        return touched;
-    }
+    
 
     /** When time alone closes it, or {@link ClosingRules#NEVER}. */
     long deadline() {
         return Math.min(ClosingRules.after(touched, rules.idle()), ClosingRules.after(began, rules.age()));
     }
 
-    public ClosedBy reasonAtDeadline() {
+    ClosedBy reasonAtDeadline() {
         return deadline() == ClosingRules.after(began, rules.age()) ? ClosedBy.AGE : ClosedBy.TIMEOUT;
     }
 
-    public void write(Encoder out) {
-        out.writeLong(size);
-        out.writeLong(began);
-        out.writeLong(touched);
-        out.writeBoolean(operator != null);
-        if (operator != null) {
-            operator.write(out);
-        }
-    }
-
-    public static OpenGroup read(ClosingRules rules, Decoder in) {
+    /** Reads a group as format 1 wrote it: its state, and perhaps rows after that. What those closed was passed on then. */
+    static OpenGroup readFormatOne(ClosingRules rules, Decoder in) {
         OpenGroup group = new OpenGroup(rules);
         group.size = in.readLong();
         group.began = in.readLong();
         group.touched = in.readLong();
         if (in.readBoolean()) {
             group.operator = rules.plan().newOperator();
-            group.operator.read(in);
+            group.operator.readFormatOne(in);
         }
-        return group;
-    }
-
-    /** Writes a row that came after the state that {@link #write} wrote. */
-    public static void writeRow(Batch row, long time, Encoder out) {
-        out.writeLong(time);
-        StoredBatches.write(row, out);
-    }
-
-    /** Reads a state and all the rows after it. What those rows closed was passed on when they first came. */
-    public static OpenGroup readWithRows(ClosingRules rules, Decoder in) {
-        OpenGroup group = read(rules, in);
         while (in.hasMore()) {
             long time = in.readLong();
-            group.add(StoredBatches.read(in, rules.plan().plan().projection().conventions()), time, passedOn -> {});
+            group.add(StoredBatches.read(in, rules.plan().plan().projection().conventions()), new BitSet(), time, passedOn -> {});
         }
         return group;
     }

@@ -3,7 +3,7 @@ package io.aggkit.internal.live;
 /** A clock's time that never goes back: when the clock is set back, it goes on from where it stood. */
 public final class SteadyTime {
     private long latest = Long.MIN_VALUE;
-    private long offset;
+    private volatile long offset;
 
     public long at(long clockMillis) {
         if (clockMillis + offset < latest) {
@@ -11,6 +11,11 @@ public final class SteadyTime {
         }
         latest = clockMillis + offset;
         return latest;
+    }
+
+    /** How far it is ahead of the clock. Any thread may ask. */
+    long offset() {
+        return offset;
     }
 
     /** Takes in a stored time. */

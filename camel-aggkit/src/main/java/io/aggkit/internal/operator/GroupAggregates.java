@@ -1,5 +1,8 @@
 package io.aggkit.internal.operator;
 
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.aggregate.Accumulator;
 import io.aggkit.internal.aggregate.Aggregate;
 import io.aggkit.internal.codec.Decoder;
@@ -20,6 +23,13 @@ public final class GroupAggregates {
     private final Accumulator[] accumulators;
     private int capacity;
 
+    /** By aggregate, the groups that have had a row without it. Null while there is none. */
+    private BitSet @Nullable [] gaps;
+
+    /** Null for states that follow each other plainly. Else each can be skipped, and this has their places, or -1. */
+    private int @Nullable [] storedPlaces;
+    private @Nullable BitSet lacking;
+
     /** An aggregate whose arguments are prepared from {@code firstSlot} on, followed by its filter if it has one. */
     public record Part(Aggregate aggregate, int firstSlot, boolean filtered) {}
 
@@ -39,6 +49,32 @@ public final class GroupAggregates {
         }
     }
 
+    /** Has states written so that other definitions can read them, and read as those of aggregates with these places. */
+    public void storeAs(int[] places) {
+        storedPlaces = places;
+    }
+
+    /** Says which aggregates the rows that are added from now on have no arguments for. */
+    public void lack(BitSet places) {
+        lacking = places;
+    }
+
+    public boolean hasGap(BitSet places) {
+        BitSet[] known = gaps;
+        return known != null && places.stream().anyMatch(place -> !known[place].isEmpty());
+    }
+
+    private void markGap(int place, int group) {
+        if (gaps == null) {
+            gaps = Stream.generate(BitSet::new).limit(accumulators.length).toArray(BitSet[]::new);
+        }
+        gaps[place].set(group);
+    }
+
+    private boolean isGap(int place, int group) {
+        return gaps != null && gaps[place].get(group);
+    }
+
     void reserve(int groups) {
         if (groups > capacity) {
             capacity = Math.max(groups, capacity + capacity / 2);
@@ -50,8 +86,13 @@ public final class GroupAggregates {
 
     void add(int[] groups, Batch prepared) {
         for (int place = 0; place < accumulators.length; place++) {
-            Part part = parts.get(place);
-            Column[] columns = new Column[part.aggregate.arguments().size()];
+            if (lacking != null && lacking.get(place)) {
+                for (int group : groups) {
+                    markGap(place, group);
+                }
+                continue;
+            }
+            Part part = parts.get(place); Column[] columns = new Column[part.aggregate.arguments().size()];
             for (int argument = 0; argument < columns.length; argument++) {
                 columns[argument] = prepared.column(part.firstSlot + argument);
             }
@@ -79,6 +120,12 @@ public final class GroupAggregates {
                         groups.length,
                         row -> accumulator.finish(new int[] {groups[row]}).get(0));
             }
+            if (gaps != null && !gaps[place].isEmpty()) {
+                BitSet own = (BitSet) gaps[place].clone();
+                Column values = columns[keys.size() + place];
+                columns[keys.size() + place] = new GappedColumn(
+                        values != null ? values : ObjectColumn.repeat(null, groups.length), row -> own.get(groups[row]));
+            }
         }
         return new Batch(groups.length, columns, Finished.ORIGIN, conventions, new BatchFindings(0));
     }
@@ -87,8 +134,8 @@ public final class GroupAggregates {
     List<@Nullable Object> contents(int group, Stream<@Nullable Object> keys) {
         List<@Nullable Object> contents = new ArrayList<>();
         keys.forEach(contents::add);
-        for (Accumulator accumulator : accumulators) {
-            contents.add(accumulator.finish(new int[] {group}).get(0));
+        for (int place = 0; place < accumulators.length; place++) {
+            contents.add(isGap(place, group) ? null : accumulators[place].finish(new int[] {group}).get(0));
         }
         return contents;
     }
@@ -97,22 +144,52 @@ public final class GroupAggregates {
         return Stream.of(accumulators).anyMatch(Accumulator::canRefuse);
     }
 
+    public boolean keepsEveryRow() {
+        return IntStream.range(0, accumulators.length).anyMatch(place -> !parts.get(place).filtered && accumulators[place].keepsEveryValue());
+    }
+
     void write(int group, Encoder out) {
-        for (Accumulator accumulator : accumulators) {
-            accumulator.write(group, out);
+        for (int place = 0; place < accumulators.length; place++) {
+            Accumulator accumulator = accumulators[place];
+            if (storedPlaces == null) {
+                accumulator.write(group, out);
+            } else if (isGap(place, group)) {
+                out.writeLong(0);
+            } else {
+                out.writeSkippable(() -> accumulator.write(group, out));
+            }
         }
     }
 
     void read(int group, Decoder in) {
         reserve(group + 1);
-        for (Accumulator accumulator : accumulators) {
-            accumulator.merge(group, in);
+        if (storedPlaces == null) {
+            for (Accumulator accumulator : accumulators) {
+                accumulator.merge(group, in);
+            }
+            return;
+        }
+        BitSet found = new BitSet(accumulators.length);
+        for (int place : storedPlaces) {
+            int length = in.readCount();
+            if (place < 0 || length == 0) {
+                in.skip(length);
+            } else {
+                accumulators[place].merge(group, in);
+                found.set(place);
+            }
+        }
+        for (int place = found.nextClearBit(0); place < accumulators.length; place = found.nextClearBit(place + 1)) {
+            markGap(place, group);
         }
     }
 
     void clear(int group) {
-        for (Accumulator accumulator : accumulators) {
-            accumulator.clear(group);
+        for (int place = 0; place < accumulators.length; place++) {
+            accumulators[place].clear(group);
+            if (gaps != null) {
+                gaps[place].clear(group);
+            }
         }
     }
 }

@@ -23,7 +23,15 @@ public final class GroupOperator extends GroupingOperator {
 
     @Override
     public void add(Batch prepared) {
-        int[] groups = rows.assign(prepared);
+        add(rows.assign(prepared), prepared);
+    }
+
+    @Override
+    public void extend(Batch prepared) {
+        add(rows instanceof RunGrouper runs ? runs.extend(prepared.size()) : rows.assign(prepared), prepared);
+    }
+
+    private void add(int[] groups, Batch prepared) {
         aggregates.reserve(rows.capacity());
         aggregates.add(groups, prepared);
     }

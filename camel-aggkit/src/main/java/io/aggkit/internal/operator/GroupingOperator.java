@@ -21,6 +21,18 @@ abstract class GroupingOperator implements Operator {
     abstract void clear(int group);
 
     @Override
+    public GroupAggregates aggregates() {
+        return aggregates;
+    }
+
+    @Override
+    public void reorderKeys(int[] places) {
+        if (rows instanceof SingleGrouper single) {
+            single.reorder(places);
+        }
+    }
+
+    @Override
     public void finishBy(OpeningRows opening) {
         conventions = conventions.with(opening);
     }

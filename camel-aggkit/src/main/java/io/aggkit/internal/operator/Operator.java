@@ -1,5 +1,6 @@
 package io.aggkit.internal.operator;
 
+import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -10,6 +11,18 @@ import java.util.List;
 /** The state of one operation: prepared rows go in, finished rows come out. */
 public interface Operator {
     void add(Batch prepared);
+
+    /** Adds rows that are known to be in the one open group, whatever the rule would say of them now. */
+    default void extend(Batch prepared) {
+        add(prepared);
+    }
+
+    default @Nullable GroupAggregates aggregates() {
+        return null;
+    }
+
+    /** For a live group that was read with its keys in another order: the stored place of each. */
+    default void reorderKeys(int[] places) {}
 
     /** Lets the rows of the one input settle how the texts that groups have kept are read. */
     default void finishBy(OpeningRows opening) {}

@@ -1,5 +1,6 @@
 package io.aggkit.internal.operator;
 
+import java.util.Arrays;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -124,11 +125,20 @@ public final class RunGrouper implements Grouper {
                     groups[++row] = open.group;
                 }
             }
-            if (++open.size == rule.size || (ends != null && !ends.isMissing(row))) {
+            if (++open.size >= rule.size || (ends != null && !ends.isMissing(row))) {
                 close(open);
             }
         }
         keyedInBatch.forEach(this::detachKey);
+        return groups;
+    }
+
+    /** Counts rows into the open run of the only partition. */
+    int[] extend(int rows) {
+        Open open = open(0);
+        open.size += rows;
+        int[] groups = new int[rows];
+        Arrays.fill(groups, open.group);
         return groups;
     }
 

@@ -1,5 +1,6 @@
 package io.aggkit.internal.operator;
 
+import java.util.stream.IntStream;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -28,6 +29,12 @@ public final class SingleGrouper implements Grouper {
             key = ((Keys) prepared.column(slot)).tuple(0);
         }
         return new int[prepared.size()];
+    }
+
+    void reorder(int[] places) {
+        List<@Nullable Object> stored = key;
+        key = new ArrayList<>();
+        IntStream.of(places).forEach(place -> key.add(stored.get(place)));
     }
 
     @Override

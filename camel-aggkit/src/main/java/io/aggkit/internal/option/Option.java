@@ -155,7 +155,7 @@ public enum Option {
     MAX_NESTING(Topic.LIMITS, atLeast(1), Limits.DEFAULT.maxNesting(), FREE),
     /** The most digits in one number. */
     MAX_DIGITS(Topic.LIMITS, atLeast(1), Limits.DEFAULT.maxDigits(), FREE),
-    /** The most groups that may be open at one time. Live, the default is 1000000. */
+    /** The most groups that may be open at one time. */
     MAX_GROUPS(Topic.LIMITS, atLeast(1), Limits.DEFAULT.maxGroups(), FREE);
 
     /** Each has its configuration class, and its label in the catalog. */

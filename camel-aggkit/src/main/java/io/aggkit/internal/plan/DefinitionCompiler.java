@@ -1,5 +1,6 @@
 package io.aggkit.internal.plan;
 
+import java.util.Collections;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
@@ -32,9 +33,15 @@ final class DefinitionCompiler {
     final ValuesRead valuesRead = new ValuesRead();
     private final RowScope rows;
     private final List<BiConsumer<Batch, Column[]>> preparers = new ArrayList<>();
-    private int preparedWidth;
+    
 
     private final boolean live;
+
+    /** For each prepared slot, the aggregate or the option that it is for; nothing for a key or a cell. */
+    final List<String> slotOwners = new ArrayList<>();
+
+    @Nullable
+    GroupScope aggregates;
     List<Integer> keySlots = List.of();
     List<Item> byItems = List.of();
     boolean computesResults;
@@ -151,7 +158,12 @@ final class DefinitionCompiler {
 
     /** The slot of a prepared column. */
     int prepare(Function<Batch, Column> column) {
-        int slot = preparedWidth++;
+        return prepare("", column);
+    }
+
+    private int prepare(String owner, Function<Batch, Column> column) {
+        int slot = slotOwners.size();
+        slotOwners.add(owner);
         preparers.add((batch, prepared) -> prepared[slot] = column.apply(batch));
         return slot;
     }
@@ -161,15 +173,13 @@ final class DefinitionCompiler {
     }
 
     /** The slot of a column that is missing where the condition does not hold. */
-    int prepareCondition(Expr condition) {
-        return prepareArguments(List.of(), condition);
+    int prepareCondition(Option option, Expr condition) { return prepareArguments(option.toString(), List.of(), condition);
     }
 
     /** The first slot of an aggregate's arguments; its filter follows them. Rows that it turns away are not read. */
-    int prepareArguments(List<Expr> arguments, @Nullable Expr filter) {
-        int first = preparedWidth;
+    int prepareArguments(String owner, List<Expr> arguments, @Nullable Expr filter) { int first = slotOwners.size();
         if (filter == null) {
-            arguments.forEach(argument -> prepare(argument::eval));
+            arguments.forEach(argument -> prepare(owner, argument::eval));
             return first;
         }
         preparers.add((batch, prepared) -> {
@@ -181,13 +191,13 @@ final class DefinitionCompiler {
             }
             prepared[slot] = new NumberColumn(rows.length).spread(rows, batch.size());
         });
-        preparedWidth += arguments.size() + 1;
+        slotOwners.addAll(Collections.nCopies(arguments.size() + 1, owner));
         return first;
     }
 
     /** Turns a batch of inputs into one of prepared columns. Call it once all is compiled. */
     Stage.Stateless preparation() {
-        int width = preparedWidth;
+        int width = slotOwners.size();
         return batch -> {
             Column[] columns = new Column[width];
             for (BiConsumer<Batch, Column[]> preparer : preparers) {

@@ -1,5 +1,10 @@
 package io.aggkit.internal.plan;
 
+import java.util.BitSet;
+import io.aggkit.internal.operator.GappedColumn;
+import java.util.LinkedHashMap;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.sql.Sql;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.aggregate.Aggregate;
 import io.aggkit.internal.aggregate.Aggregates;
@@ -24,12 +29,21 @@ final class GroupScope implements Scope {
     private final @Nullable String looseColumnAggregate;
     private final Map<String, Integer> places = new HashMap<>();
     private final List<GroupAggregates.Part> parts = new ArrayList<>();
+    private final List<BitSet> usedByItem = new ArrayList<>();
+    private BitSet used = new BitSet();
+
+    /** The canonical text of each aggregate. */
+    final List<String> names = new ArrayList<>();
+
+    /** By the name of a result column, the places of the aggregates that it is made of. */
+    final Map<String, BitSet> columns = new LinkedHashMap<>();
 
     /** @param looseColumnAggregate what gives a column outside any aggregate its value; null to refuse one */
     GroupScope(DefinitionCompiler compiler, List<Item> keys, @Nullable String looseColumnAggregate) {
         this.compiler = compiler;
         this.keys = keys;
         this.looseColumnAggregate = looseColumnAggregate;
+compiler.aggregates = this;
     }
 
     int keyCount() {
@@ -39,6 +53,35 @@ final class GroupScope implements Scope {
     /** Grows until the whole definition is compiled, since {@code having} and {@code orderBy} add to it. */
     List<GroupAggregates.Part> parts() {
         return parts;
+    }
+
+    /** Compiles the result's columns. Live, one is missing wherever one of its aggregates has a gap. */
+    List<Item> select(String text) {
+        takeUsed();
+        List<Item> items = new ArrayList<>(Sql.items(Option.SELECT.toString(), text, this, compiler.conventions().limits()));
+        for (int place = 0; place < items.size(); place++) {
+            Item item = items.get(place);
+            BitSet own = usedByItem.get(place);
+            columns.put(item.name(), own);
+            if (compiler.isLive() && !(item.expr() instanceof Expr.Slot)) {
+                BitSet slots = new BitSet();
+                own.stream().forEach(aggregate -> slots.set(keys.size() + aggregate));
+                items.set(place, new Item(item.name(), GappedColumn.masking(item.expr(), slots), item.canonical(), false));
+            }
+        }
+        return items;
+    }
+
+    @Override
+    public void endItem() {
+        usedByItem.add(takeUsed());
+    }
+
+    /** The places of the aggregates that were asked for since the last call. */
+    BitSet takeUsed() {
+        BitSet taken = used;
+        used = new BitSet();
+        return taken;
     }
 
     @Override
@@ -91,10 +134,12 @@ final class GroupScope implements Scope {
     Expr add(String canonical, Aggregate aggregate, @Nullable Expr filter) {
         int place = places.computeIfAbsent(canonical, text -> {
             parts.add(new GroupAggregates.Part(
-                    aggregate, compiler.prepareArguments(aggregate.arguments(), filter), filter != null));
+                    aggregate, compiler.prepareArguments(canonical, aggregate.arguments(), filter), filter != null));
+names.add(canonical);
             return parts.size() - 1;
         });
-        return Expr.slot(canonical, keys.size() + place);
+        used.set(place);
+return Expr.slot(canonical, keys.size() + place);
     }
 
     @Override

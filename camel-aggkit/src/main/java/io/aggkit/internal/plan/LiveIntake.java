@@ -1,5 +1,6 @@
 package io.aggkit.internal.plan;
 
+import java.util.function.IntFunction;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
@@ -18,7 +19,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the batches of one message after another into prepared rows. A message that fails leaves no trace. */
+/** Turns the batches of one message after another into prepared rows.  */
 public final class LiveIntake {
     private final Plan plan;
     private final Consumer<Batch> intake;
@@ -39,8 +40,12 @@ public final class LiveIntake {
         this.marks = run.check();
     }
 
-    public boolean keepsPositions() {
-        return !positions.isEmpty();
+    void keepPositionsIn(IntFunction<Positions.Store> stores) {
+        for (Positions state : positions) {
+            List<Positions.Call> calls = state.calls();
+            int step = ((Input.Computed) plan.projection.inputs().get(calls.get(0).slot())).step();
+            state.keepIn(stores.apply(step), StateLayout.spelled(calls.stream().map(call -> call.function().canonical()).toList()));
+        }
     }
 
     public void beginMessage() {
@@ -48,9 +53,7 @@ public final class LiveIntake {
         hasKey = keySlots.isEmpty();
         columnsSeen.clear();
         marks.forgetMarks();
-        for (Positions state : positions) {
-            state.beginChange();
-        }
+        
     }
 
     public Batch prepare(InputBatch ahead) {
@@ -74,10 +77,9 @@ public final class LiveIntake {
         return rows;
     }
 
-    /** Prepares a row as a message of its own, whose columns were checked where it was sent. */
-    public Batch prepareAlone(Batch row) {
-        beginMessage();
-        return prepare(row);
+    /** Prepares rows whose columns were checked where they were sent. */
+    public Batch prepareSent(Batch input) {
+        return prepare(input);
     }
 
     /** @throws AggkitException if the message so far has rows, but none with a column that {@code by} reads */
@@ -88,18 +90,7 @@ public final class LiveIntake {
         }
     }
 
-    public void undoMessage() {
-        positions.forEach(Positions::undoChange);
-    }
-
-    /** Writes the positions that the message changed. {@link #read} applies them. */
-    public void writeChange(Encoder out) {
-        positions.forEach(state -> state.writeChange(out));
-    }
-
-    public void write(Encoder out) {
-        positions.forEach(state -> state.write(out));
-    }
+    /** Takes in positions as format 1 wrote them. */
 
     public void read(Decoder in) {
         positions.forEach(state -> state.read(in));

@@ -1,5 +1,7 @@
 package io.aggkit.internal.plan;
 
+import java.util.BitSet;
+import java.util.Objects;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class LiveOperator {
     private final LivePlan live;
     private final Operator operator;
+private final @Nullable GroupAggregates aggregates;
 
     /**
      * A result row.
@@ -39,17 +42,32 @@ public final class LiveOperator {
     LiveOperator(LivePlan live) {
         this.live = live;
         this.operator = live.plan.operator.operators().get();
-    }
+this.aggregates = operator.aggregates();
+}
 
-    /** Adds a row, and gives what the operation's own rule then closes. After a fault, the state is unusable. */
-    public Closed add(Batch preparedRow) {
+    /**
+     * Adds a row, and gives what the operation's own rule then closes. After a fault, the state is unusable.
+     *
+     * @param lacking the aggregates that the row has no arguments for
+     */
+    public Closed add(Batch preparedRow, BitSet lacking) {
+        if (aggregates != null) {
+            aggregates.lack(lacking);
+        }
         operator.add(preparedRow);
-        Closed closed = operator.hasClosed() ? results(operator.takeClosed()) : Closed.NONE;
+        boolean undecided = isUndecided();
+Closed closed = operator.hasClosed() ? results(operator.takeClosed(), undecided) : Closed.NONE;
         if (live.checksResults && isOpen()) {
             // A row that would spoil the result fails now, while it has a sender.
-            passing(operator.peek(GroupAggregates.Effort.CHEAP_ONLY));
+            passing(operator.peek(GroupAggregates.Effort.CHEAP_ONLY), isUndecided());
         }
         return closed;
+    }
+
+    /** Adds a row that the open group has taken before. */
+    public void addAgain(Batch preparedRow, BitSet lacking) {
+        Objects.requireNonNull(aggregates).lack(lacking);
+        operator.extend(preparedRow);
     }
 
     public boolean isOpen() {
@@ -59,14 +77,13 @@ public final class LiveOperator {
     /** Whether {@code completionPredicate} holds for the open group. */
     public boolean isComplete() {
         Expr predicate = live.plan.completionPredicate;
-        return predicate != null
-                && predicate.rowsWhere(view(operator.peek(GroupAggregates.Effort.ON_DEMAND))).length > 0;
+        return predicate != null && !(aggregates != null && aggregates.hasGap(live.plan.usedByPredicate)) && predicate.rowsWhere(view(operator.peek(GroupAggregates.Effort.ON_DEMAND))).length > 0;
     }
 
     /** The rows that closing would give now. */
     public Closed preview() {
         try {
-            return results(operator.peek(GroupAggregates.Effort.ALL));
+            return results(operator.peek(GroupAggregates.Effort.ALL), isUndecided());
         } catch (AggkitException e) {
             return new Closed(1, List.of(new Result(0, List.of(), operator.contents(), e.getMessage())));
         }
@@ -76,14 +93,19 @@ public final class LiveOperator {
         return live.plan.finish.view(finished, OpeningRows.NONE);
     }
 
-    private int[] passing(Batch finished) {
-        Expr having = live.plan.finish.having();
-        return having == null ? RowSets.all(finished.size()) : having.rowsWhere(view(finished));
+    /** Whether {@code having} lacks an aggregate. It then drops nothing, since it might drop a group that passes. */
+    private boolean isUndecided() {
+        return aggregates != null && aggregates.hasGap(live.plan.usedByHaving);
     }
 
-    private Closed results(Batch finished) {
+    private int[] passing(Batch finished, boolean undecided) {
+        Expr having = live.plan.finish.having();
+        return having == null || undecided ? RowSets.all(finished.size()) : having.rowsWhere(view(finished));
+    }
+
+    private Closed results(Batch finished, boolean undecided) {
         List<Result> results = new ArrayList<>(1);
-        for (int row : passing(finished)) {
+        for (int row : passing(finished, undecided)) {
             List<@Nullable Object> key = new ArrayList<>();
             for (int part = 0; part < live.plan.operator.resultKeys(); part++) {
                 key.add(finished.column(part).get(row));
@@ -94,10 +116,28 @@ public final class LiveOperator {
     }
 
     public void write(Encoder out) {
+        if (aggregates != null) {
+            aggregates.storeAs(live.unchanged.aggregatePlaces);
+        }
         operator.write(out);
     }
 
+    /** Reads what this plan wrote. */
     public void read(Decoder in) {
+        read(in, live.unchanged);
+    }
+
+    public void read(Decoder in, LayoutChange from) {
+        if (aggregates != null) {
+            aggregates.storeAs(from.aggregatePlaces);
+        }
+        operator.read(in);
+        if (from.keyPlaces != null) {
+            operator.reorderKeys(from.keyPlaces);
+        }
+    }
+
+    public void readFormatOne(Decoder in) {
         operator.read(in);
     }
 }

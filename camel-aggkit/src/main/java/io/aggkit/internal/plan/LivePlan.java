@@ -1,5 +1,9 @@
 package io.aggkit.internal.plan;
 
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.operator.GroupAggregates;
+import java.util.function.IntFunction;
+import io.aggkit.internal.stage.Positions;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.column.Batch;
@@ -20,13 +24,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan for rows that come over time, where the group of each key has state of its own and closes by itself. */
 public final class LivePlan {
-    private static final int USUAL_MAX_GROUPS = 1_000_000;
+    /** Java code stands in the text of a definition as a column with this in its name. */
+    public static final String CODE_MARK = " (Java";
+
 
     final Plan plan;
     final boolean checksResults;
     private final OperatorPlan.KeyColumns keys;
     private final boolean passesFirstRow;
     private final boolean canRefuse;
+    private final boolean keepsEveryRow;
+    private final long rowsAddedUnseen;
+    private final List<Expr> messageFunctions;
+    private final StateLayout layout;
+    final LayoutChange unchanged;
 
     private LivePlan(Plan plan) {
         this.plan = plan;
@@ -44,6 +55,13 @@ public final class LivePlan {
                 || plan.completionPredicate != null
                 || definition.has(Option.ON)
                 || plan.operator.operators().get().canRefuse();
+        GroupAggregates aggregates = plan.operator.operators().get().aggregates();
+        keepsEveryRow = aggregates != null && aggregates.keepsEveryRow();
+        boolean isRuns = definition.operation() == Operation.RUNS;
+        rowsAddedUnseen = canRefuse || isRuns ? 0 : definition.number(Option.SIZE, Integer.MAX_VALUE) - 1;
+        messageFunctions = plan.compiled.rows().messageFunctions(plan.projection.inputs());
+        layout = StateLayout.of(plan, passesFirstRow, !acrossKeys && !isRuns && definition.operation() != Operation.UNPIVOT);
+        unchanged = new LayoutChange(layout, layout);
     }
 
     /** @throws AggkitException if the definition is wrong, needs the whole input, or could leave a group open for ever */
@@ -85,7 +103,37 @@ public final class LivePlan {
     }
 
     public int maxGroups() {
-        return (int) plan.definition.number(Option.MAX_GROUPS, USUAL_MAX_GROUPS);
+        return plan.definition.number(Option.MAX_GROUPS);
+    }
+
+    public StateLayout layout() {
+        return layout;
+    }
+
+    /** The plan of a stored definition, with this one's Java code. */
+    public LivePlan ofStored(String text) {
+        Definition stored = Definition.parse(text);
+        return ofStored(new Definition(stored.operation(), stored.options(), plan.definition.functions(), plan.definition.folds()));
+    }
+
+    /** The stored rows have passed the limits of their time, and no time closes their groups. */
+    public static LivePlan ofStored(Definition stored) {
+        String most = String.valueOf(Integer.MAX_VALUE);
+        return of(stored.with(Option.COMPLETION_MANUAL, "true")
+                .with(Option.ID_RETENTION, "36500d")
+                .with(Option.MAX_PIVOT_COLUMNS, most)
+                .with(Option.MAX_NESTING, "1000")
+                .with(Option.MAX_GROUPS, most));
+    }
+
+    /** Whether a group's state is about as large as its rows, so that a copy of it would save no room. */
+    public boolean keepsEveryRow() {
+        return keepsEveryRow;
+    }
+
+    /** Up to this size, a group takes a row without a look at its state: the row can neither fail nor close it. */
+    public long rowsAddedUnseen() {
+        return rowsAddedUnseen;
     }
 
     /** True for plain {@code distinct}: a key's first row is its result, and the open group only remembers the key. */
@@ -98,16 +146,14 @@ public final class LivePlan {
         return canRefuse;
     }
 
-    /** The key of the open group that a prepared row goes to. */
-    public StoredKey keyOf(Batch prepared, int row) {
-        return keys.width() == 0 ? StoredKey.EMPTY : StoredKey.of((Keys) prepared.column(keys.slot()), row);
-    }
-
-    /** The key that format 1 gave the row. */
-    public StoredKey formatOneKeyOf(Batch prepared, int row) {
-        return keys.width() == 0
-                ? StoredKey.EMPTY
-                : StoredKey.of(((Keys) prepared.column(keys.slot())).asSpelled(), row);
+    /**
+     * The keys of the open groups that prepared rows go to, or null if all go to one.
+     *
+     * @param order the place of each key in the order that stored keys have; null if that is this plan's
+     */
+    public @Nullable Keys keysOf(Batch prepared, int @Nullable [] order) {
+        Keys own = keys.width() == 0 ? null : (Keys) prepared.column(keys.slot());
+        return own == null || order == null ? own : own.reordered(order);
     }
 
     /** True for a row of {@code distinct} that has none of its {@code by} values, and so is a group by itself. */
@@ -168,9 +214,6 @@ public final class LivePlan {
         } else if (keepsPositions() && !canonical(plan.partitionBy).equals(canonical(keys.items()))) {
             reason =
                     "row_number and lag need the rows of a group in one partition. Give partitionBy and by the same keys";
-        } else if (keepsPositions() && definition.functions().values().stream().anyMatch(JavaFunction::needsEnvelope)) {
-            reason =
-                    "with row_number or lag, expressions run where the Camel message is not. Use header('name') or a lambda";
         }
         if (reason != null) {
             throw new AggkitException("This cannot run with engine=kafka, which keeps order per key alone: " + reason);
@@ -189,11 +232,19 @@ public final class LivePlan {
     /** An input batch that can be stored. */
     public Batch withoutMessages(Batch input) {
         int slot = plan.projection.inputs().indexOf(Input.Whole.ENVELOPE);
-        return slot < 0 ? input : input.withColumn(slot, ObjectColumn.repeat(null, input.size()));
+        return slot < 0 ? input : input.withColumn(slot, messageFunctions.isEmpty() ? ObjectColumn.repeat(null, input.size()) : EarlyResults.of(messageFunctions, input));
     }
 
+    /** Its positions begin anew, and are on the heap. */
     public LiveIntake newIntake() {
         return new LiveIntake(plan);
+    }
+
+    /** @param stores by step, before the filter and after it, where its positions are kept */
+    public LiveIntake newIntake(IntFunction<Positions.Store> stores) {
+        LiveIntake intake = new LiveIntake(plan);
+        intake.keepPositionsIn(stores);
+        return intake;
     }
 
     public LiveOperator newOperator() {

@@ -106,11 +106,7 @@ final class OperatorPlanner {
     }
 
     private List<Item> select(GroupScope scope, String otherwise) {
-        List<Item> items = Sql.items(
-                Option.SELECT.toString(),
-                Objects.requireNonNullElse(definition.get(Option.SELECT), otherwise),
-                scope,
-                conventions.limits());
+        List<Item> items = scope.select(Objects.requireNonNullElse(definition.get(Option.SELECT), otherwise));
         if (!items.stream().allMatch(item -> item.expr() instanceof Expr.Slot)) {
             compiler.noteComputedResult();
         }
@@ -165,7 +161,7 @@ final class OperatorPlanner {
 
     private int condition(Option option) {
         Expr condition = compiler.condition(option, compiler.rows());
-        return condition == null ? RunGrouper.UNUSED : compiler.prepareCondition(condition);
+        return condition == null ? RunGrouper.UNUSED : compiler.prepareCondition(option, condition);
     }
 
     private OperatorPlan distinct() {
@@ -177,7 +173,7 @@ final class OperatorPlanner {
                 : KeyColumns.of(List.of(new Item("the row", row, "the row", false)), compiler);
         GroupScope scope = new GroupScope(compiler, by.items(), (last ? "last" : "first") + (fill ? "_not_null" : ""));
         Expr kept = scope.add("the kept row", Aggregate.keptRow(row, last, fill, conventions), null);
-        List<Item> select = compiler.items(Option.SELECT, scope);
+        List<Item> select = definition.has(Option.SELECT) ? scope.select(definition.text(Option.SELECT)) : List.of();
         compiler.noteAddedColumns(select);
         Function<Batch, Column> layout = Layouts.keptRow(kept, select);
         if (definition.has(Option.SELECT)) {

@@ -1,5 +1,6 @@
 package io.aggkit.internal.plan;
 
+import java.util.BitSet;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.column.Batch;
@@ -45,6 +46,11 @@ public final class Plan {
     final FinishStage finish;
     final @Nullable Expr completionPredicate;
     final @Nullable Expr messageId;
+
+    /** The places of the aggregates on which {@code having} depends, and {@code completionPredicate}. */
+    final BitSet usedByHaving;
+
+    final BitSet usedByPredicate;
     final boolean keepsPositions;
     final boolean holdsInput;
 
@@ -72,8 +78,10 @@ public final class Plan {
         Slots<Input> resultInputs = new Slots<>();
         ResultScope results = new ResultScope(definition, resultInputs, operator);
         Expr having = compiled.condition(Option.HAVING, results);
+usedByHaving = results.takeAggregatesUsed(compiled.aggregates);
         List<Item> orderBy = compiled.order(Option.ORDER_BY, results);
         completionPredicate = compiled.condition(Option.COMPLETION_PREDICATE, results);
+usedByPredicate = results.takeAggregatesUsed(compiled.aggregates);
         messageId = compiled.messageId();
         if (live && definition.flag(Option.BATCH)) {
             compiled.readEnvelopes();

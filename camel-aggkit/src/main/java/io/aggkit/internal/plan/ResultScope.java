@@ -1,5 +1,9 @@
 package io.aggkit.internal.plan;
 
+import java.util.BitSet;
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.expr.Expr;
@@ -16,6 +20,7 @@ import java.util.Optional;
 final class ResultScope extends RowScope {
     private final OperatorPlan operation;
     private final Slots<Input> inputs;
+private final Set<String> columnsUsed = new HashSet<>();
     private final Map<Integer, Expr> ofGroups = new HashMap<>();
 
     ResultScope(Definition definition, Slots<Input> inputs, OperatorPlan operation) {
@@ -27,6 +32,23 @@ final class ResultScope extends RowScope {
     /** By slot: what has to be evaluated on the groups behind the result rows. */
     Map<Integer, Expr> ofGroups() {
         return Map.copyOf(ofGroups);
+    }
+
+    /** The places of the aggregates that were used since the last call, by themselves or through a column. */
+    BitSet takeAggregatesUsed(@Nullable GroupScope groups) {
+        BitSet used = groups == null ? new BitSet() : groups.takeUsed();
+        Map<String, BitSet> columns = groups == null ? Map.of() : groups.columns;
+for (String name : columnsUsed) {
+            // The names of a pivot's cells depend on its rows.
+            boolean isCell = operation.groups() == null && Names.indexOf(name, operation.keys().names()) < 0;
+            columns.forEach((column, aggregates) -> {
+                if (isCell || Names.loose(column).equals(Names.loose(name))) {
+                    used.or(aggregates);
+                }
+            });
+        }
+        columnsUsed.clear();
+        return used;
     }
 
     private Expr ofGroups(Expr expr) {
@@ -47,6 +69,7 @@ final class ResultScope extends RowScope {
     @Override
     public Expr column(List<String> path) {
         Expr column = super.column(path);
+columnsUsed.addAll(List.of(path.get(0), String.join(".", path)));
         Schema schema = operation.schema();
         if (schema != null
                 && inputs.toList().contains(Input.Field.of(path))

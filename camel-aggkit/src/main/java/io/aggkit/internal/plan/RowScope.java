@@ -1,5 +1,8 @@
 package io.aggkit.internal.plan;
 
+import java.util.Map;
+import io.aggkit.internal.option.Option;
+import java.util.function.ToIntFunction;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.aggregate.Aggregates;
 import io.aggkit.internal.column.Column;
@@ -58,16 +61,27 @@ class RowScope implements Scope {
     public Expr column(List<String> path) {
         Input.Field field = Input.Field.of(path);
         JavaFunction function = definition.functions().get(field.name());
-        return function == null ? input(field.name(), field) : noted(field.name(), call(field.name(), function));
+        return function == null ? input(field.name(), field) : noted(field.name(), call(field.name(), function, inputs::of));
     }
 
-    private Expr call(String name, JavaFunction function) {
-        Expr row = Expr.slot("row", inputs.of(Input.Whole.ROW));
-        Expr envelope = function.needsEnvelope() ? Expr.slot(name, inputs.of(Input.Whole.ENVELOPE)) : null;
+    /** The functions that read the message, over a batch of these inputs. */
+    final List<Expr> messageFunctions(List<Input> all) {
+        return definition.functions().entrySet().stream()
+                .filter(function -> function.getValue().needsEnvelope() && !function.getKey().startsWith(Option.MESSAGE_ID + " "))
+                .map(function -> call(function.getKey(), function.getValue(), all::indexOf))
+                .toList();
+    }
+
+    private static Expr call(String name, JavaFunction function, ToIntFunction<Input> slots) {
+        Expr row = Expr.slot("row", slots.applyAsInt(Input.Whole.ROW));
+        Expr envelope = function.needsEnvelope() ? Expr.slot(name, slots.applyAsInt(Input.Whole.ENVELOPE)) : null;
         return Expr.of(name, batch -> {
             Column rows = row.eval(batch);
             Column envelopes = envelope == null ? null : envelope.eval(batch);
             return ObjectColumn.of(batch.size(), at -> {
+                if (envelopes != null && envelopes.get(at) instanceof Map<?, ?> results) {
+                    return EarlyResults.of(name, results);
+                }
                 Envelope message = envelopes != null && envelopes.get(at) instanceof Envelope own ? own : Envelope.NONE;
                 try {
                     return batch.conventions().clean(function.code().apply(rows.get(at), message));

@@ -49,11 +49,9 @@ final class ExprCompiler {
         String written = node.form() instanceof Node.Field field
                 ? String.join(".", field.path())
                 : source.text().substring(node.start(), node.end());
-        return new Item(
-                Objects.requireNonNullElse(entry.alias(), written),
-                compile(node),
-                node.canonical(),
-                entry.descending());
+        Expr expr = compile(node);
+        scope.endItem();
+        return new Item(Objects.requireNonNullElse(entry.alias(), written), expr, node.canonical(), entry.descending());
     }
 
     Item sort(Node.Entry entry) {

@@ -27,6 +27,9 @@ public interface Scope {
     /** The scope of an aggregate's arguments and filter. */
     Scope insideAggregate();
 
+    /** Follows the expression of each item of a list. */
+    default void endItem() {}
+
     /** Asked first for each part of an expression, by its {@link Item#canonical} text: a key gives its column. */
     default Optional<Expr> known(String canonical) {
         return Optional.empty();

@@ -38,6 +38,15 @@ public final class Sql {
                         parser.Order().stream().map(compiler::sort).toList());
     }
 
+    /** The {@linkplain Item#canonical canonical} text of each expression of a list that compiles. */
+    public static List<String> canonical(String text, Limits limits) {
+        try {
+            return ParserActions.of(new OptionText("", text, limits)).Items().stream().map(entry -> entry.node().canonical()).toList();
+        } catch (ParseException e) {
+            throw new IllegalArgumentException(text, e);
+        }
+    }
+
     private static <T> T read(OptionText source, Scope scope, Rule<T> rule) {
         SqlParser parser = ParserActions.of(source);
         try {

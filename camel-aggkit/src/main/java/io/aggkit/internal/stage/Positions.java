@@ -1,5 +1,7 @@
 package io.aggkit.internal.stage;
 
+import io.aggkit.internal.codec.StoredKey;
+import java.util.function.Supplier;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -33,7 +35,7 @@ public final class Positions implements Stage.State {
     private final List<Call> calls;
     private final List<Item> partitionBy;
     private final Conventions conventions;
-    private final KeyTable table;
+    private KeyTable table;
     private final Consumer<Batch> next;
 
     /** With {@code ntile}, the batches that wait until the size of each partition is known. */
@@ -41,23 +43,28 @@ public final class Positions implements Stage.State {
 
     private final List<Partition> partitions = new ArrayList<>();
 
-    /** While a change can be undone: the partitions that it touched, as they were before. */
-    private @Nullable Map<Integer, Partition> before;
+    private @Nullable Store store;
+    private List<String> callNames = List.of();
+
+    /** Keeps partitions between batches, in place of the heap. */
+    public interface Store {
+        void fetch(Supplier<List<StoredKey>> partitions);
+
+        @Nullable
+        Decoder get(StoredKey partition);
+
+        void put(StoredKey partition, Consumer<Encoder> content);
+    }
 
     public record Call(Scope.PositionCall function, int slot) {}
 
     private static final class Partition {
-        long rowsSeen;
-        long rowsInAll;
+        StoredKey key = StoredKey.EMPTY;
+long rowsSeen; long rowsInAll;
         /** By call: the last values that a {@code lag} may still need. */
         final List<List<@Nullable Object>> recent = new ArrayList<>();
 
-        Partition copy() {
-            Partition copy = new Partition();
-            copy.rowsSeen = rowsSeen;
-            recent.forEach(values -> copy.recent.add(new ArrayList<>(values)));
-            return copy;
-        }
+        
     }
 
     Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Consumer<Batch> next) {
@@ -71,6 +78,16 @@ public final class Positions implements Stage.State {
 
     public static boolean needWholeInput(List<Call> calls) {
         return calls.stream().anyMatch(call -> call.function.kind() == Scope.PositionCall.Kind.NTILE);
+    }
+
+    public List<Call> calls() {
+        return calls;
+    }
+
+    /** @param names by which the calls know their stored values, whatever other calls there are */
+    public void keepIn(Store kept, List<String> names) {
+        store = kept;
+        callNames = names;
     }
 
     public boolean hasSeenRows() {
@@ -95,12 +112,10 @@ public final class Positions implements Stage.State {
     }
 
     private Batch fill(Batch input) {
+        forgetStored();
         Int2ObjectMap<IntArrayList> members = rowsByPartition(input);
-        Map<Integer, Partition> undo = before;
-        if (undo != null) {
-            members.keySet()
-                    .forEach((int number) -> undo.computeIfAbsent(
-                            number, same -> partitions.get(same).copy()));
+        if (store != null) {
+            load(store);
         }
         Batch batch = input;
         for (int place = 0; place < calls.size(); place++) {
@@ -113,7 +128,46 @@ public final class Positions implements Stage.State {
                             : lagged(place, argument.eval(batch), members));
         }
         members.forEach((partition, rows) -> partitions.get(partition).rowsSeen += rows.size());
+        save();
         return batch;
+    }
+
+    private void forgetStored() {
+        if (store != null && !partitions.isEmpty()) {
+            table = new KeyTable(partitionBy.size(), conventions);
+            partitions.clear();
+        }
+    }
+
+    private void load(Store kept) {
+        kept.fetch(() -> partitions.stream().map(partition -> partition.key).toList());
+        for (Partition partition : partitions) {
+            Decoder in = kept.get(partition.key);
+            if (in != null) {
+                partition.rowsSeen = in.readLong();
+                in.repeat(() -> {
+                    int place = callNames.indexOf(in.readText());
+                    List<@Nullable Object> recent = in.readValues();
+                    if (place >= 0) {
+                        partition.recent.set(place, recent);
+                    }
+                });
+            }
+        }
+    }
+
+    private void save() {
+        for (int number = 0; store != null && number < partitions.size(); number++) {
+            Partition partition = partitions.get(number);
+            store.put(partition.key, out -> {
+                out.writeLong(partition.rowsSeen);
+                out.writeLong(calls.size());
+                for (int place = 0; place < calls.size(); place++) {
+                    out.writeText(callNames.get(place));
+                    out.writeValues(partition.recent.get(place));
+                }
+            });
+        }
     }
 
     private Int2ObjectMap<IntArrayList> rowsByPartition(Batch batch) {
@@ -135,6 +189,7 @@ public final class Positions implements Stage.State {
         int number = table.add(keys, row);
         if (number == partitions.size()) {
             Partition partition = new Partition();
+partition.key = store == null ? partition.key : StoredKey.of(keys, row);
             calls.forEach(call -> partition.recent.add(new ArrayList<>()));
             partitions.add(partition);
         }
@@ -182,26 +237,12 @@ public final class Positions implements Stage.State {
         return new ShiftedColumn(values, sourceRows, ObjectColumn.of(earlier));
     }
 
-    public void beginChange() {
-        before = new LinkedHashMap<>();
-    }
-
-    public void undoChange() {
-        Objects.requireNonNull(before).forEach(partitions::set);
-    }
-
-    public void writeChange(Encoder out) {
-        write(Objects.requireNonNull(before).keySet(), out);
-    }
+    
 
     @Override
     public void write(Encoder out) {
-        write(IntArrayList.wrap(RowSets.all(partitions.size())), out);
-    }
-
-    private void write(Collection<Integer> numbers, Encoder out) {
-        out.writeLong(numbers.size());
-        for (int number : numbers) {
+        out.writeLong(partitions.size());
+for (int number = 0; number < partitions.size(); number++) {
             out.writeValues(table.tuple(number));
             out.writeLong(partitions.get(number).rowsSeen);
             partitions.get(number).recent.forEach(recent -> out.writeValues(recent));
@@ -210,11 +251,12 @@ public final class Positions implements Stage.State {
 
     @Override
     public void read(Decoder in) {
-        in.repeat(() -> {
+forgetStored();
+in.repeat(() -> {
             Partition partition =
                     partitions.get(partition(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 0));
             partition.rowsSeen = in.readLong();
-            partition.recent.replaceAll(earlier -> in.readValues());
-        });
+            partition.recent.replaceAll(earlier -> in.readValues()); });
+save();
     }
 }

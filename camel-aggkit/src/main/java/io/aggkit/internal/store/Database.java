@@ -23,15 +23,19 @@ import org.jspecify.annotations.Nullable;
 public final class Database implements AutoCloseable {
     private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     private static final int SECONDS_TO_ANSWER = 10;
-    private static final int LOCK_ATTEMPTS = 20;
-    private static final int MILLIS_BETWEEN_ATTEMPTS = 100;
+    private static final long NANOS_TO_LOCK = TimeUnit.SECONDS.toNanos(2);
+    private static final long NANOS_FOR_OLD_SESSION = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final int MILLIS_BETWEEN_ATTEMPTS = 50;
 
     private final Dialect dialect;
     private final ReentrantLock turn = new ReentrantLock(true);
-    private final Set<String> locked = new HashSet<>();
+    private final Set<String> locked = ConcurrentHashMap.newKeySet();
     private final Set<String> inUse = ConcurrentHashMap.newKeySet();
     private @Nullable Connection connection;
     private long lastUsed;
+    private long connectedAt;
+    private volatile long session;
+    private @Nullable Heartbeat heartbeat;
 
     public interface Work<T> {
         T run(Connection connection) throws SQLException;
@@ -68,13 +72,28 @@ public final class Database implements AutoCloseable {
             }
             if (connection == null) {
                 connection = dialect.connect();
-            }
+connectedAt = System.nanoTime();
+session++;
+}
             return work.run(connection);
         } catch (SQLException e) {
             disconnect(e);
             throw new StoreException("Cannot use " + this + ": " + e.getMessage(), e);
         } finally {
             lastUsed = System.nanoTime();
+            turn.unlock();
+        }
+    }
+
+    /** Runs the work unless the connection is gone, and then does not make one. */
+    void whileConnected(Work<?> work) {
+        turn.lock();
+        try {
+            if (connection != null) {
+                lastUsed = System.nanoTime();
+                run(work);
+            }
+        } finally {
             turn.unlock();
         }
     }
@@ -87,7 +106,25 @@ public final class Database implements AutoCloseable {
         return dialect.isServer() && turn.getHoldCount() == 1 && System.nanoTime() - lastUsed > IDLE_NANOS;
     }
 
-    boolean isServer() {
+    /** Counts the connections. Between two, another process may have had our names, and the last writes may be lost. */
+    public long session() {
+        return session;
+    }
+
+    /** A transaction that need not be safe before a later one is. */
+    public <T> T withoutSync(Work<T> work) {
+        return run(open -> dialect.withoutSync(open, work));
+    }
+
+    /** Keeps this session's locks, on a server, from being taken for those of a paused process. */
+    public synchronized Heartbeat heartbeat() {
+        if (heartbeat == null) {
+            heartbeat = new Heartbeat(this, () -> !locked.isEmpty());
+        }
+        return heartbeat;
+    }
+
+    public boolean isServer() {
         return dialect.isServer();
     }
 
@@ -151,35 +188,51 @@ public final class Database implements AutoCloseable {
     }
 
     /** Reserves a name among the users of this object, who share its locks. */
-    void reserve(String name) {
+    public void reserve(String name) {
         if (!inUse.add(name)) {
             throw new StoreException(Values.quote(name) + " is in use twice in " + this, null);
         }
     }
 
+    /** Whether this process has the name, as far as it knows. */
+    public boolean holds(String name) {
+        return locked.contains(name);
+    }
+
     /**
-     * Whether the lock had to be taken anew, so that another process may have had it since. Call it inside work.
+     * Takes a name unless another process has it.
      *
      * @param patient whether to wait a moment for it, which holds up every other user of this connection
      */
-    boolean lock(Connection open, String name, boolean patient) throws SQLException {
-        if (locked.contains(name)) {
-            return false;
-        }
-        // A process that was just killed may hold its lock a moment longer.
-        for (int attempt = 1; !dialect.tryLock(open, name); attempt++) {
-            if (!patient || attempt == LOCK_ATTEMPTS) {
-                throw new StoreException(
-                        "Another process is using " + Values.quote(name) + " in " + this
-                                + ". Stop it, or use another name or store",
-                        null);
+    public boolean tryLock(String name, boolean patient) {
+        return run(open -> {
+            // A process that was just killed may hold its lock a moment longer, and so may our own last session.
+            long deadline = patient ? System.nanoTime() + NANOS_TO_LOCK : connectedAt + (isServer() ? NANOS_FOR_OLD_SESSION : 0);
+            while (!holds(name)) {
+                if (dialect.tryLock(open, name)) {
+                    locked.add(name);
+                    if (isServer()) {
+                        heartbeat();
+                    }
+                } else if (System.nanoTime() - deadline >= 0) {
+                    return false;
+                } else {
+                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_ATTEMPTS));
+                }
             }
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_ATTEMPTS));
-        }
-        return locked.add(name);
+            return true;
+        });
     }
 
-    void unlock(String name) {
+    /** @throws NameTaken unless {@link #tryLock} succeeds */
+    public void lock(String name, boolean patient) {
+        if (!tryLock(name, patient)) {
+            throw new NameTaken(
+                    "Another process is using " + Values.quote(name) + " in " + this + ". Stop it, or use another name or store");
+        }
+    }
+
+    public void unlock(String name) {
         turn.lock();
         try {
             if (locked.remove(name) && connection != null) {
@@ -192,7 +245,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    void release(String name) {
+    public void release(String name) {
         unlock(name);
         inUse.remove(name);
     }
@@ -215,6 +268,12 @@ public final class Database implements AutoCloseable {
     public void close() {
         turn.lock();
         try {
+            synchronized (this) {
+                if (heartbeat != null) {
+                    heartbeat.stop();
+                }
+                heartbeat = null;
+            }
             disconnect(new SQLException("closed"));
         } finally {
             turn.unlock();

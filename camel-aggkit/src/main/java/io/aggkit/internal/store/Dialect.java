@@ -11,6 +11,9 @@ interface Dialect {
 
     String bytesType();
 
+    /** Runs a transaction whose commit does not wait for the disk. */
+    <T> T withoutSync(Connection connection, Database.Work<T> work) throws SQLException;
+
     /** Keeps other processes that ask for this name waiting until this transaction ends. */
     void lockForTransaction(Connection connection, String name) throws SQLException;
 

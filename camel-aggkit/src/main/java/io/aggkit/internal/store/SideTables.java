@@ -12,7 +12,11 @@ public enum SideTables {
     IDENTITIES(
             "aggkit_identities",
             "name text not null, high bigint not null, low bigint not null, words BYTES not null,"
-                    + " primary key (name, high, low)");
+                    + " primary key (name, high, low)"),
+    KEYS(
+            "aggkit_keys",
+            "name text not null, high bigint not null, low bigint not null, stored_at bigint not null, claimant bigint not null,"
+                    + " primary key (name, high, low), unique (name, stored_at, high, low)");
 
     private final String table;
     private final String columns;

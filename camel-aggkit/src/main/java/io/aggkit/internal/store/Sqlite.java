@@ -73,6 +73,16 @@ final class Sqlite implements Dialect {
     }
 
     @Override
+    public <T> T withoutSync(Connection connection, Database.Work<T> work) throws SQLException {
+        Statements.update(connection, "pragma synchronous = normal");
+        try {
+            return Database.inTransaction(connection, work);
+        } finally {
+            Statements.update(connection, "pragma synchronous = full");
+        }
+    }
+
+    @Override
     public boolean isServer() {
         return false;
     }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.live;
 
+import io.aggkit.internal.state.StateCache;
 import static org.awaitility.Awaitility.await;
 
 import io.aggkit.internal.body.Pipeline;
@@ -9,7 +10,6 @@ import io.aggkit.internal.live.local.LocalEngine;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.store.Database;
-import io.aggkit.internal.store.JournaledState;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,11 +19,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 final class LocalRig implements LiveRig {
-    final MovableClock clock = new MovableClock();
+    /** Room for one group as an object, and for a few changes. */
+private static final int SMALL_CACHE = 8 << 10;
+
+final MovableClock clock = new MovableClock();
     final List<String> ids = new CopyOnWriteArrayList<>();
     LocalEngine engine;
 
-    private final LivePlan plan;
+    private LivePlan plan;
     private final @Nullable Database database;
     private final Queue<FinishedGroup> received = new ConcurrentLinkedQueue<>();
 
@@ -37,7 +40,7 @@ final class LocalRig implements LiveRig {
     private LocalEngine start() {
         Pipeline pipeline = new Pipeline(plan.plan(), null, Parallelism.of(1));
         LocalEngine started =
-                new LocalEngine("test", plan, pipeline, database, clock, new JournaledState.SnapshotRule(7, 1 << 20));
+                new LocalEngine("test", plan, pipeline, database, clock, new StateCache(SMALL_CACHE)).start();
         started.attach((id, group) -> {
             ids.add(id);
             received.add(group);
@@ -45,7 +48,12 @@ final class LocalRig implements LiveRig {
         return started;
     }
 
-    void restart() {
+    void restart(Definition definition) {
+plan = LivePlan.of(definition);
+restart();
+}
+
+void restart() {
         engine.close();
         engine = start();
     }

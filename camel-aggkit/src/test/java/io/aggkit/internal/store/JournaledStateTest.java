@@ -21,7 +21,7 @@ final class JournaledStateTest {
         TestStore store = kind.create(folder);
         try (Database database = store.connect();
                 Words words = new Words(database, "w")) {
-            JournaledState<Words.State>.Commit first = words.add("a");
+            GroupCommits.Commit first = words.add("a");
             assertThat(words.add("b")).isSameAs(first);
             assertThat(store.blocks()).isEmpty();
             first.await();
@@ -44,14 +44,14 @@ final class JournaledStateTest {
     }
 
     @OnBothDatabases
-    void aSnapshotThatFailsLeavesTheJournal(Kind kind) {
+    void aCheckpointThatFailsLeavesTheJournal(Kind kind) {
         TestStore store = kind.create(folder);
         try (Database database = store.connect();
                 Words words = new Words(database, "w")) {
             words.add("a").await();
             store.refuseWrites();
-            JournaledState<Words.State>.Commit lost = words.add("b");
-            assertThatThrownBy(words::snapshot).hasMessageContaining("disk full");
+            GroupCommits.Commit lost = words.add("b");
+            assertThatThrownBy(words::checkpoint).hasMessageContaining("disk full");
             assertThatThrownBy(lost::await).hasMessageContaining("send it again");
             store.allowWrites();
             assertThat(words.list()).containsExactly("a");
@@ -69,7 +69,7 @@ final class JournaledStateTest {
                     words.add(name).await();
                 }
             }
-            assertThat(Journal.names(database)).containsExactlyInAnyOrderElementsOf(names);
+            assertThat(StoredName.all(database)).containsExactlyInAnyOrderElementsOf(names);
         }
         names.forEach(name -> assertThat(Words.storedIn(store, name)).containsExactly(name));
         try (Stream<Path> files = Files.walk(folder)) {

@@ -50,16 +50,19 @@ final class PostgresTest {
     @Test
     void aCommitWhoseAnswerIsLostIsNotRepeated() {
         AtomicBoolean losesAnswer = new AtomicBoolean();
+String large = "x".repeat(1 << 20);
         try (Database database = Database.postgres(losingAnswers(losesAnswer));
                 Words words = new Words(database, "w")) {
             words.add("a").await();
             losesAnswer.set(true);
-            words.snapshot();
+            // Two blocks, so that they take a transaction.
+            words.add(large);
+            words.add(large).await();
             assertThat(losesAnswer).isFalse();
             words.add("b").await();
-            assertThat(store.number("select max(block) from aggkit_blocks")).isEqualTo(2);
+            assertThat(store.number("select max(block) from aggkit_blocks")).isEqualTo(3);
         }
-        assertThat(Words.storedIn(store, "w")).containsExactly("a", "b");
+        assertThat(Words.storedIn(store, "w").equals(List.of("a", large, large, "b"))).isTrue();
     }
 
     /** The real database, whose connection breaks just after the next transaction has committed. */
@@ -92,7 +95,7 @@ final class PostgresTest {
                     Words second = new Words(other, "w")) {
                 second.add("b").await();
             }
-            assertThatThrownBy(first::snapshot).hasMessageContaining("Another process used");
+            assertThatThrownBy(first::checkpoint).hasMessageContaining("Another process used");
             first.add("c").await();
         }
         assertThat(Words.storedIn(store, "w")).containsExactly("a", "b", "c");
@@ -170,7 +173,7 @@ final class PostgresTest {
             words.add("a").await();
             String replica = store.dump();
             words.add("b").await();
-            words.snapshot();
+            words.checkpoint();
             words.add("c").await();
             if (failsMeanwhile) {
                 store.refuseWrites();

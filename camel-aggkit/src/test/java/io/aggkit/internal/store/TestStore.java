@@ -108,18 +108,27 @@ public record TestStore(String location) {
         }
     }
 
-    /** Makes every insert of a block fail, as on a full disk. */
+    /** Makes every insert of a block or a stored key fail, as on a full disk. */
     public void refuseWrites() {
-        execute(
-                isPostgres()
-                        ? """
-                        create or replace function refuse() returns trigger language plpgsql as 'begin raise ''disk full''; end'
-                        create trigger refuse before insert on aggkit_blocks for each row execute function refuse()
-                        """
-                        : "create trigger refuse before insert on aggkit_blocks begin select raise(abort, 'disk full'); end");
+        for (String table : tablesOfState()) {
+            execute((isPostgres()
+                            ? """
+                            create or replace function refuse() returns trigger language plpgsql as 'begin raise ''disk full''; end'
+                            create trigger refuse_TABLE before insert on TABLE for each row WHEN execute function refuse()
+                            """
+                            : "create trigger refuse_TABLE before insert on TABLE begin select raise(abort, 'disk full'); end")
+                    .replace("TABLE", table)
+                    .replace("WHEN", table.equals("aggkit_keys") ? "when (new.claimant = 0)" : ""));
+        }
     }
 
     public void allowWrites() {
-        execute("drop trigger refuse" + (isPostgres() ? " on aggkit_blocks" : ""));
+        tablesOfState().forEach(table -> execute("drop trigger refuse_" + table + (isPostgres() ? " on " + table : "")));
+    }
+
+    private List<String> tablesOfState() {
+        try (Database database = connect()) {
+            return SideTables.KEYS.isIn(database) ? List.of("aggkit_blocks", "aggkit_keys") : List.of("aggkit_blocks");
+        }
     }
 }

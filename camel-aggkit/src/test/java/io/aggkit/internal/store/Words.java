@@ -1,58 +1,49 @@
 package io.aggkit.internal.store;
 
-import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.codec.Encoder;
-import java.util.ArrayList;
+import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.store.pages.JournaledState;
 import java.util.List;
-import java.util.function.Consumer;
-
-/** The smallest use of a journaled: a list of words, in which a word that is added twice shows twice. */
+import java.util.stream.LongStream;
+import java.util.Objects;
+import io.aggkit.internal.state.Space;
+import io.aggkit.internal.state.StateCache;
+/** The smallest use of a journal: a list of words, in which a word that is added twice shows twice. */
 final class Words implements AutoCloseable {
-    final JournaledState<State> journaled;
+    private final JournaledState<State> journaled;
 
-    static final class State implements JournaledState.State {
-        private final List<String> words = new ArrayList<>();
-
-        @Override
-        public void apply(Decoder record) {
-            words.add(record.readText());
-        }
-
-        @Override
-        public void snapshot(Consumer<byte[]> records) {
-            words.forEach(word -> records.accept(encode(word)));
+    private record State(Entries entries) implements JournaledState.State {
+        List<String> words() {
+            return LongStream.iterate(0, place -> place + 1)
+                    .mapToObj(place -> entries.get(Space.GROUP.key(place)))
+                    .takeWhile(Objects::nonNull)
+                    .map(value -> value.decoder().readText())
+                    .toList();
         }
     }
 
     Words(Database database, String name) {
-        journaled = new JournaledState<>(new Journal(database, name), State::new, JournaledState.SnapshotRule.USUAL);
+        journaled = new JournaledState<>(new StoredName(database, name), new StateCache(0), (store, formatOne) -> new State(new Entries(store)));
     }
 
-    private static byte[] encode(String word) {
-        Encoder out = new Encoder();
-        out.writeText(word);
-        return out.toBytes();
-    }
-
-    JournaledState<State>.Commit add(String word) {
+    GroupCommits.Commit add(String word) {
         return journaled.change(state -> {
-            state.words.add(word);
-            journaled.record(encode(word));
+            state.entries.put(Space.GROUP.key(state.words().size()), out -> out.writeText(word));
+            state.entries.commit();
             return journaled.latest();
         });
     }
 
-    void snapshot() {
+    void checkpoint() {
         journaled
                 .change(state -> {
-                    journaled.requestSnapshot();
+                    journaled.requestCheckpoint();
                     return journaled.latest();
                 })
                 .await();
     }
 
     List<String> list() {
-        return journaled.change(state -> List.copyOf(state.words));
+        return journaled.change(State::words);
     }
 
     static List<String> storedIn(TestStore store, String name) {

@@ -1,5 +1,7 @@
 package io.aggkit.runner;
 
+import io.aggkit.internal.live.local.LiveState;
+import io.aggkit.internal.store.StoredName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.aggkit.internal.body.Pipeline;
@@ -13,7 +15,6 @@ import io.aggkit.internal.live.local.StoredGroups;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.store.Database;
-import io.aggkit.internal.store.Journal;
 import io.aggkit.internal.value.Values;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -44,7 +45,8 @@ import picocli.CommandLine.Parameters;
         })
 final class StateCommand implements Callable<Integer> {
     private static final String REJECTED = "rejected:";
-    private static final int MOST_REJECTED_SHOWN = 1000;
+    private static final int MOST_GROUPS_SHOWN = 10_000;
+private static final int MOST_REJECTED_SHOWN = 1000;
 
     @Parameters(index = "0", paramLabel = "STORE", description = "A data directory, or a jdbc:postgresql: URL.")
     String store = "";
@@ -80,7 +82,7 @@ final class StateCommand implements Callable<Integer> {
             return ExitCode.USAGE;
         }
         try (Database database = Stores.existing(store)) {
-            List<String> names = new ArrayList<>(Journal.names(database));
+            List<String> names = new ArrayList<>(StoredName.all(database));
             Map<String, Long> rejected = StoredRejectedRows.counts(database);
             rejected.keySet().forEach(owner -> names.add(REJECTED + owner));
             if (name.isEmpty()) {
@@ -105,7 +107,7 @@ final class StateCommand implements Callable<Integer> {
     }
 
     private String storedName(List<String> names) {
-        String stored = name.contains(":") ? name : StoredGroups.JOURNAL_PREFIX + name;
+        String stored = name.contains(":") ? name : LiveState.PREFIX + name;
         if (!names.contains(stored)) {
             throw new UsageException("the store has no name " + Values.quote(stored) + ". It holds " + names);
         }
@@ -118,21 +120,19 @@ final class StateCommand implements Callable<Integer> {
             return;
         }
         if (discard) {
-            try (var journal = new Journal(database, stored)) {
-                journal.discard();
-            }
+            new StoredName(database, stored).discard();
             console.note("discarded " + stored);
             return;
         }
-        if (!stored.startsWith(StoredGroups.JOURNAL_PREFIX)) {
+        if (!stored.startsWith(LiveState.PREFIX)) {
             throw new UsageException(stored + " holds keys, not groups");
         }
-        String live = stored.substring(StoredGroups.JOURNAL_PREFIX.length());
+        String live = stored.substring(LiveState.PREFIX.length());
         if (drain) {
-            StoredGroups.drain(database, live, Clock.systemUTC(), this::writeGroups);
+            new StoredGroups(database, live).drain(this::writeGroups);
         } else {
             show(
-                    StoredGroups.peek(database, live, Clock.systemUTC()),
+                    new StoredGroups(database, live).peek(MOST_GROUPS_SHOWN),
                     rejectedOf(database, live).first(MOST_REJECTED_SHOWN));
         }
         if (rejected.containsKey(live)) {
@@ -177,11 +177,11 @@ final class StateCommand implements Callable<Integer> {
                 : row.content().body();
     }
 
-    private void show(StoredGroups groups, List<RejectedRow> rejected) throws IOException {
+    private void show(StoredGroups.View groups, List<RejectedRow> rejected) throws IOException {
         console.note("the stored definition is " + groups.definition());
         var table = new Table();
-        groups.waiting().forEach(group -> table.add(fields("state", "waiting", group.group())));
-        groups.open().forEach(group -> table.add(fields("state", "open", group.group())));
+        groups.waiting().forEach(group -> table.add(fields("state", "waiting", group)));
+        groups.open().forEach(group -> table.add(fields("state", "open", group)));
         for (RejectedRow row : rejected) {
             table.add(fields(
                     "state",
@@ -194,10 +194,16 @@ final class StateCommand implements Callable<Integer> {
                             row.reason().toString())));
         }
         print(table, "no groups");
+        if (groups.more() > 0) {
+            console.note("there are " + groups.more() + " more groups. --drain gives all");
+        }
+        if (groups.hasInbox()) {
+            console.note("replicas have taken rows that are in no group yet. --drain adds them");
+        }
     }
 
-    private void writeGroups(StoredGroups groups) {
-        writeLines(Stream.concat(groups.waiting().stream(), groups.open().stream())
+    private void writeGroups(List<StoredGroups.Numbered> groups) {
+writeLines(groups.stream()
                 .map(group -> fields("messageId", group.messageId(), group.group()))
                 .toList());
     }

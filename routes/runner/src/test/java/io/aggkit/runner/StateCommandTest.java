@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class StateCommandTest {
     private static final String COMMON = "aggkit:group:totals?by=k&messageId=id&maxAge=1h&completionSize=2&select=";
     private static final String SUM = COMMON + "sum(id) as total";
-    private static final String COUNT = COMMON + "count(*) as n";
+    private static final String COUNT = COMMON + "count(*) as n&where=id > 0";
 
     @TempDir
     Path folder;

@@ -1,5 +1,6 @@
 package io.aggkit.internal.camel.component;
 
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.lineage.LineageTracker;
 import io.aggkit.internal.exec.Parallelism;
@@ -52,6 +53,10 @@ public final class ComponentServices {
 
     public Parallelism parallelism() {
         return settings.getScanThreads() == 0 ? Parallelism.allCores() : Parallelism.of(settings.getScanThreads());
+    }
+
+    public StateCache cache() {
+        return part(StateCache.class, own -> new StateCache((long) settings.getCacheSize() << 20));
     }
 
     /** Has the routes followed from the first call on. */

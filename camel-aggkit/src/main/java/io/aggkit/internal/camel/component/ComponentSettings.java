@@ -14,7 +14,9 @@ public abstract class ComponentSettings extends DefaultComponent {
 
     public abstract @Nullable DataSource getDataSource();
 
-    public abstract Clock getClock();
+    public abstract int getCacheSize();
+
+public abstract Clock getClock();
 
     public abstract int getScanThreads();
 

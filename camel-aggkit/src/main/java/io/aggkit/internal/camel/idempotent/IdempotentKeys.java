@@ -1,10 +1,15 @@
 package io.aggkit.internal.camel.idempotent;
 
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.IdempotentTable;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+import io.aggkit.internal.store.SharedWrites;
+import io.aggkit.internal.store.SideTables;
+import io.aggkit.internal.store.StoredName;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.store.Database;
-import io.aggkit.internal.store.Journal;
-import io.aggkit.internal.store.JournaledState;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.Values;
 import java.time.Clock;
@@ -14,18 +19,25 @@ import java.util.function.Function;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 
-/** The keys of one repository name: stored when their work is done, and only claimed, in memory, until then. */
+/** The keys of one repository name: stored when their work is done, and only claimed, for as long as this process lives, until then. */
 public final class IdempotentKeys implements AutoCloseable {
     /** No live aggregation has a colon in its name. */
-    private static final String JOURNAL_PREFIX = "idempotent:";
+    private static final String PREFIX =  "idempotent:";
 
     private static final int LONGEST_NAME = 100;
+private static final long MILLIS_BETWEEN_EXPIRIES = 1000;
 
     private final Settings settings;
-    private final JournaledState<KeySet> journaled;
+    private final StoredName stored;
+    private final IdempotentTable table;
+    private final Clock clock;
+    private final SharedWrites<IdempotentTable.Hash> writes = new SharedWrites<>(this::write);
+    private volatile boolean isLoaded;
+    private volatile boolean isClosed;
+    private long expiresAt = Long.MIN_VALUE;
     private final Map<String, String> claimants = new ConcurrentHashMap<>();
 
-    public record Settings(String name, int snapshotInterval, long retentionMillis) {}
+    public record Settings(String name, long retentionMillis) {}
 
     private record ByName(Map<String, IdempotentKeys> keys) {
         static Map<String, IdempotentKeys> of(ComponentServices services) {
@@ -45,7 +57,7 @@ public final class IdempotentKeys implements AutoCloseable {
                                 settings, store, services.settings().getClock()));
         if (!keys.settings.equals(settings)) {
             throw new AggkitException("Two idempotent repositories named " + Values.quote(settings.name)
-                    + " differ in snapshotInterval or retention");
+                    + " differ in retention");
         }
         return keys;
     }
@@ -60,24 +72,69 @@ public final class IdempotentKeys implements AutoCloseable {
 
     private IdempotentKeys(Settings settings, Database database, Clock clock) {
         this.settings = settings;
-        this.journaled = new JournaledState<>(
-                new Journal(database, JOURNAL_PREFIX + settings.name()),
-                () -> new KeySet(clock, settings.retentionMillis()),
-                new JournaledState.SnapshotRule(
-                        settings.snapshotInterval(), JournaledState.SnapshotRule.USUAL.bytes()));
+        this.clock = clock;
+        this.stored = new StoredName(database, PREFIX + settings.name());
+        this.table = new IdempotentTable(database, stored.name());
     }
 
+    /** @throws NameTaken if the store is SQLite, and another process has the name */
     public void load() {
-        journaled.change(stored -> stored);
+        table();
+    }
+
+    private IdempotentTable table() {
+        if (isClosed) {
+            throw new StoreException("The store is stopped", null);
+        }
+        Database database = stored.database();
+        if (!isLoaded || !(database.isServer() || database.holds(stored.name()))) {
+            open(database);
+        }
+        return table;
+    }
+
+    private synchronized void open(Database database) {
+        StoredName.createTables(database);
+        if (!database.isServer()) {
+            database.lock(stored.name(), !isLoaded);
+        }
+        // A later format is refused before anything is written.
+        stored.head();
+        SideTables.KEYS.create(database);
+        try {
+            FormatOneKeys.migrate(stored, table);
+        } finally {
+            if (database.isServer()) {
+                database.unlock(stored.name());
+            }
+        }
+        table.deleteDeadClaims();
+        isLoaded = true;
+    }
+
+    /** A key that was stored up to this time has expired. */
+    private long expiredUpTo() {
+        return settings.retentionMillis == Long.MAX_VALUE ? Long.MIN_VALUE : clock.millis() - settings.retentionMillis;
+    }
+
+    public boolean isEmpty() {
+        return table().isEmpty();
     }
 
     public boolean contains(String key) {
-        return journaled.change(stored -> claimants.containsKey(key) || stored.contains(key));
+        return claimants.containsKey(key) || table().contains(IdempotentTable.Hash.of(key), expiredUpTo());
     }
 
     /** False if the key is stored or claimed. */
     public boolean claim(String key, String claimant) {
-        return journaled.change(stored -> !stored.contains(key) && claimants.putIfAbsent(key, claimant) == null);
+        // Another thread here must not take a claim that is yet to be granted for one that holds.
+        synchronized (claimants) {
+            if (claimants.containsKey(key) || !table().claim(IdempotentTable.Hash.of(key), expiredUpTo())) {
+                return false;
+            }
+            claimants.put(key, claimant);
+            return true;
+        }
     }
 
     public boolean isClaimedBy(String key, String claimant) {
@@ -85,44 +142,48 @@ public final class IdempotentKeys implements AutoCloseable {
     }
 
     public boolean release(String key) {
+        try {
+            if (claimants.containsKey(key)) {
+                table.release(IdempotentTable.Hash.of(key));
+            }
+        } catch (StoreException e) {
+            LoggerFactory.getLogger(IdempotentKeys.class).warn("Other replicas may take a key of {} for claimed while this one runs: {}", stored, e.getMessage());
+        }
         return claimants.remove(key) != null;
     }
 
     /** Stores a key and ends its claim. If storing fails, the key is free again. */
     public void store(String key) {
         try {
-            commit(stored -> stored.contains(key) ? null : stored.add(key));
+            writes.add(IdempotentTable.Hash.of(key)).await();
+            claimants.remove(key);
         } finally {
             release(key);
         }
     }
 
+    private void write(List<IdempotentTable.Hash> keys) {
+        long now = clock.millis();
+        if (settings.retentionMillis < Long.MAX_VALUE && now >= expiresAt) {
+            expiresAt = table().expire(expiredUpTo()) ? now : now + MILLIS_BETWEEN_EXPIRIES;
+        }
+        table().store(keys, now, expiredUpTo());
+    }
+
     public boolean remove(String key) {
-        boolean wasClaimed = release(key);
-        return commit(stored -> stored.contains(key) ? stored.remove(key) : null) || wasClaimed;
+        boolean wasStored = table().remove(IdempotentTable.Hash.of(key), expiredUpTo());
+        return claimants.remove(key) != null || wasStored;
     }
 
     public void clear() {
         claimants.clear();
-        commit(KeySet::clear);
-    }
-
-    /** @param change gives its record, or null if there was nothing to change */
-    private boolean commit(Function<KeySet, byte @Nullable []> change) {
-        record Outcome(boolean changed, JournaledState<KeySet>.Commit commit) {}
-        Outcome outcome = journaled.change(stored -> {
-            byte[] record = change.apply(stored);
-            if (record != null) {
-                journaled.record(record);
-            }
-            return new Outcome(record != null, journaled.latest());
-        });
-        outcome.commit().await();
-        return outcome.changed();
+        table().clear();
     }
 
     @Override
     public void close() {
-        journaled.close();
+        isClosed = true;
+        table.close();
+        stored.database().unlock(stored.name());
     }
 }

@@ -20,6 +20,9 @@ final class KafkaEngines {
             throw new AggkitException(
                     "engine=kafka needs org.apache.kafka:kafka-streams on the classpath. Add that dependency");
         }
+        if (KafkaEngines.class.getResource("/org/rocksdb/RocksDB.class") == null) {
+            throw new AggkitException("engine=kafka keeps its state in RocksDB. Do not exclude org.rocksdb:rocksdbjni from kafka-streams");
+        }
         String brokers = services.settings().getBrokers();
         if (brokers == null || brokers.isBlank()) {
             throw new AggkitException(
@@ -30,6 +33,6 @@ final class KafkaEngines {
                 services.settings().getPartitions(),
                 services.settings().getReplicationFactor(),
                 KafkaSecrets.unwrapped(services.settings().getKafkaProperties()));
-        return new KafkaEngine(name, plan, pipeline, settings);
+        return new KafkaEngine(name, plan, pipeline, settings, services.cache());
     }
 }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.camel.live;
 
+import java.util.function.BooleanSupplier;
 import io.aggkit.internal.live.LiveStatus;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -13,9 +14,16 @@ public final class LiveFigures {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final StatusProbe probe;
+private final BooleanSupplier isOwner;
 
-    LiveFigures(Supplier<LiveStatus> engine) {
+    LiveFigures(Supplier<LiveStatus> engine, BooleanSupplier isOwner) {
+this.isOwner = isOwner;
         this.probe = new StatusProbe(engine, PATIENCE);
+    }
+
+    @ManagedAttribute(description = "False while another replica has the groups, and the figures")
+    public boolean isOwner() {
+        return isOwner.getAsBoolean();
     }
 
     @ManagedAttribute(description = "Rows since the start")

@@ -1,5 +1,7 @@
 package io.aggkit.internal.camel.live;
 
+import java.time.Clock;
+import io.aggkit.internal.live.replica.ReplicaEngine;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.component.ComponentServices;
@@ -132,7 +134,7 @@ final class LiveName {
             open = new RunningAggregation(name, known.plan, known.pipeline, engine);
             running = open;
             services.lineage().failedFiles().resume(engine);
-            monitor = Monitor.open(services.context(), "live", name, new LiveFigures(engine::status));
+            monitor = Monitor.open(services.context(), "live", name, new LiveFigures(engine::status, engine::isOwner));
             LiveConsumer waiting = consumer;
             if (waiting != null) {
                 open.attach(waiting);
@@ -149,8 +151,10 @@ final class LiveName {
             return KafkaEngines.start(name, plan, pipeline, services);
         }
         Database store = definition.is(Option.STORE, "memory") ? null : services.database();
-        LiveEngine engine =
-                new LocalEngine(name, plan, pipeline, store, services.settings().getClock());
+        Clock clock = services.settings().getClock();
+        LiveEngine engine = store != null && store.isServer()
+                ? new ReplicaEngine(name, plan, pipeline, store, clock, services.cache())
+                : new LocalEngine(name, plan, pipeline, store, clock, services.cache()).start();
         services.fileReceivers().add(engine);
         return engine;
     }

@@ -64,8 +64,10 @@ final class MergeCopier extends ServiceSupport {
     private final List<RowExpression> expressions;
     private final UnseenColumns unseen;
     private final @Nullable Processor transform;
-    /** The ids that format 1 kept. Holding it also keeps a second process from delivering the same messages. */
+    /** The ids that format 1 kept. On SQLite, holding it also keeps a second process from delivering the same messages. */
     private final @Nullable IdempotentKeys deliveredInFormatOne;
+
+private volatile boolean hasFormatOneIds;
 
     /** What the messages of one source have in common. */
     record From(CopyIds ids, @Nullable RowExpression messageId, TargetRecords records) {}
@@ -110,7 +112,7 @@ final class MergeCopier extends ServiceSupport {
                 : IdempotentKeys.open(
                         context,
                         new IdempotentKeys.Settings(
-                                "merge." + endpoint.name(), merge.snapshotInterval(), Long.MAX_VALUE));
+                                "merge." + endpoint.name(),  Long.MAX_VALUE));
     }
 
     @Nullable
@@ -186,8 +188,7 @@ final class MergeCopier extends ServiceSupport {
         UUID old = identity.formatOneId();
         Verdict verdict = Verdict.NEW;
         if (!original.marked
-                && old != null
-                && Objects.requireNonNull(deliveredInFormatOne).contains(old.toString())) {
+                && old != null && hasFormatOneIds && Objects.requireNonNull(deliveredInFormatOne).contains(old.toString())) {
             verdict = Verdict.DUPLICATE;
         } else if (row != null) {
             verdict = original.from.records.seen.use(seen -> {
@@ -279,7 +280,7 @@ final class MergeCopier extends ServiceSupport {
     protected void doStart() {
         ServiceHelper.startService(transform);
         if (deliveredInFormatOne != null) {
-            deliveredInFormatOne.load();
+            hasFormatOneIds = !deliveredInFormatOne.isEmpty();
         }
     }
 

@@ -51,7 +51,8 @@ final class MergeMessageSource implements Processor {
     private final MergeEndpoint endpoint;
     private final SourceConsumers consumer;
     private final MergeCopier copier;
-    private final CopyIds ids;
+    private final Endpoint source;
+private final CopyIds ids;
     private final MergeCopier.From from;
     private final @Nullable String format;
     private final @Nullable Pipeline rows;
@@ -65,6 +66,7 @@ final class MergeMessageSource implements Processor {
         this.endpoint = endpoint;
         this.consumer = consumer;
         this.copier = copier;
+this.source = source;
         this.ids = new CopyIds(endpoint.name(), StreamEndpoint.nameOf(source));
         this.offsets =
                 new MergeOffsets(ids, () -> EventStores.of(endpoint.services()).get(null));
@@ -111,7 +113,7 @@ final class MergeMessageSource implements Processor {
             }
             copier.heldUp.add(ids.source());
             LOG.warn("The merge {} tries a message from {} again: {}", ids.merge(), ids.source(), failure.toString());
-            if (!consumer.awaitRetry() || isChangedFile(input.getMessage())) {
+            if (!consumer.awaitRetry() || !consumer.runs(source) || isChangedFile(input.getMessage())) {
                 throw failure;
             }
         }

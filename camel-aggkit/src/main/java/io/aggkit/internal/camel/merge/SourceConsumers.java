@@ -1,5 +1,13 @@
 package io.aggkit.internal.camel.merge;
 
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.exec.Background;
+import io.aggkit.internal.event.EventStore;
+import java.util.concurrent.Future;
+import io.aggkit.internal.store.Lead;
+import io.aggkit.internal.event.MessageDbEvents;
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import io.aggkit.camel.MergeConsumer;
 import io.aggkit.camel.MergeStatus;
 import io.aggkit.internal.camel.component.Monitor;
@@ -32,10 +40,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a consumer for each source of a merge. Each starts by itself, so one that is down holds up no other. */
+/**
+ * Runs a consumer for each source of a merge. Each starts by itself, so one that is down holds up no other. Of several
+ * replicas, one at a time reads the sources that they share.
+ */
 final class SourceConsumers extends MergeConsumer implements ShutdownAware {
     private static final Logger LOG = LoggerFactory.getLogger(SourceConsumers.class);
     private static final int SECONDS_FOR_FIRST_START = 2;
+
+    private static final long MILLIS_BETWEEN_LOOKS = 200;
+
+    /** Sources that are sent to, in this process or at its port. A live aggregation has an owner of its own. */
+    private static final Pattern OF_THIS_PROCESS =
+            Pattern.compile("(?:direct|seda|disruptor|stub|rest|servlet|jetty|undertow|netty|mina|grpc|cxf\\w*|webhook|[\\w-]*(?:http|websocket)|aggkit(?!:/*(?:stream|rejected):)):.*");
 
     private final MergeEndpoint endpoint;
     private final Endpoint target;
@@ -44,6 +61,10 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
     private volatile CountDownLatch stopped = new CountDownLatch(0);
     private @Nullable ExecutorService starters;
     private @Nullable Monitor monitor;
+    private @Nullable Lead lead;
+    private @Nullable Future<?> looks;
+    private volatile long term = -1;
+private volatile boolean leadFault;
 
     SourceConsumers(MergeEndpoint endpoint, Processor processor, Endpoint target) {
         super(endpoint, processor);
@@ -73,8 +94,10 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
                 lag = own.compareTo(lag) > 0 ? own : lag;
             }
         }
-        List<TargetRecords> records =
-                endpoint.sources().stream().map(endpoint::recordsOf).toList();
+        if (leadFault) {
+            endpoint.sources().stream().filter(SourceConsumers::isShared).map(StreamEndpoint::nameOf).forEach(down::add);
+        }
+        List<TargetRecords> records = endpoint.sources().stream().map(endpoint::recordsOf).toList();
         return new MergeStatus(
                 endpoint.name(),
                 current.copied.sum(),
@@ -104,22 +127,86 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
         MergeCopier started = new MergeCopier(endpoint, this, target);
         copier = started;
         started.start();
-        Map<String, Consumer> made = new LinkedHashMap<>();
-        for (Endpoint source : endpoint.sources()) {
-            made.put(StreamEndpoint.nameOf(source), consumerOf(source, started));
-        }
-        sources = made;
+        sources = Map.of();
         monitor = Monitor.open(endpoint.getCamelContext(), "merge", endpoint.name(), new MergeFigures(this::status));
         starters = endpoint.getCamelContext()
                 .getExecutorServiceManager()
                 .newCachedThreadPool(this, "aggkit-merge-" + endpoint.name());
-        CountDownLatch tried = new CountDownLatch(made.size());
-        for (var source : made.entrySet()) {
-            starters.execute(() -> keepStarting(source.getKey(), source.getValue(), tried));
-        }
-        if (!tried.await(SECONDS_FOR_FIRST_START, TimeUnit.SECONDS)) {
+        Lead own = leadOf();
+        lead = own;
+        term = own != null && isOurs(own) ? own.term() : -1;
+        if (!start(source -> own == null || term >= 0 || !isShared(source)).await(SECONDS_FOR_FIRST_START, TimeUnit.SECONDS)) {
             LOG.info("The merge {} goes on while {} start", endpoint.name(), status().sourcesDown());
         }
+        if (own != null) {
+            looks = Background.whenever(MILLIS_BETWEEN_LOOKS, () -> true, () -> followLead(own));
+        }
+    }
+
+    /** In the database that holds the merge's positions. Null where that has one process anyway. */
+    private @Nullable Lead leadOf() {
+        EventStore store = endpoint.services().settings().getDataSource() != null
+                ? EventStores.of(endpoint.services()).get(null)
+                : target instanceof StreamEndpoint stream && stream.store() instanceof MessageDbEvents messageDb ? messageDb : null;
+        return store == null || endpoint.sources().stream().noneMatch(SourceConsumers::isShared) ? null : store.lead(endpoint.targetName());
+    }
+
+    private static boolean isShared(Endpoint source) {
+        return !OF_THIS_PROCESS.matcher(source.getEndpointBaseUri()).matches();
+    }
+
+    private boolean isOurs(Lead own) {
+        try {
+            leadFault = false;
+            return own.isOurs();
+        } catch (StoreException e) {
+            leadFault = true;
+            LOG.debug("The merge {} cannot tell which replica is to run it", endpoint.name(), e);
+            return false;
+        }
+    }
+
+    private synchronized void followLead(Lead own) {
+        if (stopped.getCount() == 0 || own.isStillOurs(term)) {
+            return;
+        }
+        if (term >= 0) {
+            term = -1;
+            Map<String, Consumer> all = sources;
+            sources = withoutShared(all);
+            ServiceHelper.stopAndShutdownServices(all.values().stream().filter(source -> isShared(source.getEndpoint())).toList());
+        }
+        try {
+            if (isOurs(own)) {
+                LOG.info("This replica runs the merge {}", endpoint.name());
+                endpoint.sources().forEach(source -> endpoint.recordsOf(source).seen.forgetCopies());
+                start(SourceConsumers::isShared);
+                term = own.term();
+            }
+        } catch (Exception e) {
+            own.close();
+            LOG.warn("The merge {} cannot take its sources over, and tries again: {}", endpoint.name(), e.toString());
+        }
+    }
+
+    private static Map<String, Consumer> withoutShared(Map<String, Consumer> all) {
+        Map<String, Consumer> own = new LinkedHashMap<>(all);
+        own.values().removeIf(source -> isShared(source.getEndpoint()));
+        return own;
+    }
+
+    /** Gives what counts down as each of these sources has had its first try. */
+    private CountDownLatch start(Predicate<Endpoint> wanted) throws Exception {
+        Map<String, Consumer> made = new LinkedHashMap<>();
+        for (Endpoint source : endpoint.sources().stream().filter(wanted).toList()) {
+            made.put(StreamEndpoint.nameOf(source), consumerOf(source, Objects.requireNonNull(copier)));
+        }
+        Map<String, Consumer> all = new LinkedHashMap<>(sources);
+        all.putAll(made);
+        sources = all;
+        CountDownLatch tried = new CountDownLatch(made.size());
+        made.forEach((name, source) -> Objects.requireNonNull(starters).execute(() -> keepStarting(name, source, tried)));
+        return tried;
     }
 
     private Consumer consumerOf(Endpoint source, MergeCopier started) throws Exception {
@@ -147,8 +234,7 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
         do {
             try {
                 ServiceHelper.startService(source);
-                if (stopped.getCount() == 0) {
-                    ServiceHelper.stopService(source);
+                if (stopped.getCount() == 0 || !sources.containsValue(source)) { ServiceHelper.stopService(source);
                 }
                 return;
             } catch (RuntimeException e) {
@@ -159,7 +245,7 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
                 }
                 first = false;
             }
-        } while (awaitRetry());
+        } while (awaitRetry() && sources.containsValue(source));
     }
 
     /** Waits a moment, and tells whether the merge still runs. */
@@ -185,13 +271,32 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
                 endpoint.getCamelContext().getExecutorServiceManager().shutdownNow(starters);
             }
             try {
-                ServiceHelper.stopAndShutdownServices(sources());
+                stopSources();
             } finally {
                 EventStores.of(endpoint.services()).readers().remove(List.of(endpoint.name()));
                 ServiceHelper.stopService(copier);
             }
         }
         super.doStop();
+    }
+
+    private synchronized void stopSources() {
+        if (looks != null) {
+            looks.cancel(false);
+        }
+        try {
+            ServiceHelper.stopAndShutdownServices(sources());
+        } finally {
+            if (lead != null) {
+                lead.close();
+            }
+        }
+    }
+
+    /** Whether this process may go on with a source. */
+    boolean runs(Endpoint source) {
+        Lead own = lead;
+        return own == null || !isShared(source) || own.isHeld();
     }
 
     /** Sources that hold messages in memory, as seda does. A live aggregation keeps its groups itself. */

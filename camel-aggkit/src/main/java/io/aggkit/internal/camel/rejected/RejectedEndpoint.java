@@ -1,5 +1,6 @@
 package io.aggkit.internal.camel.rejected;
 
+import io.aggkit.internal.store.Lead;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.camel.live.LiveNames;
@@ -75,7 +76,9 @@ public final class RejectedEndpoint extends ScheduledPollEndpoint {
     }
 
     private final class RejectedConsumer extends ScheduledPollConsumer {
-        RejectedConsumer(Processor processor) {
+        private @Nullable Lead lead;
+
+RejectedConsumer(Processor processor) {
             super(RejectedEndpoint.this, processor);
         }
 
@@ -84,11 +87,30 @@ public final class RejectedEndpoint extends ScheduledPollEndpoint {
             int taken = 0;
             // The name's own route may be yet to start.
             for (RejectedRows rows : getCamelContext().isStarted() ? rejectedRows() : List.<RejectedRows>of()) {
+                if (rows instanceof StoredRejectedRows && !leads()) {
+                    continue;
+                }
                 taken += rows.deliver(
                         this::deliver,
                         () -> isPollAllowed() && !getCamelContext().isStopping());
             }
             return taken;
+        }
+
+        /** Replicas on one database would each deliver the same rows. */
+        private boolean leads() {
+            Lead known = lead != null ? lead : new Lead(services.database(), OPERATION + ":" + name);
+            lead = known;
+            return known.isOurs();
+        }
+
+        @Override
+        protected void doStop() throws Exception {
+            super.doStop();
+            if (lead != null) {
+                lead.close();
+                lead = null;
+            }
         }
 
         private void deliver(RejectedRow row) throws Exception {

@@ -1,5 +1,6 @@
 package io.aggkit.internal.camel.stream;
 
+import io.aggkit.internal.store.Lead;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.lineage.NaturalIdentity;
 import io.aggkit.internal.camel.message.Deliveries;
@@ -30,6 +31,11 @@ public final class StreamConsumer extends ScheduledPollConsumer {
     private volatile boolean failing;
     private List<Object> claim = List.of();
 
+    /** Null for a merge's source, which runs only where the merge does. */
+    private volatile @Nullable Lead lead;
+
+    private long term;
+
     StreamConsumer(StreamEndpoint endpoint, Processor processor, CategoryReader.@Nullable Handler merge) {
         super(endpoint, processor);
         this.endpoint = endpoint;
@@ -51,6 +57,7 @@ public final class StreamConsumer extends ScheduledPollConsumer {
                     + ", and would share a position. Give each its own consumerId");
         }
         claim = wanted;
+lead = endpoint.store().lead("stream:" + endpoint.category() + ":" + name);
         return name;
     }
 
@@ -58,7 +65,13 @@ public final class StreamConsumer extends ScheduledPollConsumer {
     protected int poll() throws Exception {
         polling.lock();
         try {
-            int handled = Objects.requireNonNull(reader).catchUp(this::mayGoOn);
+            CategoryReader current = Objects.requireNonNull(reader);
+            Lead own = lead;
+            if (own != null && (!own.isOurs() || own.term() != term)) {
+                current.forgetPosition();
+                term = own.isOurs() ? own.term() : -1;
+            }
+            int handled = current.catchUp(this::mayGoOn);
             failing = false;
             return handled;
         } catch (Exception e) {
@@ -70,7 +83,7 @@ public final class StreamConsumer extends ScheduledPollConsumer {
     }
 
     private boolean mayGoOn() {
-        return isPollAllowed() && !endpoint.getCamelContext().isStopping();
+        return isPollAllowed() && !endpoint.getCamelContext().isStopping() && (lead == null || lead.isStillOurs(term));
     }
 
     public boolean isFailing() {
@@ -91,7 +104,10 @@ public final class StreamConsumer extends ScheduledPollConsumer {
         }
         endpoint.stores().readers().remove(claim);
         claim = List.of();
-        super.doStop();
+if (lead != null) {
+lead.close();
+}
+super.doStop();
     }
 
     private final class ToRoute implements CategoryReader.Handler {

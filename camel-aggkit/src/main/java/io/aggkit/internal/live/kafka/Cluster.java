@@ -1,5 +1,8 @@
 package io.aggkit.internal.live.kafka;
 
+import java.util.Collection;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.value.Unavailable;
 import java.time.Duration;
@@ -113,6 +116,36 @@ final class Cluster implements AutoCloseable {
                     }
                 });
         return offsets;
+    }
+
+    /**
+     * @param layouts how many the topic of definitions had at the time
+     * @param leftNothing whether no record has come since, so that no group is open
+     */
+    record Flush(int layouts, boolean leftNothing) {}
+
+    void noteFlush(Map<TopicPartition, Long> pastSignal, int layouts) {
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+        pastSignal.forEach((partition, offset) -> offsets.put(partition, new OffsetAndMetadata(offset, String.valueOf(layouts))));
+        get(admin.alterConsumerGroupOffsets(topics.flushedGroup(), offsets).all(), settings);
+    }
+
+    Flush lastFlush(int partitions) {
+        Collection<OffsetAndMetadata> noted = get(admin.listConsumerGroupOffsets(topics.flushedGroup()).partitionsToOffsetAndMetadata(), settings).values();
+        return new Flush(
+                noted.stream().filter(Objects::nonNull).mapToInt(offset -> Integer.parseInt(offset.metadata())).min().orElse(0),
+                lag(topics.flushedGroup(), ends(topics.rows(), partitions)) == 0);
+    }
+
+    boolean hasInstances() {
+        try {
+            return get(admin.describeConsumerGroups(List.of(topics.application())).all(), settings).values().stream().anyMatch(group -> !group.members().isEmpty());
+        } catch (AggkitException e) {
+            if (e.getCause() instanceof GroupIdNotFoundException) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     /** How many offsets a consumer group has yet to commit to reach these. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The values on our topics: a format, a kind, the content, and a checksum that also covers the definition. */
+/** The values on our topics: a format, a kind, the content, and a checksum that also covers the first definition. */
 final class Frames {
     /** Well below the megabyte that a broker takes by default. */
     static final int PIECE_BYTES = 256 << 10;
@@ -31,8 +31,8 @@ final class Frames {
         GROUP,
         /** Does nothing: its offset tells when the rows before it are through. */
         MARK,
-        /** Rows, then for each its id and what is kept if it is rejected. */
-        ROWS_WITH_IDS,
+        /** The hash of a layout, and {@link SentRows}. */
+SENT_ROWS,
         /** A file that has succeeded or was moved away. */
         FILE_ENDED,
         REJECTED
@@ -40,9 +40,9 @@ final class Frames {
 
     record Frame(Kind kind, Decoder content) {}
 
-    Frames(LivePlan plan) {
-        this.checksum = new Checksum(plan.plan().definition().stateText().getBytes(StandardCharsets.UTF_8));
-    }
+    Frames(Definitions definitions) {
+this.checksum = new Checksum(definitions.first().getBytes(StandardCharsets.UTF_8));
+}
 
     byte[] write(Kind kind, Consumer<Encoder> content) {
         Encoder out = new Encoder();
@@ -52,7 +52,7 @@ final class Frames {
         return checksum.seal(out.toBytes());
     }
 
-    /** @throws AggkitException if the value is not ours, is damaged, or is of another definition */
+    /** @throws AggkitException if the value is not ours or is damaged */
     Frame read(byte @Nullable [] value) {
         if (value == null || !checksum.seals(value)) {
             throw new AggkitException("The record is damaged, or was not written by this aggregation");

@@ -1,330 +1,274 @@
 package io.aggkit.internal.live.kafka;
 
-import io.aggkit.AggkitException;
-import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.codec.Encoder;
-import io.aggkit.internal.codec.StoredKey;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.identity.FileVersion;
-import io.aggkit.internal.identity.Identity;
-import io.aggkit.internal.identity.RejectedRow;
-import io.aggkit.internal.identity.RowId;
-import io.aggkit.internal.identity.SeenRows;
-import io.aggkit.internal.identity.Verdict;
-import io.aggkit.internal.live.ClosedBy;
-import io.aggkit.internal.live.ClosingRules;
-import io.aggkit.internal.live.FinishedGroup;
-import io.aggkit.internal.live.OpenGroups;
-import io.aggkit.internal.live.SteadyTime;
-import io.aggkit.internal.live.TooManyGroups;
-import io.aggkit.internal.plan.LiveIntake;
-import io.aggkit.internal.plan.LivePlan;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalLong;
-import java.util.UUID;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.Cancellable;
-import org.apache.kafka.streams.processor.PunctuationType;
-import org.apache.kafka.streams.processor.api.Processor;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.apache.kafka.streams.processor.api.Record;
+import io.aggkit.internal.live.ClosingRules;
+import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Digests;
+import java.time.Duration;
+import io.aggkit.internal.identity.FileVersion;
+import io.aggkit.internal.live.FinishedGroup;
+import java.util.HashMap;
+import org.apache.kafka.common.header.Headers;
+import io.aggkit.internal.live.KeyedProcessor;
+import io.aggkit.internal.plan.LayoutChange;
+import java.util.List;
+import io.aggkit.internal.plan.LivePlan;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import io.aggkit.internal.identity.RejectedRow;
+import io.aggkit.internal.live.SentRows;
+import java.nio.charset.StandardCharsets;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.state.StateStore;
+import java.util.concurrent.TimeUnit;
+import java.util.UUID;
+import io.aggkit.internal.value.Unavailable;
+import io.aggkit.internal.live.Counters.Counter;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.Record;
 
-/** Runs the open groups of one partition. Streams makes a new one, from the stores, whenever a task moves or aborts. */
+/** Runs the keyed processor of one partition. Streams makes a new one, on the stores, whenever a task moves or aborts. */
 final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private static final long MILLIS_BETWEEN_STATUS = 1000;
-    private static final long MILLIS_BETWEEN_SWEEPS = Duration.ofHours(1).toMillis();
-    private static final int SWEEPS_PER_RETENTION = 16;
 
+    /** Well within the time of a transaction. */
+    private static final long NANOS_OF_CLOSING = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private final Setup setup;
     private final LivePlan plan;
-    private final ClosingRules rules;
     private final Frames frames;
-    private final InstanceCounts counters;
-    private final String rowsTopicId;
-    private @Nullable Partition partition;
+    private final InstanceCounts counts;
+    private final Map<Long, LayoutChange> senders = new HashMap<>();
+    private final byte[] idPrefix = UUID.randomUUID().toString().getBytes(StandardCharsets.UTF_8);
+    private @Nullable ProcessorContext<byte[], byte[]> context;
+    private @Nullable KeyedProcessor state;
+    private @Nullable LayoutChange formatOne;
+    private long statusAt = Long.MIN_VALUE;
+    private long wakeAt = ClosingRules.NEVER;
+    private @Nullable Cancellable wake;
 
-    GroupProcessor(LivePlan plan, InstanceCounts counters, String rowsTopicId) {
-        this.plan = plan;
-        this.rules = ClosingRules.of(plan);
-        this.frames = new Frames(plan);
-        this.counters = counters;
-        this.rowsTopicId = rowsTopicId;
+    /** @param rowsTopicId tells the topic from an earlier one of its name, whose offsets mean nothing */
+    record Setup(LivePlan plan, Definitions definitions, StateCache cache, InstanceCounts counts, String rowsTopicId) {}
+
+    
+
+    GroupProcessor(Setup setup) {
+        this.setup = setup;
+        this.plan = setup.plan;
+        this.frames = new Frames(setup.definitions);
+        this.counts = setup.counts;
     }
 
+    /** Nothing may be written here. */
     @Override
-    public void init(ProcessorContext<byte[], byte[]> context) {
-        partition = new Partition(context);
+    public void init(ProcessorContext<byte[], byte[]> given) {
+        context = given;
+        wakeAt = ClosingRules.NEVER;
+        statusAt = Long.MIN_VALUE;
+        setWake(given.currentSystemTimeMs());
+    }
+
+    private ProcessorContext<byte[], byte[]> context() {
+        return Objects.requireNonNull(context);
+    }
+
+    private KeyedProcessor stateAt(long clock) {
+        KeyedProcessor known = state;
+        if (known == null) {
+            if (setup.definitions.beganInFormatOne()) {
+                FormatOneStores.migrate(context(), () -> newProcessor(plan.ofStored(setup.definitions.first())));
+            }
+            known = newProcessor(plan);
+            Optional<String> mismatch = known.storedLayout().flatMap(plan.layout()::mismatchWith);
+            if (mismatch.isPresent() && known.openGroups() > 0) {
+                throw new IllegalStateException("The partition holds open groups of another definition, in which " + mismatch.get());
+            }
+            known.setClock(clock);
+            known.adopt();
+            state = known;
+        }
+        known.setClock(clock);
+        return known;
+    }
+
+    private KeyedProcessor newProcessor(LivePlan of) {
+        StateStore store = new StreamsStore(context().getStateStore(Topologies.STATE), context().getStateStore(Topologies.IDENTITIES));
+        return new KeyedProcessor(of, store, setup.cache, (entries, counters) -> new Forwarding());
+    }
+
+    /** Forwards the groups of a change once it counts. */
+    private final class Forwarding implements KeyedProcessor.Output {
+        private final List<byte[]> values = new ArrayList<>();
+
+        @Override
+        public void add(FinishedGroup group) {
+            values.addAll(GroupRecords.write(group, frames));
+        }
+
+        @Override
+        public void ended(boolean counts) {
+            for (int place = 0; counts && place < values.size(); place++) {
+                Headers headers = new RecordHeaders().add(GroupRecords.PREFIX_HEADER, idPrefix);
+                forward(Topologies.FINISHED, Topologies.keyOfPartition(context().taskId().partition()), values.get(place), headers);
+            }
+            values.clear();
+        }
+    }
+
+    private void forward(String sink, byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
+        context().forward(new Record<byte[], byte[]>(key, value, context().currentSystemTimeMs(), headers), sink);
+    }
+
+    /** Streams commits after each punctuation, so there is one only when something is due. */
+    private void setWake(long clock) {
+        long due = Math.max(clock + 1, Math.min(statusAt, state == null ? Long.MIN_VALUE : state.nextDueByClock()));
+        if (due < wakeAt) {
+            cancelWake();
+            wakeAt = due;
+            wake = context().schedule(Duration.ofMillis(due - clock), PunctuationType.WALL_CLOCK_TIME, this::onWake);
+        }
+    }
+
+    private void cancelWake() {
+        if (wake != null) {
+            wake.cancel();
+        }
+        wakeAt = ClosingRules.NEVER;
+    }
+
+    private void onWake(long clock) {
+        cancelWake();
+        KeyedProcessor current = stateAt(clock);
+        long open = current.openGroups();
+        closeDue(current);
+        current.tidy();
+        if (clock >= statusAt) {
+            statusAt = ClosingRules.NEVER;
+            OptionalLong began = current.oldestAge().stream().map(age -> clock - age).findAny();
+            counts.openByTask.put(this, new InstanceCounts.Open(current.openGroups(), began));
+        } else if (open != current.openGroups()) {
+            statusAt = Math.min(statusAt, clock + MILLIS_BETWEEN_STATUS);
+        }
+        setWake(clock);
+    }
+
+    /** Whoever waits for a flush that takes several transactions learns of its end from the topic of definitions. */
+    private void closeDue(KeyedProcessor current) {
+        long end = System.nanoTime() + NANOS_OF_CLOSING;
+        boolean more = current.closeDue();
+        while (more && end - System.nanoTime() > 0) {
+            more = current.closeDue();
+        }
+        long flushing = more && current.isFlushing() ? 1 : 0;
+        if (flushing != current.counters.get(Counter.FLUSH_ANNOUNCED)) {
+            current.change(() -> current.counters.set(Counter.FLUSH_ANNOUNCED, flushing));
+            forward(
+                    Topologies.DEFINITION,
+                    DefinitionTopic.utf8(flushing > 0 ? DefinitionTopic.FLUSHING : DefinitionTopic.FLUSHED),
+                    DefinitionTopic.utf8(String.valueOf(context().taskId().partition())),
+                    new RecordHeaders());
+        }
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        Objects.requireNonNull(partition).process(record);
+        long clock = context().currentSystemTimeMs();
+        KeyedProcessor current = stateAt(clock);
+        var at = context().recordMetadata().orElseThrow();
+        long topic = Digests.of(setup.rowsTopicId);
+        // Kafka forgets a consumer group's offsets after a week.
+        if (current.counters.get(Counter.TOPIC) == topic && at.offset() < current.counters.get(Counter.NEXT_OFFSET)) {
+            return;
+        }
+        current.closeDue();
+        String place = at.topic() + "-" + at.partition() + " at offset " + at.offset() + ": ";
+        Runnable work;
+        try {
+            work = workOf(frames.read(record.value()), current, place);
+        } catch (Unavailable e) {
+            throw e;
+        } catch (RuntimeException e) {
+            // Whatever reading throws, it would throw again each time the record came.
+            work = () -> reject(RejectedRecords.damaged("", place + e.getMessage(), null), record.value());
+        }
+        work.run();
+        current.change(() -> {
+            current.counters.set(Counter.TOPIC, topic);
+            current.counters.set(Counter.NEXT_OFFSET, at.offset() + 1);
+        });
+        statusAt = Math.min(statusAt, clock + MILLIS_BETWEEN_STATUS);
+        setWake(clock);
+    }
+
+    private Runnable workOf(Frames.Frame frame, KeyedProcessor current, String place) {
+        Decoder in = frame.content();
+        Conventions conventions = plan.plan().projection().conventions();
+        switch (frame.kind()) {
+            case MARK -> {
+                return () -> {};
+            }
+            case FLUSH -> {
+                return () -> {
+                    current.beginFlush();
+                    closeDue(current);
+                    // Someone waits for these groups.
+                    context().commit();
+                };
+            }
+            case FILE_ENDED -> {
+                FileVersion file = FileVersion.read(in);
+                boolean succeeded = in.readBoolean();
+                return () -> {
+                    long gone = current.endFile(file);
+                    counts.gone.add(file, succeeded ? gone : 0);
+                };
+            }
+            case ROWS -> {
+                LayoutChange sender = formatOne != null ? formatOne : senderOf(plan.ofStored(setup.definitions.first()).layout());
+                formatOne = sender;
+                return taking(current, SentRows.readFormatOne(in, conventions), sender, place);
+            }
+            default -> {
+                in.require(frame.kind() == Frames.Kind.SENT_ROWS);
+                LayoutChange sender = senders.computeIfAbsent(in.readHash(), hash -> senderOf(setup.definitions.layout(hash)));
+                return taking(current, SentRows.read(in, conventions), sender, place);
+            }
+        }
+    }
+
+    private LayoutChange senderOf(StateLayout layout) {
+        return new LayoutChange(layout, plan.layout());
+    }
+
+    private Runnable taking(KeyedProcessor current, SentRows rows, LayoutChange sender, String place) {
+        return () -> {
+            KeyedProcessor.Taken taken = current.take(rows, sender, place);
+            counts.rowsIn.add(taken.rows);
+            counts.duplicates.add(taken.duplicates);
+            taken.rejected.forEach(row -> reject(row, RejectedRecords.valueOf(row, frames)));
+        };
+    }
+
+    private void reject(RejectedRow row, byte @Nullable [] value) {
+        counts.rejections.add(row);
+        forward(Topologies.REJECTED, null, RejectedRecords.fitted(value), RejectedRecords.headersOf(row.problem()));
     }
 
     @Override
     public void close() {
-        counters.openByTask.remove(this);
-    }
-
-    private final class Partition {
-        private final ProcessorContext<byte[], byte[]> context;
-        private final OpenGroups groups = new OpenGroups(rules);
-        private final GroupPieces stored;
-        private final StoredIdentities identities;
-        private final SeenRows seen;
-        private final StoredPositions positions;
-        private final SteadyTime time = new SteadyTime();
-        private final List<FinishedGroup> finished = new ArrayList<>();
-        private final byte[] idPrefix = UUID.randomUUID().toString().getBytes(StandardCharsets.UTF_8);
-        private long nextOffset;
-        private long now;
-        private long statusAt;
-        private long sweepAt;
-        private long wakeAt = ClosingRules.NEVER;
-        private @Nullable Cancellable wake;
-
-        Partition(ProcessorContext<byte[], byte[]> context) {
-            this.context = context;
-            this.stored = new GroupPieces(context.getStateStore(Topologies.GROUPS), rules);
-            this.identities = new StoredIdentities(context.getStateStore(Topologies.IDENTITIES), plan.idRetention());
-            this.seen = new SeenRows(identities);
-            this.positions = new StoredPositions(context.getStateStore(Topologies.POSITIONS));
-            this.nextOffset = positions.nextOffset(rowsTopicId);
-            stored.load().forEach(group -> {
-                groups.restore(group.getKey(), group.getValue());
-                time.hasPassed(group.getValue().touched());
-            });
-            setTime(context.currentSystemTimeMs());
-            statusAt = now;
-            sweepAt = now;
-            setWake();
-        }
-
-        private void setTime(long clock) {
-            now = time.at(clock);
-            identities.now = now;
-        }
-
-        /** Streams commits after each punctuation, so there is one only when something is due. */
-        private void setWake() {
-            long due = Math.min(groups.nextAlarm(), Math.min(statusAt, sweepAt));
-            if (due < wakeAt) {
-                cancelWake();
-                wakeAt = due;
-                wake = context.schedule(
-                        Duration.ofMillis(Math.max(1, due - now)), PunctuationType.WALL_CLOCK_TIME, this::onWake);
-            }
-        }
-
-        private void cancelWake() {
-            if (wake != null) {
-                wake.cancel();
-            }
-            wakeAt = ClosingRules.NEVER;
-        }
-
-        private void onWake(long clock) {
-            cancelWake();
-            setTime(clock);
-            closeDue();
-            if (now >= statusAt) {
-                statusAt = ClosingRules.NEVER;
-                OptionalLong oldest = groups.oldestBegan().stream()
-                        .map(began -> began - now + clock)
-                        .findAny();
-                counters.openByTask.put(GroupProcessor.this, new InstanceCounts.Open(groups.size(), oldest));
-            }
-            if (now >= sweepAt) {
-                sweepAt = identities.forgetExpired() ? nextSweep() : ClosingRules.NEVER;
-            }
-            setWake();
-        }
-
-        private long nextSweep() {
-            return now
-                    + Math.min(
-                            MILLIS_BETWEEN_SWEEPS, plan.idRetention() / SWEEPS_PER_RETENTION + MILLIS_BETWEEN_STATUS);
-        }
-
-        private void noteChange() {
-            statusAt = Math.min(statusAt, now + MILLIS_BETWEEN_STATUS);
-        }
-
-        void process(Record<byte[], byte[]> record) {
-            long offset = context.recordMetadata().orElseThrow().offset();
-            if (offset < nextOffset) {
-                return;
-            }
-            nextOffset = offset + 1;
-            positions.setNextOffset(rowsTopicId, nextOffset);
-            setTime(context.currentSystemTimeMs());
-            closeDue();
-            Runnable work;
-            try {
-                work = workOf(frames.read(record.value()));
-            } catch (RuntimeException e) {
-                // Whatever reading throws, it would throw again each time the record came.
-                work = () -> reject(RejectedRecords.damaged("", here() + e.getMessage(), null), record.value());
-            }
-            work.run();
-            noteChange();
-            sweepAt = Math.min(sweepAt, nextSweep());
-            setWake();
-        }
-
-        private Runnable workOf(Frames.Frame frame) {
-            Decoder in = frame.content();
-            switch (frame.kind()) {
-                case MARK -> {
-                    return () -> {};
-                }
-                case FLUSH -> {
-                    return this::flush;
-                }
-                case FILE_ENDED -> {
-                    FileVersion file = FileVersion.read(in);
-                    boolean succeeded = in.readBoolean();
-                    return () -> {
-                        long gone = seen.files().end(file);
-                        counters.gone.add(file, succeeded ? gone : 0);
-                    };
-                }
-                default -> {
-                    RowRecords.Rows rows = RowRecords.read(frame, plan);
-                    Map<StoredKey, IntArrayList> byKey = RowRecords.byKey(plan, rows.batch());
-                    return () -> byKey.forEach((key, places) -> add(key, places, rows));
-                }
-            }
-        }
-
-        private void flush() {
-            groups.keys().forEach(key -> close(key, ClosedBy.FLUSH));
-            // Someone waits for these groups.
-            context.commit();
-        }
-
-        private void add(StoredKey key, IntArrayList places, RowRecords.Rows rows) {
-            LiveIntake intake = plan.keepsPositions() ? intakeOf(key) : null;
-            List<Batch> taken = new ArrayList<>();
-            for (int index : places.toIntArray()) {
-                RowId id = rows.ids().get(index);
-                Identity old = rows.formatOne().get(index);
-                Verdict verdict = id != null
-                        ? seen.judge(id)
-                        : old != null && seen.knowsFromFormatOne(old) ? Verdict.DUPLICATE : Verdict.NEW;
-                if (id != null && verdict == Verdict.CONFLICT) {
-                    reject(RejectedRow.conflict(id, rows.contentOf(index)));
-                } else if (!verdict.counts()) {
-                    counters.duplicates.increment();
-                } else if (!addRow(rows, index, intake, taken)) {
-                    continue;
-                }
-                if (id != null) {
-                    seen.remember(id, verdict);
-                } else if (old != null && verdict.counts()) {
-                    seen.rememberFromFormatOne(old);
-                }
-            }
-            if (intake != null) {
-                Encoder out = new Encoder();
-                intake.write(out);
-                positions.put(key, out.toBytes());
-            }
-            if (!groups.has(key)) {
-                stored.remove(key);
-            } else if (!taken.isEmpty()) {
-                stored.save(key, groups.get(key), taken, now);
-            }
-        }
-
-        private LiveIntake intakeOf(StoredKey key) {
-            LiveIntake intake = plan.newIntake();
-            byte[] state = positions.get(key);
-            if (state != null) {
-                intake.read(new Decoder(state));
-            }
-            return intake;
-        }
-
-        /** The sender has long been answered, so a row that its group refuses is rejected. */
-        private boolean addRow(RowRecords.Rows rows, int index, @Nullable LiveIntake intake, List<Batch> taken) {
-            int openBefore = groups.size();
-            Batch row = rows.batch().row(index);
-            try {
-                Batch prepared = intake == null ? row : intake.prepareAlone(row);
-                if (prepared.size() > 0) {
-                    groups.add(prepared, now, plan.canRefuse() || groups.isFull(), finished::add);
-                    groups.requireRoom(openBefore);
-                    taken.add(prepared);
-                }
-            } catch (AggkitException e) {
-                groups.undoMessage();
-                if (intake != null) {
-                    intake.undoMessage();
-                }
-                finished.clear();
-                RejectedRow.Reason reason =
-                        e instanceof TooManyGroups ? RejectedRow.Reason.MAX_GROUPS : RejectedRow.Reason.INVALID;
-                reject(new RejectedRow(
-                        UUID.randomUUID().toString(), reason, here() + e.getMessage(), rows.contentOf(index)));
-                return false;
-            }
-            groups.endMessage();
-            counters.rowsIn.increment();
-            forwardFinished();
-            return true;
-        }
-
-        private void closeDue() {
-            for (StoredKey key = groups.nextDue(now); key != null; key = groups.nextDue(now)) {
-                close(key, groups.get(key).reasonAtDeadline());
-                noteChange();
-            }
-        }
-
-        private void close(StoredKey key, ClosedBy reason) {
-            groups.close(key, reason, finished::add);
-            stored.remove(key);
-            forwardFinished();
-        }
-
-        private void forwardFinished() {
-            for (FinishedGroup group : finished) {
-                byte[] target = Topologies.keyOfPartition(context.taskId().partition());
-                for (byte[] value : GroupRecords.write(plan.hasFolds() ? group.storable() : group, frames)) {
-                    Headers headers = new RecordHeaders().add(GroupRecords.PREFIX_HEADER, idPrefix);
-                    context.forward(
-                            new Record<>(target, value, context.currentSystemTimeMs(), headers), Topologies.FINISHED);
-                }
-            }
-            finished.clear();
-        }
-
-        private String here() {
-            var at = context.recordMetadata().orElseThrow();
-            return at.topic() + "-" + at.partition() + " at offset " + at.offset() + ": ";
-        }
-
-        private void reject(RejectedRow row) {
-            reject(row, RejectedRecords.valueOf(row, frames));
-        }
-
-        private void reject(RejectedRow row, byte @Nullable [] value) {
-            counters.rejections.add(row);
-            context.forward(
-                    new Record<byte[], byte[]>(
-                            null,
-                            RejectedRecords.fitted(value),
-                            context.currentSystemTimeMs(),
-                            RejectedRecords.headersOf(row.problem())),
-                    Topologies.REJECTED);
+        counts.openByTask.remove(this);
+        if (state != null) {
+            state.release();
+            state = null;
         }
     }
 }

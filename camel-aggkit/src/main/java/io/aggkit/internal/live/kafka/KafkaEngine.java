@@ -1,5 +1,9 @@
 package io.aggkit.internal.live.kafka;
 
+import io.aggkit.internal.exec.Background;
+import java.util.concurrent.Future;
+import java.util.function.LongSupplier;
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Daemons;
@@ -47,16 +51,18 @@ public final class KafkaEngine implements SharedEngine {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaEngine.class);
     private static final long MILLIS_BETWEEN_LOOKS = 10;
     private static final long MILLIS_BEFORE_NEW_THREAD = 1000;
-    private static final long SECONDS_BETWEEN_TRIMS = 60;
+    private static final long MILLIS_BETWEEN_TRIMS = 60_000;
     private static final long NANOS_BETWEEN_READS_OF_COLUMNS = TimeUnit.SECONDS.toNanos(1);
 
-    private final Topics topics;
+    private static final String NOT_CLOSED = "no instance has closed its groups";
+
+private final Topics topics;
     private final Duration patience;
     private final RowRecords rows;
     private final InstanceCounts counters;
     private final SeenColumns columns;
     private final UnseenColumns unseen;
-    private final Supplier<SharedDefinition> agreed;
+    private final DefinitionTopic definitions;
     private final RejectedTopic rejected;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final Cluster cluster;
@@ -77,8 +83,8 @@ public final class KafkaEngine implements SharedEngine {
      * @param pipeline of the plan's own {@link LivePlan#plan}
      * @throws AggkitException if the plan cannot be partitioned, Kafka cannot be reached, or the name has another definition
      */
-    @SuppressWarnings("FutureReturnValueIgnored") // The trims end with the trimmer.
-    public KafkaEngine(String name, LivePlan plan, Pipeline pipeline, KafkaSettings settings) {
+    
+    public KafkaEngine(String name, LivePlan plan, Pipeline pipeline, KafkaSettings settings, StateCache cache) {
         plan.requirePartitionable();
         topics = new Topics(name);
         patience = plan.deliveryTimeout();
@@ -92,20 +98,19 @@ public final class KafkaEngine implements SharedEngine {
             partitions = rowsTopic.partitions().size();
             Sender sender = new Sender(settings, topics);
             closers.push(sender::close);
-            agreed = () -> SharedDefinition.agree(plan.plan().definition().stateText(), topics, settings, sender);
-            SharedDefinition shared = agreed.get();
-            columns.add(shared.columnsSeen());
-            rows = new RowRecords(plan, pipeline, partitions, shared.beganInFormatOne());
-            wiring = new TopicDelivery.Wiring(
-                    settings, topics, new Frames(plan), sender, counters, name + "-" + shared.id());
+            definitions = new DefinitionTopic(plan, topics, settings, sender, cluster);
+            definitions.join(partitions);
+            columns.add(definitions.columnsSeen());
+            rows = new RowRecords(plan, pipeline, partitions, definitions);
+            wiring = new TopicDelivery.Wiring(settings, topics, new Frames(definitions), sender, counters, name + "-" + definitions.id());
             rejected =
                     new RejectedTopic(wiring, cluster, plan.plan().projection().conventions());
             closers.push(rejected::close);
-            // The stores are in memory. Streams wants a folder all the same, and one that no other instance has.
+            // The stores are read from their topics at each start, unless the settings name a folder that stays.
             Path folder = Files.createTempDirectory("aggkit-kafka");
             closers.push(() -> FileUtils.deleteQuietly(folder.toFile()));
             streams = new KafkaStreams(
-                    Topologies.of(topics, plan, counters, rowsTopic.topicId().toString()),
+                    Topologies.of(topics, new GroupProcessor.Setup(plan, definitions, cache, counters, rowsTopic.topicId().toString())),
                     settings.streams(topics, folder));
             closers.push(() -> streams.close(
                     CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
@@ -116,11 +121,8 @@ public final class KafkaEngine implements SharedEngine {
             close();
             throw e instanceof AggkitException own ? own : Cluster.fault(e, settings);
         }
-        ScheduledExecutorService trimmer =
-                Executors.newSingleThreadScheduledExecutor(Daemons.named("aggkit-trim-" + name));
-        closers.push(trimmer::shutdownNow);
-        trimmer.scheduleWithFixedDelay(
-                this::trimQuietly, SECONDS_BETWEEN_TRIMS, SECONDS_BETWEEN_TRIMS, TimeUnit.SECONDS);
+        Future<?> trims = Background.whenever(MILLIS_BETWEEN_TRIMS, () -> true, this::trimQuietly);
+        closers.push(() -> trims.cancel(false));
     }
 
     private StreamThreadExceptionResponse replaceThread(Throwable fault) {
@@ -144,7 +146,7 @@ public final class KafkaEngine implements SharedEngine {
         List<RowRecords.RowRecord> records = rows.of(message, check);
         requireFit(check);
         if (!check.firstSeen().isEmpty()) {
-            SharedDefinition.addColumns(check.firstSeen(), topics, wiring.sender());
+            definitions.addColumns(check.firstSeen());
             columns.add(check.firstSeen());
         }
         Receipt receipt = wiring.sender()
@@ -165,7 +167,8 @@ public final class KafkaEngine implements SharedEngine {
                 throw e;
             }
             columnsReadAt = System.nanoTime();
-            columns.add(agreed.get().columnsSeen());
+            definitions.refresh();
+columns.add(definitions.columnsSeen());
             check.requireFit();
         }
     }
@@ -222,7 +225,12 @@ public final class KafkaEngine implements SharedEngine {
         Map<TopicPartition, Long> pastSignal = new HashMap<>();
         signal(wiring.frames().write(kind, out -> {}))
                 .forEach(sent -> pastSignal.put(new TopicPartition(sent.topic(), sent.partition()), sent.offset() + 1));
-        awaitCommitted(topics.application(), pastSignal, "no instance has closed its groups");
+        awaitCommitted(topics.application(), pastSignal, NOT_CLOSED);
+        if (kind == Frames.Kind.FLUSH) {
+            // The groups that have closed so far show that it goes on.
+            await(() -> definitions.showsFlush() ? Long.MAX_VALUE - 1 - sum(cluster.ends(topics.groups(), partitions)) : 0, NOT_CLOSED);
+            cluster.noteFlush(pastSignal, definitions.layoutCount());
+        }
         RetryingThread own = deliverer;
         if (own == null || !own.isCurrent()) {
             awaitCommitted(
@@ -232,9 +240,18 @@ public final class KafkaEngine implements SharedEngine {
     }
 
     private void awaitCommitted(String group, Map<TopicPartition, Long> targets, String otherwise) {
+        await(() -> cluster.lag(group, targets), otherwise);
+    }
+
+    private static long sum(Map<TopicPartition, Long> offsets) {
+        return offsets.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** Waits for as long as what is left gets less. */
+    private void await(LongSupplier left, String otherwise) {
         long least = Long.MAX_VALUE;
         long deadline = 0;
-        for (long lag = cluster.lag(group, targets); lag > 0; lag = cluster.lag(group, targets)) {
+        for (long lag = left.getAsLong(); lag > 0; lag = left.getAsLong()) {
             if (lag < least) {
                 least = lag;
                 deadline = System.nanoTime() + patience.toNanos();
@@ -253,7 +270,7 @@ public final class KafkaEngine implements SharedEngine {
         }
         RetryingThread started = new TopicDelivery(wiring, receiver).thread;
         deliverer = started;
-        started.start();
+        started.wake();
     }
 
     @Override

@@ -70,12 +70,13 @@ public record KafkaSettings(String brokers, int partitions, int replication, Map
         Properties properties = new Properties();
         properties.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replication);
         properties.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
-        // A flush closes all the groups of a partition in one transaction.
+        // A partition of format 1 is migrated in one transaction.
         properties.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 2 * PATIENCE_MILLIS);
         // There is no global store, but Streams warns at each start unless this is set.
         properties.put(GLOBAL_HANDLER, true);
         properties.put(StreamsConfig.consumerPrefix(GLOBAL_HANDLER), true);
-        properties.putAll(more);
+        properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksMemory.class);
+properties.putAll(more);
         properties.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, brokers);
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
         properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);

@@ -1,5 +1,6 @@
 package io.aggkit.internal.live.kafka;
 
+import io.aggkit.internal.live.SentRows;
 import io.aggkit.internal.codec.StoredBatches;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Rank;
@@ -59,26 +60,12 @@ final class RejectedRecords {
                             id,
                             RejectedRow.Reason.INVALID,
                             problem,
-                            valuesOf(StoredBatches.read(frame.content(), conventions)))
+                            SentRows.valuesOf(StoredBatches.read(frame.content(), conventions)))
                     : RejectedRow.read(frame.content().readBytes());
         } catch (RuntimeException e) {
             return damaged(id, problem, record.value());
         }
     }
 
-    /** All that is left of a row that travelled without its original: its keys and the arguments of its aggregates. */
-    static RejectedRow.Content valuesOf(Batch row) {
-        List<@Nullable Object> values = new ArrayList<>();
-        for (int slot = 0; slot < row.width(); slot++) {
-            if (row.column(slot) instanceof Keys keys) {
-                values.addAll(keys.tuple(0));
-            } else {
-                values.add(
-                        row.column(slot).get(0) instanceof Rank rank
-                                ? rank.value()
-                                : row.column(slot).get(0));
-            }
-        }
-        return new RejectedRow.Content(values, Map.of());
-    }
+    
 }

@@ -28,6 +28,11 @@ record Topics(String name) {
         return application() + ".rejected";
     }
 
+    /** It has no members: its offsets are where the last flush was. */
+    String flushedGroup() {
+        return application() + ".flushed";
+    }
+
     String rows() {
         return application() + ".rows";
     }

@@ -16,9 +16,11 @@ import org.apache.kafka.streams.state.Stores;
 
 /** Rows come from one topic; finished groups and rejected records go to two others. */
 final class Topologies {
-    static final String GROUPS = "open";
+    static final String STATE = "state";
     static final String IDENTITIES = "identities";
-    static final String POSITIONS = "positions";
+    static final String GROUPS_OF_FORMAT_ONE = "open";
+static final String POSITIONS_OF_FORMAT_ONE = "positions";
+static final String DEFINITION = "definition";
     static final String FINISHED = "finished";
     static final String REJECTED = "rejected";
 
@@ -27,7 +29,7 @@ final class Topologies {
 
     private Topologies() {}
 
-    static Topology of(Topics topics, LivePlan plan, InstanceCounts counters, String rowsTopicId) {
+    static Topology of(Topics topics, GroupProcessor.Setup setup) {
         // A task writes to the partition of its own number, which keeps its groups in order and their pieces together.
         StreamPartitioner<byte[], byte[]> ownPartition = (topic, key, value, partitions) ->
                 Optional.of(Set.of(ByteBuffer.wrap(key).getInt()));
@@ -39,7 +41,7 @@ final class Topologies {
                         new ByteArrayDeserializer(),
                         new ByteArrayDeserializer(),
                         topics.rows())
-                .addProcessor(AGGREGATE, () -> new GroupProcessor(plan, counters, rowsTopicId), ROWS)
+                .addProcessor(AGGREGATE, () -> new GroupProcessor(setup), ROWS)
                 .addSink(
                         FINISHED,
                         topics.groups(),
@@ -47,12 +49,17 @@ final class Topologies {
                         new ByteArraySerializer(),
                         ownPartition,
                         AGGREGATE)
-                .addSink(REJECTED, topics.rejected(), new ByteArraySerializer(), new ByteArraySerializer(), AGGREGATE);
-        for (String store : List.of(GROUPS, IDENTITIES, POSITIONS)) {
+                .addSink(REJECTED, topics.rejected(), new ByteArraySerializer(), new ByteArraySerializer(), AGGREGATE)
+                .addSink(DEFINITION, topics.definition(), new ByteArraySerializer(), new ByteArraySerializer(), AGGREGATE);
+        for (String store : List.of(STATE, IDENTITIES)) {
             topology.addStateStore(
-                    Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(store), Serdes.Bytes(), Serdes.ByteArray())
-                            .withCachingEnabled(),
+                    Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(store), Serdes.Bytes(), Serdes.ByteArray()).withCachingEnabled(),
                     AGGREGATE);
+        }
+        if (setup.definitions().beganInFormatOne()) {
+            for (String store : List.of(GROUPS_OF_FORMAT_ONE, POSITIONS_OF_FORMAT_ONE)) {
+                topology.addStateStore(Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(store), Serdes.Bytes(), Serdes.ByteArray()), AGGREGATE);
+            }
         }
         return topology;
     }

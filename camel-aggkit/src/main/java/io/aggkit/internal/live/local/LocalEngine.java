@@ -1,57 +1,60 @@
 package io.aggkit.internal.live.local;
 
-import io.aggkit.internal.body.Pipeline;
-import io.aggkit.internal.codec.StoredKey;
+import io.aggkit.internal.live.Admission;
+import java.util.ArrayList;
+import io.aggkit.internal.exec.Background;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.exec.Daemons;
+import io.aggkit.internal.store.BlockTable;
+import io.aggkit.internal.input.Body;
+import java.time.Clock;
+import java.util.function.Consumer;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.identity.FileVersion;
+import java.util.function.Function;
+import java.util.concurrent.Future;
 import io.aggkit.internal.identity.GoneRows;
+import io.aggkit.internal.store.GroupCommits;
+import io.aggkit.internal.store.pages.JournaledState;
+import java.util.List;
+import io.aggkit.internal.live.LiveEngine;
+import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.live.LiveStatus;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.aggkit.internal.store.NameTaken;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RejectedRows;
 import io.aggkit.internal.identity.RejectedRowsInMemory;
 import io.aggkit.internal.identity.RejectionLog;
 import io.aggkit.internal.identity.RowIdentities;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.state.StateStore;
+import io.aggkit.internal.store.StoredName;
 import io.aggkit.internal.identity.StoredRejectedRows;
-import io.aggkit.internal.input.Body;
-import io.aggkit.internal.live.ClosedBy;
-import io.aggkit.internal.live.ClosingRules;
-import io.aggkit.internal.live.LiveEngine;
-import io.aggkit.internal.live.LiveStatus;
-import io.aggkit.internal.live.UnseenColumns;
-import io.aggkit.internal.option.Definition;
-import io.aggkit.internal.option.Option;
-import io.aggkit.internal.plan.LivePlan;
-import io.aggkit.internal.store.Database;
-import io.aggkit.internal.store.Journal;
-import io.aggkit.internal.store.JournaledState;
-import io.aggkit.internal.store.StoreException;
-import java.time.Clock;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
-/** A live aggregation in this process, on a journal or in memory alone. */
+import io.aggkit.internal.live.UnseenColumns;
+/** A live aggregation in this process, on a database or on the heap alone. */
 public final class LocalEngine implements LiveEngine {
     private static final Logger LOG = LoggerFactory.getLogger(LocalEngine.class);
     private static final long TICK_MILLIS = 20;
-    private static final long TICKS_BETWEEN_RELOADS = 50;
+    private static final long NANOS_BETWEEN_RELOADS = TimeUnit.SECONDS.toNanos(1);
 
     /** Few large groups fill memory as many small ones do. */
     private static final long ROWS_PER_WAITING_GROUP = 1000;
-
     private static final long MOST_UNCOMMITTED_BYTES = 4 << 20;
     private static final int MOST_ROWS_HELD = 256;
 
     private final String name;
+    private final LivePlan plan;
     private final Pipeline pipeline;
-
+    private final Clock clock;
+    private final StateCache cache;
+    private final @Nullable StoredName stored;
     private final JournaledState<LiveState> journaled;
     private final RowIdentities identify;
     private final OutboxDelivery delivery;
@@ -59,21 +62,21 @@ public final class LocalEngine implements LiveEngine {
     private final RejectedRows rejected;
     private final GoneRows gone;
     private final UnseenColumns unseen;
-    private final ScheduledExecutorService ticker;
-    private final boolean batches;
     private final int maxWaiting;
+    private volatile @Nullable Future<?> ticker;
+    private volatile long reloadAt;
     private long rowsIn;
     private long duplicates;
-    private long ticks;
 
     private final class Committed implements Receipt {
-        private final JournaledState<LiveState>.Commit commit;
+        private final GroupCommits.Commit commit;
+
         /** The message as it was read, unless it is too large to hold. */
         private @Nullable List<Admission.Part> parts;
-
         private List<RejectedRow> conflicts = List.of();
+        private boolean mayWait = true;
 
-        Committed(JournaledState<LiveState>.Commit commit, @Nullable List<Admission.Part> parts) {
+        Committed(GroupCommits.Commit commit, @Nullable List<Admission.Part> parts) {
             this.commit = commit;
             this.parts = parts;
         }
@@ -96,11 +99,13 @@ public final class LocalEngine implements LiveEngine {
         @Override
         public Receipt again(@Nullable Receipt earlier) {
             List<Admission.Part> read = Objects.requireNonNull(parts);
-            return settled(journaled.change(state -> {
+            return settled(change(state -> {
                 requireNotLost(earlier);
-                return commit.isLost()
-                        ? admit(state, read::forEach, read)
-                        : commit.isDone() ? new Committed(journaled.latest(), List.of()) : new Committed(commit, read);
+                if (commit.hasFailed(GroupCommits.Outcome.LOST)) {
+                    return admit(state, read::forEach, read);
+                }
+                // Where another replica has had the name since, nothing shows what came of the commit. It stays a failure.
+                return commit.hasFailed(GroupCommits.Outcome.LANDED) ? new Committed(journaled.latest(), List.of()) : new Committed(commit, read);
             }));
         }
     }
@@ -109,64 +114,110 @@ public final class LocalEngine implements LiveEngine {
     private record Backlog(long number) {}
 
     /**
-     * Loads what the store holds.
+     * Call {@link #start} next.
      *
      * @param pipeline of the plan's own {@link LivePlan#plan}
      * @param database null for {@code store=memory}
-     * @throws StoreException if another process has the name, or its stored groups are damaged or of another definition
      */
-    public LocalEngine(String name, LivePlan plan, Pipeline pipeline, @Nullable Database database, Clock clock) {
-        this(name, plan, pipeline, database, clock, JournaledState.SnapshotRule.USUAL);
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The ticks end with the ticker.
-    public LocalEngine(
-            String name,
-            LivePlan plan,
-            Pipeline pipeline,
-            @Nullable Database database,
-            Clock clock,
-            JournaledState.SnapshotRule snapshots) {
-        Definition definition = plan.plan().definition();
-        ClosingRules rules = ClosingRules.of(plan);
+    public LocalEngine(String name, LivePlan plan, Pipeline pipeline, @Nullable Database database, Clock clock, StateCache cache) {
         this.name = name;
+        this.plan = plan;
         this.pipeline = pipeline;
-
+        this.clock = clock;
+        this.cache = cache;
         this.identify = new RowIdentities(plan);
-        this.batches = definition.flag(Option.BATCH);
-        this.maxWaiting = definition.number(Option.MAX_WAITING);
+        this.maxWaiting = plan.plan().definition().number(Option.MAX_WAITING);
         this.rejections = new RejectionLog(name);
         this.rejected = database == null
                 ? new RejectedRowsInMemory(maxWaiting, rejections)
                 : new StoredRejectedRows(database, name, clock, rejections);
         this.gone = new GoneRows(name);
         this.unseen = new UnseenColumns(name);
-        this.journaled = new JournaledState<>(
-                database == null ? null : new Journal(database, StoredGroups.JOURNAL_PREFIX + name),
-                () -> new LiveState(name, rules, clock, database != null),
-                snapshots);
+        this.stored = database == null ? null : new StoredName(database, LiveState.PREFIX + name);
+        this.journaled = new JournaledState<>(stored, cache, this::load);
         this.delivery = new OutboxDelivery(name, journaled, plan.deliveryTimeout());
+    }
+
+    /**
+     * Loads what the store holds. After a failure, the engine is closed.
+     *
+     * @param whenTaken runs if another process has the name, which this one then takes once it is free
+     * @throws StoreException if the stored groups are damaged, or of a definition that this one cannot go on from
+     */
+    public LocalEngine start(Consumer<NameTaken> whenTaken) {
         try {
-            journaled
-                    .change(state -> {
-                        if (state.isNew()) {
-                            journaled.requestSnapshot();
-                        }
-                        return journaled.latest();
-                    })
-                    .await();
+            try {
+                change(state -> journaled.latest()).await();
+            } catch (NameTaken e) {
+                whenTaken.accept(e);
+            }
         } catch (RuntimeException e) {
             journaled.close();
             throw e;
         }
-        ticker = Executors.newSingleThreadScheduledExecutor(Daemons.named("aggkit-tick-" + name));
-        ticker.scheduleWithFixedDelay(this::tickQuietly, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        reloadAt = System.nanoTime();
+        ticker = Background.whenever(TICK_MILLIS, this::needsTick, this::tickQuietly);
+        return this;
+    }
+
+    /** @throws NameTaken if another process has the name */
+    public LocalEngine start() {
+        return start(taken -> {
+            throw taken;
+        });
+    }
+
+    private LiveState load(StateStore store, @Nullable Consumer<Consumer<Decoder>> formatOne) {
+        LiveState state = LiveState.read(name, plan, store, cache, formatOne);
+        state.requireFit(name, plan, ticker == null, () -> stored != null && stored.journal().part(BlockTable.Part.INBOX).last() >= 0);
+        state.processor.setClock(clock.millis());
+        state.processor.adopt();
+        state.processor.sweep();
+        if (state.outbox.size() > 0) {
+            delivery.wake();
+        }
+        return state;
+    }
+
+    /** Works on the state, alone and at the clock's time. */
+    private <T> T change(Function<LiveState, T> work) {
+        return journaled.change(state -> {
+            state.processor.setClock(clock.millis());
+            long closedBefore = state.outbox.closed();
+            try {
+                return work.apply(state);
+            } finally {
+                if (state.outbox.closed() > closedBefore) {
+                    delivery.wake();
+                }
+            }
+        });
+    }
+
+    /** False while another process has the name. */
+    @Override
+    public boolean isOwner() {
+        return journaled.fault().filter(NameTaken.class::isInstance).isEmpty();
+    }
+
+    /** Whether it has the name, and can work. */
+    public boolean isLoaded() {
+        return journaled.loaded() != null;
+    }
+
+    /** As {@link #isOwner}, but it finds out if the store has failed since that was last known. */
+    public boolean provesOwner() {
+        try {
+            return isOwner() && (isLoaded() || journaled.change(state -> true));
+        } catch (NameTaken e) {
+            return false;
+        }
     }
 
     @Override
     public Receipt add(Body message, @Nullable Receipt earlier) {
         while (true) {
-            Object outcome = journaled.change(state -> {
+            Object outcome = change(state -> {
                 requireNotLost(earlier);
                 return isBacklogged(state.outbox) ? new Backlog(state.outbox.delivered()) : admit(state, message);
             });
@@ -178,14 +229,14 @@ public final class LocalEngine implements LiveEngine {
     }
 
     private static void requireNotLost(@Nullable Receipt earlier) {
-        if (earlier instanceof Committed before && before.commit.isLost()) {
+        if (earlier instanceof Committed before && before.commit.hasFailed(GroupCommits.Outcome.LOST)) {
             throw new EarlierRowLost();
         }
     }
 
     /** Waits where that cannot be left to the caller. */
     private Receipt settled(Committed receipt) {
-        if (receipt.parts == null || !receipt.conflicts.isEmpty() || receipt.commit.bytes() > MOST_UNCOMMITTED_BYTES) {
+        if (receipt.parts == null || !receipt.conflicts.isEmpty() || !receipt.mayWait) {
             receipt.await();
         }
         if (!receipt.conflicts.isEmpty()) {
@@ -196,9 +247,7 @@ public final class LocalEngine implements LiveEngine {
 
     private boolean isBacklogged(Outbox outbox) {
         return (outbox.size() >= maxWaiting
-                        || (outbox.size() > 1
-                                && outbox.rowsWaiting() >= maxWaiting * ROWS_PER_WAITING_GROUP
-                                && delivery.isRunning()))
+                        || (outbox.size() > 1 && outbox.rowsWaiting() >= maxWaiting * ROWS_PER_WAITING_GROUP && delivery.isRunning()))
                 && !delivery.isCurrentThread();
     }
 
@@ -208,11 +257,10 @@ public final class LocalEngine implements LiveEngine {
         Committed receipt = admit(
                 state,
                 sink -> {
-                    RowIdentities.OfMessage rows = identify.of(message.envelope(), state.mayKnowFormatOne());
+                    RowIdentities.OfMessage rows = identify.of(message.envelope(), state.processor.mayKnowFormatOne());
                     pipeline.read(message, 0, ahead -> {
                         Batch input = ahead.input();
-                        Admission.Part part = new Admission.Part(
-                                ahead, rows.ids(input, row -> 0), row -> rows.contentOf(message, input, row));
+                        Admission.Part part = new Admission.Part(ahead, rows.ids(input, row -> 0), row -> rows.contentOf(message, input, row));
                         rowsRead[0] += input.size();
                         if (rowsRead[0] <= MOST_ROWS_HELD) {
                             parts.add(part);
@@ -228,25 +276,42 @@ public final class LocalEngine implements LiveEngine {
     }
 
     private Committed admit(LiveState state, Consumer<Consumer<Admission.Part>> reader, List<Admission.Part> parts) {
-        long now = state.now();
-        closeDue(state, now);
-        long closedBefore = state.outbox.closed();
-        Admission admission = new Admission(state, now, journaled.isDurable(), batches);
-        for (byte[] record : admission.admit(reader)) {
-            state.record(journaled, record);
-        }
-        rowsIn += admission.rows;
-        duplicates += admission.duplicates;
-        if (admission.rows > 0) {
-            unseen.afterRows(state.columns::unseen);
-        }
-        if (state.outbox.closed() > closedBefore) {
-            delivery.wake();
-        }
+        state.processor.closeDue();
+        Admission admission = state.processor.admit(reader, rejected::keep);
+        count(state, admission.rows, admission.duplicates);
         // A duplicate waits too: its original may not be safe yet.
         Committed receipt = new Committed(journaled.latest(), parts);
         receipt.conflicts = admission.conflicts;
+        receipt.mayWait = journaled.gatheredBytes() < Math.min(MOST_UNCOMMITTED_BYTES, cache.changed.bytes);
         return receipt;
+    }
+
+    private void count(LiveState state, long rows, long repeats) {
+        rowsIn += rows;
+        duplicates += repeats;
+        if (rows > 0) {
+            unseen.afterRows(state.processor.columns::unseen);
+        }
+    }
+
+    /**
+     * Takes the first blocks of the inbox, which go with the commit of their rows.
+     *
+     * @param mayLeave whether they may stay while too many groups wait
+     * @return the number of the last, or -1 if it took none
+     */
+    public long takeFromInbox(Inbox inbox, boolean mayLeave) {
+        record Took(long last, GroupCommits.Commit commit) {}
+        Took took = change(state -> {
+            long last = -1;
+            if (!mayLeave || !isBacklogged(state.outbox)) {
+                state.processor.closeDue();
+                last = inbox.take(state.processor, journaled::takeFromInbox, rejected, gone, taken -> count(state, taken.rows, taken.duplicates));
+            }
+            return new Took(last, journaled.latest());
+        });
+        took.commit.await();
+        return took.last;
     }
 
     @Override
@@ -256,56 +321,61 @@ public final class LocalEngine implements LiveEngine {
 
     @Override
     public void endFile(FileVersion file, boolean succeeded) {
-        record Ended(long goneRows, JournaledState<LiveState>.Commit commit) {}
-        Ended ended = journaled.change(state -> {
-            long now = state.now();
-            if (!state.seen.files().isOpen(file)) {
-                return new Ended(0, journaled.latest());
-            }
-            state.record(journaled, LiveState.record(RecordKind.FILE_ENDED, out -> {
-                out.writeLong(now);
-                file.write(out);
-            }));
-            return new Ended(state.seen.files().end(file), journaled.latest());
-        });
-        ended.commit.await();
-        gone.add(file, succeeded ? ended.goneRows : 0);
-    }
-
-    @Override
-    public List<FileVersion> openFiles() {
-        return journaled.change(state -> state.seen.files().list());
-    }
-
-    private void closeDue(LiveState state, long now) {
-        for (StoredKey key = state.groups.nextDue(now); key != null; key = state.groups.nextDue(now)) {
-            state.record(journaled, state.close(key, state.groups.get(key).reasonAtDeadline()));
-            delivery.wake();
-        }
-    }
-
-    /** Closes the groups whose time has come, and commits what nobody waits for. It runs by itself, many times a second. */
-    public void tick() {
-        journaled
-                .change(state -> {
-                    closeDue(state, state.now());
-                    return journaled.latest();
+        change(state -> {
+                    long rows = state.processor.endFile(file);
+gone.add(file, succeeded ? rows : 0);
+return journaled.latest();
                 })
                 .await();
     }
 
+    
+
+    @Override
+    public List<FileVersion> openFiles() {
+        return change(state -> state.processor.files().list());
+    }
+
+    private boolean needsTick() {
+        LiveState state = journaled.loaded();
+        return state == null ? System.nanoTime() - reloadAt >= 0 : journaled.needsUpkeep() || state.processor.nextDueByClock() <= clock.millis();
+    }
+
+    /** Closes the groups whose time has come, and commits what nobody waits for. It runs by itself when that is needed. */
+    public void tick() {
+        closeDue(false);
+    }
+
+    private void closeDue(boolean mayWait) {
+        for (boolean more = true; more; ) {
+            long[] backlog = {-1};
+            more = change(state -> {
+                state.processor.tidy();
+                // On the heap, groups that wait take as much room as open ones, and those may have filled it.
+                backlog[0] = mayWait && stored == null && isBacklogged(state.outbox) && delivery.isRunning() ? state.outbox.delivered() : -1;
+                return backlog[0] >= 0 || state.processor.closeDue();
+            });
+            journaled.keepUp();
+            if (backlog[0] >= 0) {
+                delivery.awaitDelivered(backlog[0] + 1, "The flush waits for its groups");
+            }
+        }
+    }
+
     private void tickQuietly() {
         boolean wasDown = journaled.fault().isPresent();
-        if (wasDown && ++ticks % TICKS_BETWEEN_RELOADS != 0) {
-            return;
-        }
+        boolean wasOwner = isOwner();
         try {
             tick();
             if (wasDown) {
                 delivery.wake();
             }
+            if (!wasOwner) {
+                LOG.info("This process has taken {} over", name);
+            }
         } catch (RuntimeException | Error e) {
-            if (!wasDown) {
+            reloadAt = System.nanoTime() + NANOS_BETWEEN_RELOADS;
+            if (!wasDown && !journaled.isClosed()) {
                 LOG.warn("The store of {} cannot be used, and is tried again: {}", name, e.getMessage());
             }
         }
@@ -313,24 +383,29 @@ public final class LocalEngine implements LiveEngine {
 
     @Override
     public void flush() {
-        record Flushed(long closed, boolean delivered, JournaledState<LiveState>.Commit commit) {}
-        Flushed flushed = journaled.change(state -> {
-            closeDue(state, state.now());
-            state.groups.keys().forEach(key -> state.record(journaled, state.close(key, ClosedBy.FLUSH)));
-            state.groups.endMessage();
-            return new Flushed(state.outbox.closed(), state.outbox.size() == 0, journaled.latest());
+        change(state -> {
+            state.processor.beginFlush();
+            return true;
         });
-        flushed.commit.await();
-        delivery.wake();
-        if (!flushed.delivered && !delivery.isCurrentThread()) {
-            delivery.awaitDelivered(flushed.closed, "The flush waits for its groups");
-            tick();
+        closeDue(true);
+        awaitDelivery();
+    }
+
+    /** Returns once the groups that have closed so far are delivered. */
+    public void awaitDelivery() {
+        long closed = change(state -> state.outbox.size() == 0 ? 0 : state.outbox.closed());
+        if (closed > 0 && !delivery.isCurrentThread()) {
+            delivery.awaitDelivered(closed, "The flush waits for its groups");
         }
+        journaled.keepUp();
     }
 
     @Override
     public void attach(Receiver receiver) {
         delivery.start(receiver);
+        if (isLoaded() && change(state -> state.outbox.size() > 0)) {
+            delivery.wake();
+        }
     }
 
     @Override
@@ -340,28 +415,28 @@ public final class LocalEngine implements LiveEngine {
 
     @Override
     public LiveStatus status() {
-        String fault = journaled.fault().map(RuntimeException::getMessage).orElse(null);
-        if (fault != null) {
+        if (journaled.fault().isPresent()) {
+            String fault = journaled.fault().filter(any -> isOwner()).map(RuntimeException::getMessage).orElse(null);
             return new LiveStatus(rowsIn, duplicates, rejections.count(), 0, 0, 0, gone.count(), List.of(), fault);
         }
-        return journaled.change(state -> {
-            long now = state.now();
-            return new LiveStatus(
-                    rowsIn,
-                    duplicates,
-                    rejections.count(),
-                    state.groups.size(),
-                    now - state.groups.oldestBegan().orElse(now),
-                    state.outbox.size(),
-                    gone.count(),
-                    unseen.of(state.columns.unseen()),
-                    null);
-        });
+        return change(state -> new LiveStatus(
+                rowsIn,
+                duplicates,
+                rejections.count(),
+                state.processor.openGroups(),
+                state.processor.oldestAge().orElse(0),
+                state.outbox.size(),
+                gone.count(),
+                unseen.of(state.processor.columns.unseen()),
+                null));
     }
 
     @Override
     public void close() {
-        ticker.shutdown();
+        Future<?> ticks = ticker;
+        if (ticks != null) {
+            ticks.cancel(false);
+        }
         delivery.stop();
         journaled.close();
     }

@@ -1,11 +1,12 @@
 package io.aggkit.internal.live.local;
 
+import io.aggkit.internal.store.GroupCommits;
+import io.aggkit.internal.store.pages.JournaledState;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.exec.RetryingThread;
 import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.live.LiveEngine;
-import io.aggkit.internal.store.JournaledState;
 import io.aggkit.internal.value.Unavailable;
 import io.aggkit.internal.value.Values;
 import java.time.Duration;
@@ -31,7 +32,7 @@ final class OutboxDelivery {
     /** Known here before the store knows it, so that a failed commit repeats no delivery. */
     private volatile Outbox.@Nullable Waiting lastDelivered;
 
-    private record Load(long first, List<Outbox.Waiting> groups, JournaledState<LiveState>.Commit commit) {}
+    private record Load(long first, List<Outbox.Waiting> groups, GroupCommits.Commit commit) {}
 
     /** @param patience how long others wait while nothing is delivered */
     OutboxDelivery(String name, JournaledState<LiveState> journaled, Duration patience) {
@@ -52,7 +53,6 @@ final class OutboxDelivery {
                     }
                 }));
         thread = started;
-        started.start();
     }
 
     void stop() {
@@ -96,7 +96,7 @@ final class OutboxDelivery {
         try {
             for (Outbox.Waiting waiting : load.groups) {
                 try {
-                    receiver.receive(waiting.messageId(name), copy(waiting.group()));
+                    receiver.receive(waiting.messageId(name), waiting.group());
                 } finally {
                     // A step may leave the flag set. This thread is stopped by other means.
                     Thread.interrupted();
@@ -121,8 +121,7 @@ final class OutboxDelivery {
         Outbox.Waiting last = lastDelivered;
         boolean behind = last != null && state.outbox.holds(last);
         if (last != null && behind) {
-            state.outbox.deliveredUpTo(last.number() + 1);
-            journaled.record(LiveState.record(RecordKind.DELIVERED, out -> out.writeLong(state.outbox.delivered())));
+            state.processor.change(() -> state.outbox.deliveredUpTo(last.number() + 1));
         }
         return behind;
     }
@@ -131,22 +130,11 @@ final class OutboxDelivery {
         notifyAll();
     }
 
-    /** A route may change the body that it is given, and then fail. */
-    private FinishedGroup copy(FinishedGroup group) {
-        if (!journaled.isDurable()) {
-            Object row = group.row();
-            Object own = row instanceof Map<?, ?> map
-                    ? new LinkedHashMap<>(map)
-                    : row instanceof List<?> list ? new ArrayList<>(list) : row;
-            return new FinishedGroup(group.key(), group.size(), group.closedBy(), own, group.fault());
-        }
-        Encoder out = new Encoder();
-        group.write(out);
-        return FinishedGroup.read(out.decoderFrom(0));
-    }
+    
 
     /** Waits until the groups before this number are delivered, for as long as deliveries go on. */
     synchronized void awaitDelivered(long number, String purpose) {
+        wake();
         long seen = delivered;
         long deadline = System.nanoTime() + patience.toNanos();
         try {

@@ -1,155 +1,159 @@
 package io.aggkit.internal.live.local;
 
-import io.aggkit.AggkitException;
-import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.codec.StoredKey;
-import io.aggkit.internal.live.ClosedBy;
-import io.aggkit.internal.live.ClosingRules;
-import io.aggkit.internal.live.FinishedGroup;
-import io.aggkit.internal.option.Definition;
-import io.aggkit.internal.option.Option;
-import io.aggkit.internal.plan.LivePlan;
-import io.aggkit.internal.store.Database;
-import io.aggkit.internal.store.Journal;
-import io.aggkit.internal.store.JournaledState;
 import io.aggkit.internal.store.StoreException;
-import io.aggkit.internal.value.Values;
-import java.time.Clock;
-import java.time.Duration;
+import io.aggkit.AggkitException;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.UUID;
+import java.time.Clock;
 import java.util.function.Consumer;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.live.FinishedGroup;
+import io.aggkit.internal.identity.GoneRows;
+import java.util.stream.IntStream;
+import io.aggkit.internal.store.pages.JournaledState;
+import io.aggkit.internal.live.KeyedProcessor;
+import java.util.List;
+import io.aggkit.internal.plan.LivePlan;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.aggkit.internal.identity.RejectionLog;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.state.StateStore;
+import io.aggkit.internal.live.StoredLayouts;
+import io.aggkit.internal.store.StoredName;
+import io.aggkit.internal.identity.StoredRejectedRows;
+import java.util.UUID;
+import io.aggkit.internal.value.Values;
+/** The groups that a store holds for one live aggregation, read under the definition that is stored with them. */
+public final class StoredGroups {
+    private static final int WAITING_READ_AT_ONCE = 1000;
 
-/**
- * The groups that a store holds for one live aggregation, read under the definition that is stored with them.
- *
- * @param waiting the finished groups that wait for delivery
- * @param open the open groups, as a flush would close them now
- */
-public record StoredGroups(String definition, List<Numbered> waiting, List<Numbered> open) {
-    /** What comes before the name of a live aggregation in a store. */
-    public static final String JOURNAL_PREFIX = "live:";
-
-    /** The stored definition has no retention, so no identity may expire here. */
-    private static final Duration KEEP_IDENTITIES = Duration.ofDays(36_500);
-
-    /** Java code stands in the text of a definition as a column with this in its name. */
-    private static final String CODE_MARK = " (Java";
+    private final String name;
+    private final StoredName stored;
+    private final StateCache cache = new StateCache(0);
+    private final List<FinishedGroup> closed = new ArrayList<>();
+    
 
     public record Numbered(String messageId, FinishedGroup group) {}
 
+    /**
+     * The first groups of a name.
+     *
+     * @param waiting finished groups that wait for delivery
+     * @param open open groups, as a flush would close them now
+     * @param more how many further groups there are
+     * @param hasInbox whether replicas have left rows that are in no group yet
+     */
+    public record View(String definition, List<FinishedGroup> waiting, List<FinishedGroup> open, long more, boolean hasInbox) {}
+
+    /** A state whose groups close into a list, and not into its outbox. */
+    private record Opened(LivePlan plan, KeyedProcessor processor, Outbox outbox) implements JournaledState.State {}
+
+    public StoredGroups(Database database, String name) {
+        this.name = name;
+        this.stored = new StoredName(database, LiveState.PREFIX + name);
+    }
+
+    private Opened load(StateStore store, @Nullable Consumer<Consumer<Decoder>> formatOne) {
+        if (formatOne != null) {
+            FormatOneJournal.migrate(name, store, cache, formatOne, this::planOf);
+        }
+        StateLayout layout = StoredLayouts.latestIn(store).orElseThrow(() -> unreadable("the store has no definition for them"));
+        LivePlan plan = planOf(layout.definition());
+        KeyedProcessor processor = new KeyedProcessor(plan, store, cache, (entries, counters) -> closed::add);
+        processor.adopt();
+        return new Opened(plan, processor, new Outbox(processor.entries, processor.counters));
+    }
+
+    private LivePlan planOf(String definition) {
+        if (definition.contains(LivePlan.CODE_MARK)) {
+            throw unreadable("it has Java code or Camel expressions: " + definition);
+        }
+        try {
+            return LivePlan.ofStored(Definition.parse(definition));
+        } catch (AggkitException e) {
+            throw unreadable("it needs more than its text, " + definition + " (" + e.getMessage() + ")");
+        }
+    }
+
+    private StoreException unreadable(String why) {
+        return new StoreException(
+                "The groups of " + Values.quote(name) + " cannot be read outside their application, since " + why + ". Flush them there, or use --discard", null);
+    }
+
     /** Changes nothing, and works while a process has the name. */
-    public static StoredGroups peek(Database database, String name, Clock clock) {
-        try (Journal journal = new Journal(database, JOURNAL_PREFIX + name)) {
-            SelfDefined stored = new SelfDefined(name, clock);
-            journal.peek(stored::apply);
-            return stored.groups();
+    public View peek(int most) {
+        return JournaledState.peek(stored, cache, this::load, state -> {
+            List<FinishedGroup> waiting = state.outbox.first(most).stream().map(Outbox.Waiting::group).toList();
+            closed.clear();
+            state.processor.beginFlush();
+            for (boolean more = true; more && waiting.size() + closed.size() < most; ) {
+                more = state.processor.closeDue();
+            }
+            return new View(
+                    state.plan.layout().definition(),
+                    waiting,
+                    List.copyOf(closed),
+                    state.outbox.size() - waiting.size() + state.processor.openGroups(),
+                    new Inbox(stored, state.plan).table.last() >= 0);
+        });
+    }
+
+    /** Gives all groups to the taker, some at a time, and forgets those for which it returns. Identities stay. */
+    public void drain(Consumer<List<Numbered>> taker) {
+        try (JournaledState<Opened> journaled = new JournaledState<>(stored, cache, this::load)) {
+            for (boolean more = true; more; ) {
+                more = journaled.change(state -> {
+                    try {
+                        return drainSome(state, journaled, taker);
+                    } catch (RuntimeException e) {
+                        // The state is dropped, and with it all that is not committed.
+                        throw new Undone(e);
+                    }
+                });
+                journaled.keepUp();
+            }
+        } catch (Undone e) {
+            throw (RuntimeException) Objects.requireNonNull(e.getCause());
         }
     }
 
-    /** Gives all groups to the taker, and forgets them only if it returns. Identities stay. */
-    public static void drain(Database database, String name, Clock clock, Consumer<StoredGroups> taker) {
-        Journal journal = new Journal(database, JOURNAL_PREFIX + name);
-        try (var journaled =
-                new JournaledState<>(journal, () -> new SelfDefined(name, clock), JournaledState.SnapshotRule.USUAL)) {
-            journaled
-                    .change(stored -> {
-                        taker.accept(stored.groups());
-                        LiveState state = stored.state();
-                        state.groups.keys().forEach(key -> state.close(key, ClosedBy.FLUSH));
-                        state.outbox.deliveredUpTo(state.outbox.closed());
-                        journaled.requestSnapshot();
-                        return journaled.latest();
-                    })
-                    .await();
+    private static final class Undone extends StoreException {
+        Undone(RuntimeException cause) {
+            super(String.valueOf(cause.getMessage()), cause);
         }
     }
 
-    /** A state that takes its definition from its first record. */
-    private static final class SelfDefined implements JournaledState.State {
-        private final String name;
-        private final Clock clock;
-        private @Nullable LiveState state;
-
-        SelfDefined(String name, Clock clock) {
-            this.name = name;
-            this.clock = clock;
+    private boolean drainSome(Opened state, JournaledState<Opened> journaled, Consumer<List<Numbered>> taker) {
+        List<Outbox.Waiting> waiting = state.outbox.first(WAITING_READ_AT_ONCE);
+        if (!waiting.isEmpty()) {
+            taker.accept(waiting.stream().map(group -> new Numbered(group.messageId(name), group.group())).toList());
+            state.processor.change(() -> state.outbox.deliveredUpTo(state.outbox.delivered() + waiting.size()));
+            return true;
         }
-
-        @Override
-        public void apply(Decoder record) {
-            if (state == null && RecordKind.read(record) == RecordKind.HEAD) {
-                String definition = record.readText();
-                state = new LiveState(name, ClosingRules.of(planOf(definition)), clock, true);
-                state.applyHead(definition, record);
-            } else {
-                state().apply(record);
-            }
+        closed.clear();
+        StoredRejectedRows rejected = new StoredRejectedRows(stored.database(), name, Clock.systemUTC(), new RejectionLog(name));
+        boolean tookRows = new Inbox(stored, state.plan).take(state.processor, journaled::takeFromInbox, rejected, new GoneRows(name), taken -> {}) >= 0;
+        if (!tookRows) {
+            state.processor.beginFlush();
+            state.processor.closeDue();
         }
+        long first = state.outbox.closed();
+        taker.accept(IntStream.range(0, closed.size())
+                .mapToObj(place -> new Numbered(idOf(closed.get(place), first + place, state.processor.now()), closed.get(place)))
+                .toList());
+        state.processor.change(() -> state.outbox.startAt(first + closed.size()));
+        return tookRows || state.processor.openGroups() > 0;
+    }
 
-        private LivePlan planOf(String stored) {
-            if (stored.contains(CODE_MARK)) {
-                throw unreadable("it has Java code or Camel expressions: " + stored);
-            }
-            try {
-                Definition definition = Definition.parse(stored)
-                        .with(Option.COMPLETION_MANUAL, "true")
-                        .with(Option.ID_RETENTION, String.valueOf(KEEP_IDENTITIES.toMillis()));
-                // The stored rows have passed the limits of their time, which are not stored.
-                for (Option limit : List.of(Option.MAX_PIVOT_COLUMNS, Option.MAX_GROUPS)) {
-                    definition = definition.with(limit, String.valueOf(Integer.MAX_VALUE));
-                }
-                return LivePlan.of(definition);
-            } catch (AggkitException e) {
-                throw unreadable("it needs more than its text, " + stored + " (" + e.getMessage() + ")");
-            }
-        }
-
-        private StoreException unreadable(String why) {
-            return new StoreException(
-                    "The groups of " + Values.quote(name) + " cannot be read outside their application, since " + why
-                            + ". Flush them there, or use --discard",
-                    null);
-        }
-
-        LiveState state() {
-            if (state == null) {
-                throw unreadable("the store has no definition for them");
-            }
-            return state;
-        }
-
-        @Override
-        public void snapshot(Consumer<byte[]> records) {
-            state().snapshot(records);
-        }
-
-        /** The same for a drain that is repeated, and for no other group, not even after a restore. */
-        private String idOfOpen(int place, FinishedGroup group) {
-            Outbox outbox = state().outbox;
-            UUID content = UUID.nameUUIDFromBytes(LiveState.record(RecordKind.WAITING, out -> {
-                out.writeText(outbox.prefix);
-                group.write(out);
-            }));
-            return new Outbox.Waiting(content.toString(), outbox.delivered() + place, group).messageId(name);
-        }
-
-        StoredGroups groups() {
-            LiveState live = state();
-            List<Numbered> all = new ArrayList<>();
-            int waiting = live.outbox.size();
-            live.outbox.first(waiting).forEach(group -> all.add(new Numbered(group.messageId(name), group.group())));
-            for (StoredKey key : live.groups.keys()) {
-                live.groups
-                        .get(key)
-                        .preview(ClosedBy.FLUSH, group -> all.add(new Numbered(idOfOpen(all.size(), group), group)));
-            }
-            return new StoredGroups(
-                    live.rules.plan().plan().definition().stateText(),
-                    all.subList(0, waiting),
-                    all.subList(waiting, all.size()));
-        }
+    /** The same for a drain that is repeated, and for no other group, not even after a restore. */
+    private String idOf(FinishedGroup group, long number, long lastChange) {
+        Encoder out = new Encoder();
+        out.writeLong(lastChange);
+        group.write(out);
+        return name + "-" + UUID.nameUUIDFromBytes(out.toBytes()) + "-" + number;
     }
 }

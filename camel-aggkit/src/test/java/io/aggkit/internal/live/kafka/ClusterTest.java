@@ -1,5 +1,6 @@
 package io.aggkit.internal.live.kafka;
 
+import io.aggkit.internal.state.StateCache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -208,7 +209,7 @@ class ClusterTest {
                 Map.of("default.api.timeout.ms", 300, "request.timeout.ms", 300, "ssl.key.password", "hush");
         KafkaSettings settings = new KafkaSettings("127.0.0.1:" + closedPort, 1, 1, more);
         assertThatThrownBy(
-                        () -> new KafkaEngine(name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings))
+                        () -> new KafkaEngine(name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings, new StateCache(0)))
                 .isInstanceOf(Unavailable.class)
                 .hasMessageContaining("Kafka at 127.0.0.1:" + closedPort + " cannot be reached")
                 .hasMessageNotContaining("hush");
@@ -226,7 +227,7 @@ class ClusterTest {
                 "org.apache.kafka.common.security.plain.PlainLoginModule required password=\"a\"hush\";");
         KafkaSettings settings = new KafkaSettings(brokers, 1, 1, login);
         assertThatThrownBy(
-                        () -> new KafkaEngine(name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings))
+                        () -> new KafkaEngine(name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings, new StateCache(0)))
                 .hasMessageContaining("sasl.jaas.config is malformed")
                 .hasMessageNotContaining("hush")
                 .hasNoCause();

@@ -1,5 +1,8 @@
 package io.aggkit.internal.live.kafka;
 
+import java.util.HashMap;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.plan.StateLayout;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
@@ -21,31 +24,58 @@ import org.apache.kafka.streams.TestOutputTopic;
 import org.apache.kafka.streams.TopologyTestDriver;
 
 /** The real topology on one thread, under the driver's clock. */
-final class DriverRig implements LiveRig {
+final class DriverRig implements LiveRig, Definitions {
     final TopologyTestDriver driver;
     final TestInputTopic<byte[], byte[]> rows;
     final TestOutputTopic<byte[], byte[]> rejected;
     final LivePlan plan;
 
     private final TestOutputTopic<byte[], byte[]> groups;
-    private final RowRecords records;
+    final RowRecords records;
+private final Map<Long, StateLayout> layouts = new HashMap<>();
     private final Frames frames;
 
     DriverRig(Definition definition, Path folder) {
         Topics topics = new Topics("test");
         plan = LivePlan.of(definition);
         plan.requirePartitionable();
-        records = new RowRecords(plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), 1, false);
-        frames = new Frames(plan);
+        records = recordsOf(plan);
+frames = new Frames(this);
         Properties settings = new KafkaSettings("127.0.0.1:1", 1, 1, Map.of()).streams(topics, folder);
         driver = new TopologyTestDriver(
-                Topologies.of(topics, plan, new InstanceCounts("test"), "rows"),
+                Topologies.of(topics, new GroupProcessor.Setup(plan, this, new StateCache(8 << 10), new InstanceCounts("test"), "rows")),
                 settings,
                 Instant.parse("2031-05-01T00:00:00Z"));
         rows = driver.createInputTopic(topics.rows(), new ByteArraySerializer(), new ByteArraySerializer());
         groups = driver.createOutputTopic(topics.groups(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
         rejected =
                 driver.createOutputTopic(topics.rejected(), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** Those of an instance that runs beside this one. */
+    RowRecords recordsOf(LivePlan other) {
+        layouts.put(Definitions.hashOf(other.layout()), other.layout());
+        return new RowRecords(other, new Pipeline(other.plan(), null, Parallelism.of(1)), 1, this);
+    }
+
+    @Override
+    public String first() {
+        return plan.layout().definition();
+    }
+
+    @Override
+    public boolean beganInFormatOne() {
+        return false;
+    }
+
+    @Override
+    public StateLayout layout(long hash) {
+        return layouts.get(hash);
+    }
+
+    @Override
+    public List<String> keyOrder() {
+        return plan.layout().keys();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.aggkit.internal.live.kafka;
 
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.live.LiveStatus;
@@ -32,7 +33,7 @@ final class Instance {
                 name,
                 plan,
                 new Pipeline(plan.plan(), null, Parallelism.of(1)),
-                new KafkaSettings(brokers, 4, 1, settings));
+                new KafkaSettings(brokers, 4, 1, settings), new StateCache(0));
     }
 
     /** Aggregates, and says so once it has taken rows. */

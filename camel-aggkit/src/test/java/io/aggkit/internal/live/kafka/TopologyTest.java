@@ -1,5 +1,6 @@
 package io.aggkit.internal.live.kafka;
 
+import io.aggkit.internal.state.Space;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -50,8 +51,7 @@ class TopologyTest extends LiveScenarios {
     @Test
     void foreignAndDamagedRecordsAreReportedAndTheRestGoesOn() {
         start(SUM + MANUAL);
-        byte[] damaged = new RowRecords(
-                        driver().plan, new Pipeline(driver().plan.plan(), null, Parallelism.of(1)), 1, false)
+        byte[] damaged = driver().records
                 .of(Body.of(row("a", 5)), driver().plan.newSeenColumns().newCheck())
                 .get(0)
                 .value();
@@ -77,21 +77,18 @@ class TopologyTest extends LiveScenarios {
         List<String> values =
                 IntStream.range(0, 150).mapToObj(n -> n + "x".repeat(10_000)).toList();
         send("a", values.toArray());
-        var store = driver().driver.<Bytes, byte[]>getKeyValueStore(Topologies.GROUPS);
+        var store = driver().driver.<Bytes, byte[]>getKeyValueStore(Topologies.STATE);
         try (var pieces = store.all()) {
             pieces.forEachRemaining(piece -> assertThat(piece.value.length).isLessThanOrEqualTo(Frames.PIECE_BYTES));
         }
-        List<FinishedGroup> restored = new ArrayList<>();
-        new GroupPieces(store, ClosingRules.of(driver().plan))
-                .load()
-                .forEach(group -> group.getValue().close(ClosedBy.FLUSH, restored::add));
+        // Only one group stays an object.
+        send("b", 1);
+        send("c", 1);
         rig.flush();
-        assertThat(rig.delivered())
-                .isEqualTo(restored)
-                .singleElement()
-                .extracting(FinishedGroup::row)
-                .isEqualTo(row("a", values));
-        assertThat(store.approximateNumEntries()).isZero();
+        assertThat(rig.delivered()).first().extracting(FinishedGroup::row).isEqualTo(row("a", values));
+        try (var left = store.all()) {
+            assertThat(left).toIterable().allMatch(entry -> Space.of(entry.key.get()) == Space.META);
+        }
     }
 
     @ParameterizedTest

@@ -1,0 +1,49 @@
+package io.aggkit.internal.live;
+
+import java.nio.ByteBuffer;
+import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Expiry;
+import io.aggkit.internal.identity.Identity;
+import io.aggkit.internal.identity.IdentityStore;
+import org.jspecify.annotations.Nullable;
+import io.aggkit.internal.state.Space;
+import io.aggkit.internal.state.StoredValue;
+/** The identities that were written within the retention time: under each hash its words, then that time. */
+final class Identities implements IdentityStore {
+    private final Entries entries;
+    private final long retention;
+
+    /** The time of all that is got and put. */
+    long now;
+
+    Identities(Entries entries, long retention) {
+        this.entries = entries;
+        this.retention = retention;
+    }
+
+    static byte[] keyOf(Identity identity) {
+        return Space.IDENTITY.key(identity.high(), identity.low());
+    }
+
+    @Override
+    public long @Nullable [] get(Identity key) {
+        StoredValue entry = entries.get(keyOf(key));
+        if (entry == null || now - Expiry.timeOf(entry.bytes()) >= retention) {
+            return null;
+        }
+        long[] words = new long[entry.bytes().length / Long.BYTES - 1];
+        ByteBuffer.wrap(entry.bytes()).asLongBuffer().get(words);
+        return words;
+    }
+
+    @Override
+    public void put(Identity key, long @Nullable [] words) {
+        if (words == null) {
+            entries.remove(keyOf(key));
+        } else {
+            ByteBuffer entry = ByteBuffer.allocate((words.length + 1) * Long.BYTES);
+            entry.asLongBuffer().put(words).put(now);
+            entries.put(keyOf(key), StoredValue.of(entry.array()));
+        }
+    }
+}

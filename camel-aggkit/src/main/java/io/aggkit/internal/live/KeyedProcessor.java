@@ -1,0 +1,339 @@
+package io.aggkit.internal.live;
+
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.AggkitException;
+import java.util.ArrayList;
+import io.aggkit.internal.column.Batch;
+import java.util.function.BiFunction;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.function.Consumer;
+import java.time.Duration;
+import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Expiry;
+import io.aggkit.internal.identity.FileVersion;
+import java.util.HashSet;
+import io.aggkit.internal.plan.LayoutChange;
+import java.util.List;
+import io.aggkit.internal.plan.LiveIntake;
+import io.aggkit.internal.plan.LivePlan;
+import org.jspecify.annotations.Nullable;
+import io.aggkit.internal.identity.OpenFiles;
+import io.aggkit.internal.option.Option;
+import java.util.Optional;
+import java.util.OptionalLong;
+import io.aggkit.internal.identity.RejectedRow;
+import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.input.SeenColumns;
+import io.aggkit.internal.identity.SeenRows;
+import java.util.Set;
+import io.aggkit.internal.state.Space;
+import java.nio.charset.StandardCharsets;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.state.StateStore;
+import io.aggkit.internal.state.StoredValue;
+import java.util.stream.Stream;
+import java.util.UUID;
+import io.aggkit.internal.live.Counters.Counter;
+/**
+ * A live aggregation over a state store, whichever that is: it admits rows, knows duplicates, and closes groups. Each of
+ * its changes counts wholly or not at all. For one thread at a time.
+ */
+public final class KeyedProcessor {
+    static final BitSet NOTHING_LACKING = new BitSet(0);
+
+    private static final byte[] COLUMNS = Space.META.key(3);
+    private static final int GROUPS_CLOSED_AT_ONCE = 1024;
+    private static final long MOST_MILLIS_BETWEEN_SWEEPS = Duration.ofHours(1).toMillis();
+    private static final long LEAST_MILLIS_BETWEEN_SWEEPS = 1000;
+    private static final int SWEEPS_PER_RETENTION = 16;
+
+    public final Entries entries;
+    public final Counters counters;
+    public final SeenColumns columns;
+    final LivePlan plan;
+    final LiveIntake intake;
+    final SeenRows seen;
+    final Identities identities;
+    final GroupTable groups;
+    final ClosingRules rules;
+
+    private final StateStore store;
+    private final StoredLayouts layouts;
+    private final Deadlines deadlines;
+    private final Output output;
+    private final SteadyTime time = new SteadyTime();
+    private final boolean batches;
+    private volatile long sweepAt = Long.MIN_VALUE;
+    private long now;
+
+    /** Takes the groups that close, as a part of the change. */
+    public interface Output {
+        void add(FinishedGroup group);
+
+        /** Follows each change. */
+        default void ended(boolean counts) {}
+    }
+
+    /** Call {@link #adopt} before any other change. */
+    public KeyedProcessor(LivePlan plan, StateStore store, StateCache cache, BiFunction<Entries, Counters, Output> output) {
+        this.plan = plan;
+        this.store = store;
+        this.rules = ClosingRules.of(plan);
+        this.batches = plan.plan().definition().flag(Option.BATCH);
+        this.entries = new Entries(store);
+        this.counters = new Counters(entries);
+        this.output = output.apply(entries, counters);
+        this.layouts = new StoredLayouts(entries, plan.layout());
+        this.deadlines = new Deadlines(rules, entries, counters);
+        this.groups = new GroupTable(new StoredGroup.Context(rules, entries, layouts), counters, deadlines, cache, this::finish);
+        this.identities = new Identities(entries, plan.idRetention());
+        this.seen = new SeenRows(identities);
+        this.intake = plan.newIntake(step -> new StoredPositions(entries, layouts, step));
+        this.columns = plan.newSeenColumns();
+        StoredValue seenColumns = entries.get(COLUMNS);
+        if (seenColumns != null) {
+            columns.add(seenColumns.decoder().readTexts());
+        }
+        at(counters.get(Counter.TIME));
+    }
+
+    public Output output() {
+return output;
+}
+
+private void finish(FinishedGroup group) {
+        output.add(plan.hasFolds() && !isOnHeap() ? group.storable() : group);
+    }
+
+    /** The layout of the last process that had the store. */
+    public Optional<StateLayout> storedLayout() {
+        return layouts.latest();
+    }
+
+    /** Why the plan cannot go on with the open groups, if it cannot. */
+    public Optional<String> objection() {
+        return deadlines.oldest().flatMap(oldest -> layouts.objection(Space.numberIn(oldest, 1)));
+    }
+
+    /** Has groups written in the plan's layout from now on. It must have no mismatch with that of open groups. */
+    public void adopt() {
+        change(() -> layouts.adopt(openGroups() > 0, counters.get(Counter.NEXT_SERIAL)));
+    }
+
+    /** Sets the time of the changes that follow, by a clock that may go back. */
+    public void setClock(long clockMillis) {
+        at(time.at(clockMillis));
+    }
+
+    /** Takes in a stored time. */
+    void at(long millis) {
+        time.hasPassed(millis);
+        now = millis;
+        identities.now = millis;
+    }
+
+    public long now() {
+        return now;
+    }
+
+    /** Nothing is due before the clock shows this. Any thread may ask. */
+    public long nextDueByClock() {
+        long due = Math.min(deadlines.next, sweepAt);
+        return due == Long.MIN_VALUE || groups.takesTooMuch() ? Long.MIN_VALUE : due - time.offset();
+    }
+
+    public long openGroups() {
+        return counters.get(Counter.OPEN_GROUPS);
+    }
+
+    public OptionalLong oldestAge() {
+        return deadlines.oldest().stream().mapToLong(oldest -> now - Space.numberIn(oldest, 0)).findAny();
+    }
+
+    public boolean mayKnowFormatOne() {
+        long last = counters.get(Counter.LAST_OF_FORMAT_ONE);
+        return last != 0 && now - last < plan.idRetention();
+    }
+
+    public OpenFiles files() {
+        return seen.files();
+    }
+
+    boolean isOnHeap() {
+        return store.isHeap();
+    }
+
+    /** Runs the work as one change. */
+    public void change(Runnable work) {
+        change(work, false);
+    }
+
+    private void change(Runnable work, boolean mayDefer) {
+        try {
+            work.run();
+            groups.save(mayDefer);
+            counters.save(now, !isOnHeap());
+            entries.commit();
+        } catch (RuntimeException | Error e) {
+            entries.rollBack();
+            counters.rollBack();
+            seen.files().forgetCopies();
+            deadlines.next = Long.MIN_VALUE;
+            output.ended(false);
+            List<StoredGroup> spoilt = groups.rollBack();
+            if (!spoilt.isEmpty()) {
+                change(() -> spoilt.forEach(group -> groups.spoil(group, e)));
+            }
+            throw e;
+        }
+        counters.commit();
+        groups.commit();
+        output.ended(true);
+    }
+
+    /** Call it between the parts of a change, so that a large one need not fit the heap. */
+    void makeRoom() {
+        groups.save(false);
+        entries.makeRoom();
+    }
+
+    /**
+     * Takes a message wholly, or throws and changes nothing.
+     *
+     * @param reader passes each part of it on
+     * @param manyConflicts keeps the conflicts of a message that has more than the heap should hold
+     */
+    public Admission admit(Consumer<Consumer<Admission.Part>> reader, Consumer<List<RejectedRow>> manyConflicts) {
+        store.requireRoom();
+        boolean isUndoable = !isOnHeap() || batches || plan.canRefuse() || openGroups() >= plan.maxGroups();
+        if (isUndoable && groups.hasUnsavedRows()) {
+            change(groups::saveAll);
+        }
+        Admission admission = new Admission(this, isUndoable, manyConflicts);
+        Set<String> firstSeen = new HashSet<>();
+        change(
+                () -> {
+                    reader.accept(admission::add);
+                    firstSeen.addAll(admission.requireColumns());
+                    storeColumns(firstSeen);
+                },
+                !isUndoable);
+        columns.add(firstSeen);
+        return admission;
+    }
+
+    void storeColumns(Collection<String> firstSeen) {
+        if (!firstSeen.isEmpty()) {
+            entries.put(COLUMNS, out -> out.writeAll(Stream.concat(columns.seen().stream(), firstSeen.stream()).toList(), out::writeText));
+        }
+    }
+
+    /**
+     * Takes rows whose sender has long been answered, so that each counts or is rejected by itself.
+     *
+     * @param place names the record that they came in, the same each time that it comes
+     */
+    public Taken take(SentRows sent, LayoutChange change, String place) {
+        Taken taken = new Taken();
+        if (!take(sent, RowSets.all(sent.batch().size()), change, taken, sent.batch().size() == 1 ? place : null)) {
+            for (int row = 0; row < sent.batch().size(); row++) {
+                take(sent, new int[] {row}, change, taken, place);
+            }
+        }
+        return taken;
+    }
+
+    /** What came of some {@link SentRows}. */
+    public static final class Taken {
+        public final List<RejectedRow> rejected = new ArrayList<>(0);
+        public long rows;
+        public long duplicates;
+    }
+
+    /** @param place null to give false where the rows fail together */
+    private boolean take(SentRows sent, int[] rows, LayoutChange change, Taken taken, @Nullable String place) {
+        Admission admission = new Admission(this, true, conflicts -> {});
+        try {
+            change.requireNoMismatch();
+            Set<String> firstSeen = sent.shown().isEmpty() ? Set.of() : columns.firstSeenOf(sent.shown());
+            change(() -> {
+                admission.add(sent, rows, change);
+                storeColumns(firstSeen);
+            });
+            columns.add(firstSeen);
+        } catch (StoreException e) {
+            throw e;
+        } catch (AggkitException e) {
+            if (place != null) {
+                taken.rejected.add(new RejectedRow(
+                        UUID.nameUUIDFromBytes((place + rows[0]).getBytes(StandardCharsets.UTF_8)).toString(),
+                        e instanceof TooManyGroups ? RejectedRow.Reason.MAX_GROUPS : RejectedRow.Reason.INVALID,
+                        place + e.getMessage(),
+                        sent.contentOf(rows[0])));
+            }
+            return place != null;
+        }
+        taken.rejected.addAll(admission.conflicts);
+        taken.rows += admission.rows;
+        taken.duplicates += admission.duplicates;
+        return true;
+    }
+
+    void addPrepared(Batch rows, BitSet lacking) {
+        groups.add(rows, lacking, now);
+    }
+
+    void noteGaps(BitSet aggregates) {
+        layouts.noteGaps(aggregates, counters.get(Counter.NEXT_SERIAL));
+    }
+
+    /** Notes that a file has succeeded or was moved away, and gives the number of its rows that are gone. */
+    public long endFile(FileVersion file) {
+        long[] gone = {0};
+        change(() -> gone[0] = seen.files().end(file));
+        return gone[0];
+    }
+
+    /** Makes all open groups due. */
+    public void beginFlush() {
+        if (openGroups() > 0) {
+            change(() -> counters.set(Counter.FLUSH_BEFORE, counters.get(Counter.NEXT_SERIAL)));
+            deadlines.next = Long.MIN_VALUE;
+        }
+    }
+
+    public boolean isFlushing() {
+        return deadlines.oldest().filter(oldest -> Space.numberIn(oldest, 1) < counters.get(Counter.FLUSH_BEFORE)).isPresent();
+    }
+
+    /** Closes some of the groups that are due, and tells whether more may be. */
+    public boolean closeDue() {
+        if (deadlines.next <= now) {
+            change(() -> deadlines.closeDue(groups, now, GROUPS_CLOSED_AT_ONCE));
+        }
+        return deadlines.next <= now;
+    }
+
+    /** Lets go of what has expired, and of room that other names need. */
+    public void tidy() {
+        if (groups.takesTooMuch()) {
+            change(() -> {});
+        }
+        if (now >= sweepAt) {
+            sweep();
+        }
+    }
+
+    public void sweep() {
+        boolean hasMore = store.sweep(new Expiry(now - plan.idRetention(), layouts.generation));
+        long pause = Math.min(MOST_MILLIS_BETWEEN_SWEEPS, plan.idRetention() / SWEEPS_PER_RETENTION + LEAST_MILLIS_BETWEEN_SWEEPS);
+        sweepAt = hasMore ? now : now + pause;
+    }
+
+    /** Gives back its room in the cache. */
+    public void release() {
+        groups.release();
+    }
+}

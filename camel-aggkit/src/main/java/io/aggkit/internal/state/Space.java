@@ -1,0 +1,62 @@
+package io.aggkit.internal.state;
+
+import java.util.Arrays;
+import java.nio.ByteOrder;
+import io.aggkit.internal.codec.Digests;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+/** The kinds of entries. A key begins with the ordinal of its space, which is stored: add new ones at the end only. */
+public enum Space {
+    /** Counters, definitions and the columns that rows have had. */
+    META,
+    GROUP,
+    /** What a large group has beside its head. */
+    PIECE,
+    /** The open groups by when they began. */
+    BEGAN,
+    /** The groups that were not idle when they could first have been, by their last row as of then. */
+    TOUCHED,
+    IDENTITY,
+    POSITION,
+    OUTBOX;
+
+    private static final Space[] ALL = values();
+    private static final VarHandle NUMBERS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private static final int LONGEST_NAME = 64;
+
+    public static Space of(byte[] key) {
+        return ALL[key[0]];
+    }
+
+    /** Whether its entries are found by a scan, and never by their key. */
+    public boolean isOrdered() {
+        return this == BEGAN || this == TOUCHED;
+    }
+
+    /** Whether a key is put at most once, so that an entry which is removed has no older version to hide. */
+    public boolean isWrittenOnce() {
+        return isOrdered() || this == PIECE || this == OUTBOX;
+    }
+
+    /** Keys are in the order of their numbers, taken as unsigned. */
+    public byte[] key(long... numbers) {
+        byte[] key = new byte[1 + numbers.length * Long.BYTES];
+        key[0] = (byte) ordinal();
+        for (int place = 0; place < numbers.length; place++) {
+            NUMBERS.set(key, 1 + place * Long.BYTES, numbers[place]);
+        }
+        return key;
+    }
+
+    /** A hash stands for a long name. No name of whole words has its length. */
+    public byte[] key(byte[] name, long... before) {
+        byte[] own = name.length <= LONGEST_NAME ? name : Arrays.copyOf(Digests.sha256(name), 2 * Long.BYTES + 1);
+        byte[] key = Arrays.copyOf(key(before), 1 + before.length * Long.BYTES + own.length);
+        System.arraycopy(own, 0, key, key.length - own.length, own.length);
+        return key;
+    }
+
+    public static long numberIn(byte[] key, int place) {
+        return (long) NUMBERS.get(key, 1 + place * Long.BYTES);
+    }
+}
