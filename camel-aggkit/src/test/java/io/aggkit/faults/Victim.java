@@ -51,7 +51,11 @@ final class Victim {
         return new Aggregation(store, "victim", DEFINITION, Clock.systemUTC(), Aggregation.TINY_CACHE);
     }
 
-    static String line(String id, FinishedGroup group) {
+    static Body at(String log, long position, Map<String, ?> row) {
+return new Body(row, new Offset(Provenance.of(log, position)), null, null, null);
+}
+
+static String line(String id, FinishedGroup group) {
         return "group " + id + " " + ((Map<?, ?>) group.row()).get("tags") + " " + group.key() + group.size()
                 + group.closedBy();
     }
@@ -70,8 +74,7 @@ final class Victim {
     private static void send(Aggregation aggregation, int sender, long first, String round) {
         for (long position = first; ; position++) {
             Map<String, ?> row = Map.of("key", position % 3, "tag", sender + "/" + position + "@" + round);
-            Offset offset = new Offset(Provenance.of("sender" + sender, position));
-            aggregation.engine.add(new Body(row, offset, null, null, null)).await();
+            aggregation.engine.add(at("sender" + sender, position, row)).await();
             System.out.println("ack " + sender + " " + position);
         }
     }

@@ -106,6 +106,23 @@ public final class ChildJvm implements AutoCloseable {
         return process.isAlive();
     }
 
+    /** Sends SIGSTOP: the process stands still, and its connections stay open. */
+    public void pause() {
+        signal("-STOP");
+    }
+
+    public void resume() {
+        signal("-CONT");
+    }
+
+    private void signal(String name) {
+        try {
+            new ProcessBuilder("sh", "-c", "kill " + name + " " + process.pid()).start().onExit().join();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Sends SIGKILL, and returns when the process is gone. */
     public void kill() {
         process.destroyForcibly();

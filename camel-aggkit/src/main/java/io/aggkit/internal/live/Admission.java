@@ -22,6 +22,7 @@ import io.aggkit.internal.identity.Verdict;
 /** Takes the rows of one message into the groups, as one change. */
 public final class Admission {
     private static final int MOST_CONFLICTS_HELD = 1000;
+private static final int ROWS_BETWEEN_ROOM = 1024;
 
     /** The rows that are known with other values, and have not been passed on. */
     public final List<RejectedRow> conflicts = new ArrayList<>(0);
@@ -33,7 +34,7 @@ public final class Admission {
     private final long openBefore;
     private final boolean isUndoable;
     private final Consumer<List<RejectedRow>> manyConflicts;
-    private boolean hasParts;
+    private long rowsSinceRoom;
 
     /** Some rows of a message as they were read, with their ids. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -50,11 +51,12 @@ public final class Admission {
     }
 
     void add(Part part) {
-        if (hasParts) {
+        if (rowsSinceRoom >= ROWS_BETWEEN_ROOM) {
             state.makeRoom();
+            rowsSinceRoom = 0;
         }
-        hasParts = true;
         Batch input = part.ahead.input();
+        rowsSinceRoom += input.size();
         columns.add(input);
         int[] fresh = withoutRepeats(Arrays.asList(part.ids), row -> null, part.contents);
         if (fresh.length > 0) {

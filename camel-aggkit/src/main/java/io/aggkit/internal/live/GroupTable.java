@@ -188,13 +188,14 @@ final class GroupTable {
         share.set(decodedBytes);
         // The last one stays, however large: reading it for each row would cost as much as it is large.
         while (decoded.size() > 1 && share.isOver()) {
-            StoredGroup oldest = decoded.get(decoded.firstKey());
+            StoredGroup oldest = decoded.removeFirst();
             if (oldest.unsavedRows > 0) {
                 unsavedBefore.add(oldest);
                 oldest.save();
             }
-            forget(oldest);
-            share.set(decodedBytes);
+            decodedBytes -= oldest.countedBytes;
+oldest.countedBytes = 0;
+share.set(decodedBytes);
         }
     }
 

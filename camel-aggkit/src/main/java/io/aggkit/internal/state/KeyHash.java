@@ -1,5 +1,6 @@
 package io.aggkit.internal.state;
 
+import io.aggkit.internal.column.TextColumn;
 import java.util.Arrays;
 import io.aggkit.internal.codec.Digests;
 import it.unimi.dsi.fastutil.Hash;
@@ -10,7 +11,15 @@ public final class KeyHash implements Hash.Strategy<byte[]> {
 
     @Override
     public int hashCode(byte[] key) {
-        return (int) ((Digests.of(key) * factor) >>> Integer.SIZE);
+        long hash = key.length;
+        int at = key.length - Long.BYTES;
+        for (; at >= 0; at -= Long.BYTES) {
+            hash = Long.rotateLeft((hash ^ (long) TextColumn.WORDS.get(key, at)) * factor, Integer.SIZE);
+        }
+        for (at += Long.BYTES - 1; at >= 0; at--) {
+            hash = (hash ^ key[at]) * factor;
+        }
+        return (int) ((hash * factor) >>> Integer.SIZE);
     }
 
     @Override

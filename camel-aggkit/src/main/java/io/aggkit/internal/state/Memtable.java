@@ -1,5 +1,6 @@
 package io.aggkit.internal.state;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
@@ -114,9 +115,15 @@ public final class Memtable implements SortedEntries {
     }
 
     private Iterator<Map.Entry<byte[], Object>> sorted() {
-        List<Map.Entry<byte[], Object>> all = new ArrayList<>(ordered.entrySet());
-        all.addAll(byKey.entrySet());
-        all.sort(Map.Entry.comparingByKey(Arrays::compareUnsigned));
-        return all.iterator();
+        // Most comparisons end at the prefix, and do not have to fetch the keys.
+        record Sorted(long prefix, Map.Entry<byte[], Object> entry) {}
+        List<Sorted> all = new ArrayList<>(ordered.size() + byKey.size());
+        BiConsumer<byte[], Object> add = (key, kept) -> all.add(new Sorted(ByteBuffer.wrap(Arrays.copyOf(key, Long.BYTES)).getLong(), Map.entry(key, kept)));
+        ordered.forEach(add);
+        byKey.forEach(add);
+        all.sort((one, other) -> one.prefix != other.prefix
+                ? Long.compare(one.prefix, other.prefix)
+                : Arrays.compareUnsigned(one.entry.getKey(), other.entry.getKey()));
+        return all.stream().map(Sorted::entry).iterator();
     }
 }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.state;
 
+import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,7 +15,17 @@ public final class PageCache {
     private final Recent filters = new Recent();
 
     /** @param owner tells the blocks of one reader from all others, by its identity */
-    public record Place(Object owner, long block) {}
+    public record Place(Object owner, long block) {
+        @Override
+        public int hashCode() {
+            return (int) HashCommon.mix(block) + owner.hashCode();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Place place && block == place.block && owner.equals(place.owner);
+        }
+    }
 
     private static final class Recent {
         final Map<Place, byte[]> blocks = new LinkedHashMap<>(16, 0.75f, true);

@@ -111,6 +111,14 @@ session++;
         return session;
     }
 
+    /** Call it after a large deletion. */
+    public void shrink() {
+        run(open -> {
+            dialect.shrink(open);
+            return true;
+        });
+    }
+
     /** A transaction that need not be safe before a later one is. */
     public <T> T withoutSync(Work<T> work) {
         return run(open -> dialect.withoutSync(open, work));

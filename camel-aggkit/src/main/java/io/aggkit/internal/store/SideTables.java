@@ -16,7 +16,7 @@ public enum SideTables {
     KEYS(
             "aggkit_keys",
             "name text not null, high bigint not null, low bigint not null, stored_at bigint not null, claimant bigint not null,"
-                    + " primary key (name, high, low), unique (name, stored_at, high, low)");
+                    + " primary key (name, high, low)");
 
     private final String table;
     private final String columns;
@@ -33,7 +33,9 @@ public enum SideTables {
     }
 
     public void create(Database database) {
-        database.createTable(table, columns);
+        database.transaction(open -> database.createTable(table, columns) && this == KEYS
+                ? Statements.update(open, "create index aggkit_keys_by_time on aggkit_keys (name, stored_at)")
+                : 0);
     }
 
     public boolean isIn(Database database) {

@@ -21,7 +21,9 @@ import org.sqlite.SQLiteConfig;
 final class Sqlite implements Dialect {
     static final String FILE = "aggkit.db";
 
-    private static final int BUSY_MILLIS = 30_000;
+    private static final int PAGES_KEPT_FREE = 8192;
+private static final int PAGES_FREED_AT_ONCE = 512;
+private static final int BUSY_MILLIS = 30_000;
     private static final int MOST_LOG_BYTES_KEPT = 8 << 20;
     /** Closing any channel of a file frees the process's lock on it, so a held file is never opened again. */
     private static final Set<Path> HELD_IN_PROCESS = ConcurrentHashMap.newKeySet();
@@ -29,7 +31,9 @@ final class Sqlite implements Dialect {
     private final Path directory;
     private final Map<String, Lock> locks = new HashMap<>();
 
-    private record Lock(Path file, FileChannel channel) {}
+    private boolean hasDeleted;
+
+private record Lock(Path file, FileChannel channel) {}
 
     Sqlite(Path directory) {
         this.directory = directory.toAbsolutePath();
@@ -53,7 +57,7 @@ final class Sqlite implements Dialect {
                 config.createConnection("jdbc:sqlite:" + directory.resolve(FILE).toUri());
         try (Statement statement = connection.createStatement()) {
             // In this order: a file can be made to shrink only before anything is written to it.
-            statement.execute("pragma auto_vacuum = full");
+            statement.execute("pragma auto_vacuum = incremental");
             statement.execute("pragma journal_mode = wal");
         } catch (SQLException e) {
             connection.close();
@@ -79,6 +83,22 @@ final class Sqlite implements Dialect {
             return Database.inTransaction(connection, work);
         } finally {
             Statements.update(connection, "pragma synchronous = full");
+        }
+    }
+
+    /** Free pages are soon used again, so the file shrinks only once most of it is free. */
+    @Override
+    public void shrink(Connection connection) throws SQLException {
+        hasDeleted = true;
+String sql = "select freelist_count > max(page_count / 2, " + PAGES_KEPT_FREE + ") from pragma_freelist_count, pragma_page_count";
+        if (Statements.query(connection, sql, row -> row.getBoolean(1)).get(0)) {
+            freePages(connection, PAGES_FREED_AT_ONCE);
+        }
+    }
+
+    private static void freePages(Connection connection, int most) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.executeUpdate("pragma incremental_vacuum(" + most + ")");
         }
     }
 
@@ -140,6 +160,9 @@ final class Sqlite implements Dialect {
     public void reset(Connection connection) throws SQLException {
         for (String name : List.copyOf(locks.keySet())) {
             unlock(connection, name);
+        }
+        if (hasDeleted) {
+            freePages(connection, PAGES_KEPT_FREE);
         }
     }
 

@@ -142,8 +142,8 @@ public record StoredName(Database database, String name) {
                 }
                 return Statements.update(open, "delete from aggkit_names where name = ?", name);
             });
-        } finally {
-            database.release(name);
+        database.shrink();
+} finally { database.release(name);
         }
     }
 

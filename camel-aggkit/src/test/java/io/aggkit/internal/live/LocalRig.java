@@ -1,5 +1,6 @@
 package io.aggkit.internal.live;
 
+import java.util.Random;
 import io.aggkit.internal.state.StateCache;
 import static org.awaitility.Awaitility.await;
 
@@ -46,6 +47,12 @@ final MovableClock clock = new MovableClock();
             received.add(group);
         });
         return started;
+    }
+
+    void mayRestart(Random random) {
+        if (database != null && random.nextInt(100) == 0) {
+            restart();
+        }
     }
 
     void restart(Definition definition) {

@@ -1,5 +1,17 @@
 package io.aggkit.internal.live;
 
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import io.aggkit.internal.option.Definition;
+import java.time.Duration;
+import io.aggkit.Exploring;
+import java.util.HashMap;
+import io.aggkit.internal.exec.Parallelism;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.plan.Plan;
+import java.util.Random;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -142,5 +154,75 @@ abstract class LocalScenarios extends LiveScenarios {
                         .sum())
                 .isEqualTo(400);
         assertThat(((LocalRig) rig).ids).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void groupsCloseWhenAndInTheOrderThatTheirDeadlinesSay() {
+        record Open(int key, long began, long touched, int size, int serial) {
+            long deadline() {
+                return Math.min(touched + 70, began + 200);
+            }
+        }
+        start(SUM + "&completionTimeout=70s&maxAge=200s&completionSize=9");
+        Random random = new Random(Exploring.seed(5));
+        Map<Integer, Open> open = new HashMap<>();
+        List<String> expected = new ArrayList<>();
+        long now = 0;
+        for (int step = 0; step < 1500; step++) {
+            int key = random.nextInt(1 + random.nextInt(40));
+            Open before = open.getOrDefault(key, new Open(key, now, now, 0, step));
+            send(key, 1);
+            open.put(key, new Open(key, before.began, now, before.size + 1, before.serial));
+            if (before.size == 8) {
+                expected.add("{k=" + open.remove(key).key + ", v=9} 9 size");
+            }
+            if (random.nextInt(4) == 0) {
+                int seconds = random.nextInt(100) == 0 ? 150 : random.nextInt(12);
+                rig.advance(Duration.ofSeconds(seconds));
+                now += seconds;
+                for (Open due : open.values().stream().sorted(Comparator.comparingLong(Open::deadline).thenComparingInt(Open::serial)).toList()) {
+                    if (due.deadline() <= now) {
+                        open.remove(due.key);
+                        expected.add("{k=%s, v=%s} %s %s".formatted(due.key, due.size, due.size, due.deadline() == due.began + 200 ? "age" : "timeout"));
+                    }
+                }
+                ((LocalRig) rig).mayRestart(random);
+            }
+        }
+        assertThat(delivered()).isEqualTo(expected);
+        assertThat(engine().status().openGroups()).isEqualTo(open.size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"list(v) as v", "list(v) as v, max(v) as most", "count(distinct v % 500) as v", "median(v) as v"})
+    void largeGroupsThatTakeTurnsGiveTheWholeBodyResult(String select) {
+        String step = "group?by=k&select=" + select;
+        start(step + MANUAL);
+        Random random = new Random(Exploring.seed(6));
+        List<Map<String, Object>> rows = IntStream.range(0, 1500).mapToObj(n -> row(random.nextInt(3), 100_000 + n)).toList();
+        for (Map<String, Object> row : rows) {
+            engine().add(Body.of(row));
+            ((LocalRig) rig).mayRestart(random);
+        }
+        rig.flush();
+        assertThat(rig.delivered().stream().map(FinishedGroup::row).toList())
+                .isEqualTo(new Pipeline(Plan.of(Definition.parse(step)), null, Parallelism.of(1)).process(Body.of(rows)));
+    }
+
+    @Test
+    void aBatchFarLargerThanTheCacheCountsWhollyOrNotAtAll() {
+        start(SUM + "&batch=true&messageId=k || ' ' || v&maxWaiting=100000" + MANUAL);
+        List<Object> rows = IntStream.range(0, 20_000).<Object>mapToObj(n -> row(n % 9000, n)).collect(Collectors.toList());
+        rig.send(Body.of(List.of(row(5, -1))));
+        rows.add(row(1, "bad"));
+        assertThatThrownBy(() -> rig.send(Body.of(rows.iterator()))).hasMessageContaining("'bad'");
+        assertThat(engine().status().openGroups()).isOne();
+        rows.remove(20_000);
+        rig.send(Body.of(rows.iterator()));
+        rig.send(Body.of(rows.iterator()));
+        rig.flush();
+        List<FinishedGroup> groups = rig.delivered();
+        assertThat(groups).hasSize(9000);
+        assertThat(groups.stream().mapToLong(group -> (Long) ((Map<?, ?>) group.row()).get("v")).sum()).isEqualTo(20_000L * 19_999 / 2 - 1);
     }
 }

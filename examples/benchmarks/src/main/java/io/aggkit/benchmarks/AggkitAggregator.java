@@ -1,5 +1,6 @@
 package io.aggkit.benchmarks;
 
+import io.aggkit.testing.PostgresDatabase;
 import static java.util.Objects.requireNonNull;
 
 import io.aggkit.camel.AggkitComponent;
@@ -25,6 +26,15 @@ final class AggkitAggregator implements Aggregator {
         this.name = name;
         this.options = options;
         this.store = store;
+    }
+
+    /** @param store a JDBC URL or a folder */
+    static void useStore(String store, AggkitComponent component) {
+        if (store.startsWith("jdbc:")) {
+            component.setDataSource(PostgresDatabase.dataSource(store));
+        } else {
+            component.setDataDirectory(store);
+        }
     }
 
     static AggkitAggregator onSqlite(String options, Path folder) {

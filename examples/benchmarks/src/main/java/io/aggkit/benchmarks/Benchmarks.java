@@ -101,7 +101,9 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("startup", new StartupBenchmark());
         all.put("features", new FeaturesBenchmark());
         all.put("live", new LiveBenchmark());
-        all.put("merge", new MergeBenchmark());
+        all.put("state", new StateBenchmark(false));
+all.put("large", new StateBenchmark(true));
+all.put("merge", new MergeBenchmark());
         all.put("kafka", new KafkaBenchmark());
         return all;
     }

@@ -15,7 +15,10 @@ final class ChildRun {
     private ChildRun() {}
 
     static List<String> java(String option, Class<?> main, Object... arguments) {
-        String classPath = System.getProperty("java.class.path");
+        return java(System.getProperty("java.class.path"), option, main, arguments);
+    }
+
+    static List<String> java(String classPath, String option, Class<?> main, Object... arguments) {
         return Stream.concat(
                         Stream.of(JAVA, option, "-XX:+ExitOnOutOfMemoryError", "-cp", classPath, main.getName()),
                         Stream.of(arguments).map(Object::toString))

@@ -50,7 +50,7 @@ record RestartBenchmark(Path folder) implements Benchmark {
                         aggregator.requireTotals(camel, sales);
                     }
                 }
-                // What a kill would leave, without the snapshot of a stop.
+                // What a kill would leave, without the checkpoint of a stop.
                 copyFiles(stopped, killed);
             }
             for (Path store : List.of(stopped, killed)) {

@@ -93,14 +93,20 @@ return closed;
                 throw new StoreException("The store is stopped", null);
             }
             S current = state;
-            return change.apply(current != null ? current : load());
+            return apply(change, current != null ? current : load());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private <T> T apply(Function<S, T> change, S current) {
+        try {
+            return change.apply(current);
         } catch (StoreException | Error e) {
             if (store != null) {
                 drop(e instanceof StoreException own ? own : new StoreException("A change was broken off by " + e, e));
             }
             throw e;
-        } finally {
-            lock.unlock();
         }
     }
 
@@ -132,8 +138,8 @@ return closed;
                 opened.beginUpkeep();
             }
             return made;
-        } catch (RuntimeException e) {
-            drop(e);
+        } catch (RuntimeException | Error e) {
+            drop(e instanceof RuntimeException own ? own : new StoreException("Reading " + journal.name + " was broken off by " + e, e));
             if (writes && journal.name.database().isServer()) {
                 // Another replica may be able to use it.
                 journal.release();

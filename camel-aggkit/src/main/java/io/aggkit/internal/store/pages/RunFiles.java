@@ -114,7 +114,10 @@ final class RunFiles {
                 return;
             }
             long to = Math.min(end, first + SortedRun.blockOf(0, SEGMENTS_DELETED_AT_ONCE, 0));
-            write(() -> table.delete(first, to));
+            write(() -> {
+table.delete(first, to);
+database.shrink();
+});
             from = to;
         }
     }

@@ -32,6 +32,7 @@ final class DriverRig implements LiveRig, Definitions {
 
     private final TestOutputTopic<byte[], byte[]> groups;
     final RowRecords records;
+private List<String> keyOrder;
 private final Map<Long, StateLayout> layouts = new HashMap<>();
     private final Frames frames;
 
@@ -54,7 +55,8 @@ frames = new Frames(this);
 
     /** Those of an instance that runs beside this one. */
     RowRecords recordsOf(LivePlan other) {
-        layouts.put(Definitions.hashOf(other.layout()), other.layout());
+        keyOrder = other.layout().keys();
+layouts.put(Definitions.hashOf(other.layout()), other.layout());
         return new RowRecords(other, new Pipeline(other.plan(), null, Parallelism.of(1)), 1, this);
     }
 
@@ -75,7 +77,7 @@ frames = new Frames(this);
 
     @Override
     public List<String> keyOrder() {
-        return plan.layout().keys();
+        return keyOrder;
     }
 
     @Override

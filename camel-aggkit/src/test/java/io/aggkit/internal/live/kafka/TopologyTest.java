@@ -1,5 +1,6 @@
 package io.aggkit.internal.live.kafka;
 
+import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.state.Space;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -101,5 +102,18 @@ class TopologyTest extends LiveScenarios {
     })
     void whatCannotBePartitionedIsRefused(String definition, String reason) {
         assertThatThrownBy(() -> start(definition + MANUAL)).hasMessageContainingAll("engine=kafka", reason);
+    }
+
+    @Test
+    void rowsOfAnotherDefinitionCountWithoutTheAggregatesThatItLacks() {
+        start(SUM + ", count(*) as n" + MANUAL);
+        send("a", 1);
+        send("b", 1);
+        for (String other : List.of("group?by=K&select=max(v), sum(v)", "group?by=v&select=sum(v)")) {
+            LivePlan plan = LivePlan.of(Definition.parse(other + MANUAL));
+            driver().recordsOf(plan).of(Body.of(row("a", 2)), plan.newSeenColumns().newCheck()).forEach(record -> driver().rows.pipeInput(record.value()));
+        }
+        assertThat(reasons()).singleElement().asString().contains("by differs");
+        assertThat(flushed()).containsExactly("{k=a, v=3, n=null} 2 flush", "{k=b, v=1, n=1} 1 flush");
     }
 }
