@@ -15,10 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** The parameters of a merge. The route template and {@code Aggkit.merge} fill it in. */
 public final class Merge {
 
-
     private final List<MergeSource> sources = new ArrayList<>();
     private String target = "";
-    
 
     private @Nullable RowExpression where;
 

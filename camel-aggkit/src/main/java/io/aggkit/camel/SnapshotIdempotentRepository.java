@@ -176,8 +176,7 @@ public final class SnapshotIdempotentRepository implements IdempotentRepository,
     private IdempotentKeys open() {
         IdempotentKeys opened = IdempotentKeys.open(
                 context(),
-                new IdempotentKeys.Settings(
-                        name, retention == null ? Long.MAX_VALUE : retention.toMillis()));
+                new IdempotentKeys.Settings(name, retention == null ? Long.MAX_VALUE : retention.toMillis()));
         keys = opened;
         return opened;
     }

@@ -1,6 +1,5 @@
 package io.aggkit.faults;
 
-import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
@@ -8,6 +7,7 @@ import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.live.local.LocalEngine;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.store.Database;
 import io.aggkit.internal.store.TestStore;
 import java.time.Clock;
@@ -18,9 +18,9 @@ import java.util.Map;
 /** A live engine on a connection of its own. */
 final class Aggregation implements AutoCloseable {
     /** A cache that holds a few entries, so that checkpoints and merges never rest. */
-static final int TINY_CACHE = 8 << 10;
+    static final int TINY_CACHE = 8 << 10;
 
-static final int USUAL_CACHE = 0;
+    static final int USUAL_CACHE = 0;
 
     final LocalEngine engine;
     private final Database database;

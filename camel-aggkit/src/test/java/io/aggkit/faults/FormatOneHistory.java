@@ -17,8 +17,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
 /**
- * The history that {@code format-1.sql} holds, which {@link #main} wrote. Neither may change: stores like it are in
- * use. Another format gets a history and a file of its own.
+ * The history that {@code format-1.sql} and {@code format-2.sql} hold, which {@link #main} wrote in each format. It may not
+ * change: stores like them are in use.
  */
 final class FormatOneHistory {
     static final int ROWS = 24;
@@ -99,7 +99,7 @@ final class FormatOneHistory {
             try (Aggregation live = open(store, name, clock)) {
                 beforeTheSnapshot(live);
             }
-            // It stays open, since a stop would turn the journal into a snapshot.
+            // It stays open, since a stop would leave no journal.
             afterTheSnapshot(open(store, name, clock), clock);
         }
         Files.writeString(Path.of(arguments[1]), store.dump());

@@ -197,7 +197,7 @@ final class FormatOneRoutes implements AutoCloseable {
     }
 
     /** A line for each record: its topic, partition, key and value. The rows are all still there. */
-    private static String dumpTopics() throws Exception {
+    static String dumpTopics() throws Exception {
         StringBuilder lines = new StringBuilder();
         Map<String, Object> settings = Map.of(
                 "bootstrap.servers",

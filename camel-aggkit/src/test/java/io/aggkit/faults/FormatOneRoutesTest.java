@@ -32,22 +32,19 @@ final class FormatOneRoutesTest {
     @TempDir
     Path folder;
 
-    private String resource(String name) throws IOException {
-        try (InputStream in = getClass().getResourceAsStream(name)) {
+    static String resource(String name) throws IOException {
+        try (InputStream in = FormatOneRoutesTest.class.getResourceAsStream(name)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
     }
 
-    private void restoreTopics() throws Exception {
-        List<String[]> records = resource("topics-format-1.txt")
-                .lines()
-                .map(line -> line.split(" "))
-                .toList();
+    static void restoreTopics(String file, String... emptyTopics) throws Exception {
+        List<String[]> records =
+                resource(file).lines().map(line -> line.split(" ")).toList();
         KafkaBroker.shared()
                 .admin()
                 .createTopics(Stream.concat(
-                                Stream.of(FormatOneRoutes.SALES),
-                                records.stream().map(record -> record[0]))
+                                Stream.of(emptyTopics), records.stream().map(record -> record[0]))
                         .distinct()
                         .map(topic -> new NewTopic(topic, topic.matches(".*(changelog|rows)") ? 2 : 1, (short) 1))
                         .toList())
@@ -71,7 +68,7 @@ final class FormatOneRoutesTest {
     void whatComesAgainIsKnownWhateverItsValuesAndWhatIsNewCounts() throws Exception {
         TestStore store = Kind.SQLITE.create(folder);
         store.execute(resource("routes-format-1.sql"));
-        restoreTopics();
+        restoreTopics("topics-format-1.txt", FormatOneRoutes.SALES);
         int rounds = FormatOneRoutes.ROUNDS + 1;
         FormatOneRoutes.addSales(0, rounds);
 

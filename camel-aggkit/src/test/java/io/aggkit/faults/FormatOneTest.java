@@ -14,18 +14,21 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Every version goes on from a store of format 1 as if it had never stopped. */
+/** Every version goes on from a store of each format as if it had never stopped. */
 final class FormatOneTest {
     private static final int LAST_ROW = 30;
 
     @TempDir
     Path folder;
 
-    private TestStore fixture(Kind kind) throws IOException {
+    private TestStore fixture(Kind kind, int format) throws IOException {
         TestStore store = kind.create(folder);
-        try (InputStream script = getClass().getResourceAsStream("format-1.sql")) {
+        try (InputStream script = getClass().getResourceAsStream("format-" + format + ".sql")) {
             store.execute(new String(script.readAllBytes(), StandardCharsets.UTF_8));
         }
         return store;
@@ -52,9 +55,10 @@ final class FormatOneTest {
         }
     }
 
-    @OnBothDatabases
-    void itGivesWhatAnUninterruptedRunGives(Kind kind) throws IOException {
-        TestStore store = fixture(kind);
+    @ParameterizedTest
+    @CsvSource({"SQLITE, 1", "POSTGRES, 1", "SQLITE, 2", "POSTGRES, 2"})
+    void itGivesWhatAnUninterruptedRunGives(Kind kind, int format) throws IOException {
+        TestStore store = fixture(kind, format);
         for (String name : FormatOneHistory.DEFINITIONS.keySet()) {
             assertThat(continued(store, name))
                     .as(name)
@@ -66,7 +70,7 @@ final class FormatOneTest {
 
     @OnBothDatabases
     void itKeepsItsMessageIdsAndTotals(Kind kind) throws IOException {
-        List<Delivery> deliveries = continued(fixture(kind), "aggregates");
+        List<Delivery> deliveries = continued(fixture(kind, 1), "aggregates");
         assertThat(deliveries.get(0).id()).isEqualTo("aggregates-33cddb5e-d9d8-4fb2-918d-94a9273363de-1");
         assertThat(deliveries)
                 .map(delivery -> (BigDecimal) ((Map<?, ?>) delivery.group().row()).get("total"))
@@ -78,5 +82,18 @@ final class FormatOneTest {
                         new BigDecimal("28.6"),
                         new BigDecimal("17.3"),
                         new BigDecimal("15.2"));
+    }
+
+    @Test
+    void aDefinitionCanChangeWithTheFormat() throws IOException {
+        SetClock clock = new SetClock();
+        clock.advance(FormatOneHistory.AGE);
+        String changed = "pivot?by=SHOP as place&on=item&select=sum(amount)&messageId=id&completionTimeout=1h";
+        try (Aggregation live =
+                new Aggregation(fixture(Kind.SQLITE, 1), "pivot", changed, clock, Aggregation.TINY_CACHE)) {
+            FormatOneHistory.send(live, 0, FormatOneHistory.ROWS);
+            assertThat(live.drainRows()).last().asString().startsWith("{place=");
+            assertThat(live.engine.status().rowsIn()).isZero();
+        }
     }
 }

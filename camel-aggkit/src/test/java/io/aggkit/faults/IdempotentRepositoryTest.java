@@ -234,7 +234,7 @@ final class IdempotentRepositoryTest {
     @OnBothDatabases
     void ofConcurrentDuplicatesOnePasses(Kind kind) throws Exception {
         TestStore store = kind.create(folder);
-        
+
         restart(store, true);
         String[] keys = IntStream.range(0, 200).mapToObj(n -> "key" + n).toArray(String[]::new);
         Callable<Object> sender = Executors.callable(() -> send("in", keys));
@@ -250,7 +250,9 @@ final class IdempotentRepositoryTest {
 
     private void assertGoesOnFromHistory(TestStore store) throws Exception {
         restart(store, true);
-        assertThat(List.of("a", "b", "e", "süd", "it's", "z")).filteredOn(repository::contains).containsExactly("a", "e", "süd", "it's");
+        assertThat(List.of("a", "b", "e", "süd", "it's", "z"))
+                .filteredOn(repository::contains)
+                .containsExactly("a", "e", "süd", "it's");
     }
 
     @OnBothDatabases

@@ -1,6 +1,5 @@
 package io.aggkit.faults;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,12 +12,13 @@ import io.aggkit.testing.ChildJvm;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real processes, ended by SIGKILL. {@code -Daggkit.soak=200} sets the number of rounds. */
 final class KillTest {
     private static final int ROUNDS = Integer.getInteger("aggkit.soak", 4);
-    
+
     private static final int ROUNDS_PER_STORE = 20;
 
     private static final int LONGEST_WORK_MILLIS = 200;
@@ -54,7 +54,8 @@ final class KillTest {
     }
 
     @Test
-void onSqliteASecondProcessIsRefusedUntilTheFirstIsDead() { TestStore store = Kind.SQLITE.create(folder);
+    void onSqliteASecondProcessIsRefusedUntilTheFirstIsDead() {
+        TestStore store = Kind.SQLITE.create(folder);
         Audit audit = new Audit();
         try (ChildJvm first = Victim.start(store, folder, 0, 0)) {
             first.awaitLine(line -> line.startsWith("ack"));

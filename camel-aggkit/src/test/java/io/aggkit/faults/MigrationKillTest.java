@@ -1,30 +1,32 @@
 package io.aggkit.faults;
 
-import java.util.ArrayList;
-import io.aggkit.internal.store.BlockTable;
-import io.aggkit.internal.input.Body;
-import io.aggkit.testing.ChildJvm;
-import java.time.Clock;
-import java.util.function.Consumer;
-import io.aggkit.internal.store.Database;
-import io.aggkit.internal.option.Definition;
-import java.time.Duration;
-import io.aggkit.internal.codec.Encoder;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.aggkit.internal.plan.LivePlan;
-import java.util.stream.LongStream;
-import java.util.Map;
-import io.aggkit.internal.store.OnBothDatabases;
-import io.aggkit.internal.exec.Parallelism;
-import java.nio.file.Path;
-import io.aggkit.internal.body.Pipeline;
-import io.aggkit.internal.codec.StoredBatches;
-import io.aggkit.internal.store.StoredName;
-import org.junit.jupiter.api.io.TempDir;
-import io.aggkit.internal.store.TestStore;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.codec.StoredBatches;
+import io.aggkit.internal.exec.Parallelism;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.store.BlockTable;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.OnBothDatabases;
+import io.aggkit.internal.store.StoredName;
+import io.aggkit.internal.store.TestStore;
+import io.aggkit.testing.ChildJvm;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A process is killed while it turns a name of format 1, far larger than its cache, into format 2. */
 final class MigrationKillTest {
     private static final String STATE = "group?by=k&select=sum(v) as v";
@@ -62,10 +64,16 @@ final class MigrationKillTest {
             out.writeLong(0);
         });
         for (int from = 0; from < ROWS; from += ROWS_PER_BLOCK) {
-            List<?> rows = IntStream.range(from, from + ROWS_PER_BLOCK).mapToObj(n -> Map.of("k", n / 2, "v", n)).toList();
+            List<?> rows = IntStream.range(from, from + ROWS_PER_BLOCK)
+                    .mapToObj(n -> Map.of("k", n / 2, "v", n))
+                    .toList();
             add.accept(out -> {
                 LongStream.of(KIND_OF_ROWS, System.currentTimeMillis(), 0).forEach(out::writeLong);
-                new Pipeline(plan.plan(), null, Parallelism.of(1)).read(Body.of(rows), 0, batch -> StoredBatches.write(plan.newIntake().prepare(batch), out));
+                new Pipeline(plan.plan(), null, Parallelism.of(1))
+                        .read(
+                                Body.of(rows),
+                                0,
+                                batch -> StoredBatches.write(plan.newIntake().prepare(batch), out));
             });
         }
         try (Database database = store.connect()) {
@@ -83,10 +91,14 @@ final class MigrationKillTest {
         long blocks = store.number(journal);
         int killsInTheMiddle = 0;
         for (int runs : List.of(1, 12)) {
-            String lastRun = "select coalesce(max(block), 0) / 4294967296 from aggkit_blocks where name = 'live:old/pages'";
+            String lastRun =
+                    "select coalesce(max(block), 0) / 4294967296 from aggkit_blocks where name = 'live:old/pages'";
             long before = store.number(lastRun);
-            try (ChildJvm child = ChildJvm.start(List.of("-Dorg.sqlite.tmpdir=" + folder), MigrationKillTest.class, store.location())) {
-                await().atMost(Duration.ofSeconds(30)).pollInterval(Duration.ofMillis(2)).until(() -> store.number(lastRun) >= before + runs || store.number(journal) == 0);
+            try (ChildJvm child = ChildJvm.start(
+                    List.of("-Dorg.sqlite.tmpdir=" + folder), MigrationKillTest.class, store.location())) {
+                await().atMost(Duration.ofSeconds(30))
+                        .pollInterval(Duration.ofMillis(2))
+                        .until(() -> store.number(lastRun) >= before + runs || store.number(journal) == 0);
                 child.kill();
             }
             boolean isFormatOne = store.number("select format from aggkit_names") == 1;
@@ -95,7 +107,11 @@ final class MigrationKillTest {
         }
         assertThat(killsInTheMiddle).isPositive();
         try (Aggregation live = open(store)) {
-            assertThat(live.drainRows().equals(IntStream.range(0, ROWS / 2).mapToObj(k -> Map.of("k", k, "v", 4L * k + 1)).toList())).isTrue();
+            assertThat(live.drainRows()
+                            .equals(IntStream.range(0, ROWS / 2)
+                                    .mapToObj(k -> Map.of("k", k, "v", 4L * k + 1))
+                                    .toList()))
+                    .isTrue();
         }
     }
 }

@@ -137,8 +137,8 @@ final class OutageTest {
         TestStore store = kind.create(folder);
         SetClock clock = new SetClock();
         List<Object> rows = new CopyOnWriteArrayList<>();
-        try (Aggregation live =
-                new Aggregation(store, "totals", "group?select=count(*) as n&maxAge=1h", clock, Aggregation.TINY_CACHE)) {
+        try (Aggregation live = new Aggregation(
+                store, "totals", "group?select=count(*) as n&maxAge=1h", clock, Aggregation.TINY_CACHE)) {
             live.engine.attach((id, group) -> rows.add(group.row()));
             live.send(Map.of("x", 1));
             store.refuseWrites();

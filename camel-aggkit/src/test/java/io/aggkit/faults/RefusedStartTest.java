@@ -66,7 +66,10 @@ final class RefusedStartTest {
             new Damage("update aggkit_blocks set data = x'' where block = 3", "journal", 3),
             new Damage("delete from aggkit_blocks where block = 4", "journal", 4),
             new Damage("delete from aggkit_blocks where block in (4, 5)", "journal", 4),
-            new Damage("delete from aggkit_blocks where block = 4\nupdate aggkit_blocks set block = 4 where block = 5", "journal", 4),
+            new Damage(
+                    "delete from aggkit_blocks where block = 4\nupdate aggkit_blocks set block = 4 where block = 5",
+                    "journal",
+                    4),
             new Damage("delete from aggkit_names", "journal", 0)
         }) {
             store.execute(damage.statement);

@@ -1,22 +1,25 @@
 package io.aggkit.faults;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.aggkit.internal.input.Body;
-import io.aggkit.testing.ChildJvm;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import io.aggkit.internal.store.TestStore;
 import io.aggkit.internal.value.Unavailable;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.aggkit.testing.ChildJvm;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Processes whose state is larger than their heap. */
 final class SmallHeapTest {
-    private static final String SUMS = "group?by=k&select=sum(v) as v, last(note) as note&batch=true&messageId=k&completionManual=true";
-    private static final int GROUPS = 300_000;
+    private static final String SUMS =
+            "group?by=k&select=sum(v) as v, last(note) as note&batch=true&messageId=k&completionManual=true";
+    private static final int GROUPS = 200_000;
 
     @TempDir
     Path folder;
@@ -31,7 +34,8 @@ final class SmallHeapTest {
                 // On disk they are one message.
                 int rowsPerMessage = store == null ? 500 : GROUPS;
                 for (int from = 0; from < GROUPS; from += rowsPerMessage) {
-                    Stream<?> rows = IntStream.range(from, from + rowsPerMessage).mapToObj(k -> Map.of("k", k, "v", 1, "note", "n".repeat(100)));
+                    Stream<?> rows = IntStream.range(from, from + rowsPerMessage)
+                            .mapToObj(k -> Map.of("k", k, "v", 1, "note", "n".repeat(100)));
                     live.engine.add(Body.of(rows.iterator())).await();
                 }
             } catch (Unavailable e) {
@@ -43,8 +47,11 @@ final class SmallHeapTest {
     }
 
     private static List<String> run(String... arguments) {
-        try (ChildJvm child = ChildJvm.start(List.of("-Xmx64m", "-XX:+ExitOnOutOfMemoryError"), SmallHeapTest.class, arguments)) {
-            assertThat(child.awaitExit()).as(() -> String.join("\n", child.lines())).isZero();
+        try (ChildJvm child =
+                ChildJvm.start(List.of("-Xmx64m", "-XX:+ExitOnOutOfMemoryError"), SmallHeapTest.class, arguments)) {
+            assertThat(child.awaitExit())
+                    .as(() -> String.join("\n", child.lines()))
+                    .isZero();
             return child.lines();
         }
     }

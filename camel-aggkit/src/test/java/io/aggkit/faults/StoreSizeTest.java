@@ -27,11 +27,11 @@ final class StoreSizeTest {
     private int nextId;
 
     private Aggregation start(TestStore store, String definition) {
-return start(store, definition, Aggregation.USUAL_CACHE);
-}
+        return start(store, definition, Aggregation.USUAL_CACHE);
+    }
 
-private Aggregation start(TestStore store, String definition, int cacheBytes) {
-Aggregation live = new Aggregation(store, "totals", definition, clock, cacheBytes);
+    private Aggregation start(TestStore store, String definition, int cacheBytes) {
+        Aggregation live = new Aggregation(store, "totals", definition, clock, cacheBytes);
         live.engine.attach((id, group) -> {});
         return live;
     }
@@ -86,7 +86,8 @@ Aggregation live = new Aggregation(store, "totals", definition, clock, cacheByte
         String definition = "group?select=list(text) as texts&completionManual=true";
         start(store, definition).close();
         long empty = Files.size(file);
-        try (Aggregation live = start(store, definition)) { live.send(Map.of("text", "x".repeat(500_000)));
+        try (Aggregation live = start(store, definition)) {
+            live.send(Map.of("text", "x".repeat(500_000)));
         }
         assertThat(Files.size(file)).isGreaterThan(500_000);
         try (Aggregation live = start(store, definition)) {

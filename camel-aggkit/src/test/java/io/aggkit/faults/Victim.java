@@ -52,10 +52,10 @@ final class Victim {
     }
 
     static Body at(String log, long position, Map<String, ?> row) {
-return new Body(row, new Offset(Provenance.of(log, position)), null, null, null);
-}
+        return new Body(row, new Offset(Provenance.of(log, position)), null, null, null);
+    }
 
-static String line(String id, FinishedGroup group) {
+    static String line(String id, FinishedGroup group) {
         return "group " + id + " " + ((Map<?, ?>) group.row()).get("tags") + " " + group.key() + group.size()
                 + group.closedBy();
     }

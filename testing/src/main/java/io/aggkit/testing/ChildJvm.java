@@ -117,7 +117,10 @@ public final class ChildJvm implements AutoCloseable {
 
     private void signal(String name) {
         try {
-            new ProcessBuilder("sh", "-c", "kill " + name + " " + process.pid()).start().onExit().join();
+            new ProcessBuilder("sh", "-c", "kill " + name + " " + process.pid())
+                    .start()
+                    .onExit()
+                    .join();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

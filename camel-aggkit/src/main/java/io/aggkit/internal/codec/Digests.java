@@ -1,13 +1,13 @@
 package io.aggkit.internal.codec;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import io.aggkit.internal.column.TextColumn;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.value.Conventions;
 import it.unimi.dsi.fastutil.HashCommon;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes that are the same in every process. They are stored, so none may change. */

@@ -1,16 +1,16 @@
 package io.aggkit.internal.codec;
 
-import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.key.Keys;
 import io.aggkit.internal.value.Conventions;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** The stored form of batches, such as prepared rows. */
 public final class StoredBatches {
@@ -102,9 +102,16 @@ public final class StoredBatches {
         if (column instanceof Keys keys) {
             return IntStream.range(0, keys.width()).allMatch(part -> isPlain(keys.part(part)));
         }
-        for (int row = 0; !(column instanceof NumberColumn || column instanceof TextColumn) && row < column.size(); row++) {
+        for (int row = 0;
+                !(column instanceof NumberColumn || column instanceof TextColumn) && row < column.size();
+                row++) {
             Object value = column.get(row);
-            if (value != null && !(value instanceof String || value instanceof Long || value instanceof Integer || value instanceof BigDecimal || value instanceof Boolean)) {
+            if (value != null
+                    && !(value instanceof String
+                            || value instanceof Long
+                            || value instanceof Integer
+                            || value instanceof BigDecimal
+                            || value instanceof Boolean)) {
                 return false;
             }
         }

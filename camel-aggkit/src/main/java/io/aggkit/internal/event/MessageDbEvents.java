@@ -1,8 +1,8 @@
 package io.aggkit.internal.event;
 
-import io.aggkit.internal.store.Lead;
 import io.aggkit.internal.object.Json;
 import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.Lead;
 import io.aggkit.internal.store.Statements;
 import io.aggkit.stream.DuplicateEventException;
 import io.aggkit.stream.WrongVersionException;
@@ -69,12 +69,12 @@ public final class MessageDbEvents implements EventStore, AutoCloseable {
     }
 
     @Override
-public Lead lead(String work) {
-return new Lead(database, work);
-}
+    public Lead lead(String work) {
+        return new Lead(database, work);
+    }
 
-@Override
-public Bookmark bookmark(String category, String reader) {
+    @Override
+    public Bookmark bookmark(String category, String reader) {
         List<Bookmark> stored = call(open -> Statements.query(
                 open,
                 "select (data::jsonb ->> 'position')::bigint, (data::jsonb ->> 'copiedUpTo')::bigint, position"

@@ -1,7 +1,7 @@
 package io.aggkit.internal.event;
 
-import io.aggkit.internal.store.Lead;
 import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.Lead;
 import io.aggkit.internal.store.SideTables;
 import io.aggkit.internal.store.Statements;
 import io.aggkit.internal.store.StoreException;
@@ -89,12 +89,12 @@ public final class StoredEvents implements EventStore {
     }
 
     @Override
-public Lead lead(String work) {
-return new Lead(database, work);
-}
+    public Lead lead(String work) {
+        return new Lead(database, work);
+    }
 
-@Override
-public Bookmark bookmark(String category, String reader) {
+    @Override
+    public Bookmark bookmark(String category, String reader) {
         List<Bookmark> stored = database()
                 .query(
                         "select position, copied_up_to, version from aggkit_bookmarks where category = ? and reader = ?",

@@ -1,21 +1,28 @@
 package io.aggkit.internal.exec;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
 /** The threads that all names share. None is kept while there is nothing to do. */
 public final class Background {
     private static final long SECONDS_OF_IDLE_THREAD = 2;
-    private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(1, Daemons.named("aggkit-timer"));
+    private static final ScheduledThreadPoolExecutor TIMER =
+            new ScheduledThreadPoolExecutor(1, Daemons.named("aggkit-timer"));
     private static final Executor WORKERS = new ThreadPoolExecutor(
-            0, Integer.MAX_VALUE, SECONDS_OF_IDLE_THREAD, TimeUnit.SECONDS, new SynchronousQueue<>(), Daemons.named("aggkit-worker"));
+            0,
+            Integer.MAX_VALUE,
+            SECONDS_OF_IDLE_THREAD,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Daemons.named("aggkit-worker"));
 
     static {
         TIMER.setKeepAliveTime(SECONDS_OF_IDLE_THREAD, TimeUnit.SECONDS);

@@ -29,10 +29,12 @@ public final class RetryingThread {
     public RetryingThread(String name, Consumer<RetryingThread> body) {
         this.name = name;
         this.body = body;
-}
+    }
 
     public void repeat(Turn turn) {
-        while (goesOn() && isCurrent()) { try { turn.take();
+        while (goesOn() && isCurrent()) {
+            try {
+                turn.take();
                 noteProgress();
             } catch (Throwable e) {
                 long pause = backoff.next();
@@ -65,7 +67,10 @@ public final class RetryingThread {
             try {
                 TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
             } catch (InterruptedException e) {
-                LOG.debug("The deliveries of {} go on after an interrupt", name); } } }
+                LOG.debug("The deliveries of {} go on after an interrupt", name);
+            }
+        }
+    }
 
     public synchronized void wake() {
         hasNews = true;
@@ -97,7 +102,8 @@ public final class RetryingThread {
         wake();
         try {
             Thread running = thread;
-if (running != null && !isCurrent()) { running.join(patience.toMillis());
+            if (running != null && !isCurrent()) {
+                running.join(patience.toMillis());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -4,8 +4,6 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.codec.Encoder;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /**
  * A row's identity: 128 bits of a hash, and a place from 0 to 63. Rows that differ only in the last of their numbers,
@@ -13,7 +11,6 @@ import java.security.NoSuchAlgorithmException;
  */
 public record Identity(long high, long low, int place) {
     private static final int PLACE_BITS = 6;
-    
 
     /** @param numbers at least one */
     public static Identity of(byte[] name, long... numbers) {
@@ -24,8 +21,8 @@ public record Identity(long high, long low, int place) {
         for (int i = 0; i < numbers.length - 1; i++) {
             input.putLong(numbers[i]);
         }
-        ByteBuffer hash = ByteBuffer.wrap(
-                Digests.sha256(input.putLong(last >> PLACE_BITS).array()));
+        ByteBuffer hash =
+                ByteBuffer.wrap(Digests.sha256(input.putLong(last >> PLACE_BITS).array()));
         return new Identity(hash.getLong(), hash.getLong(), (int) last & (Long.SIZE - 1));
     }
 

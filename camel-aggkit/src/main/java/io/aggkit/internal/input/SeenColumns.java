@@ -1,6 +1,5 @@
 package io.aggkit.internal.input;
 
-import java.util.stream.Collectors;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
@@ -13,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,8 +76,13 @@ public final class SeenColumns {
      */
     public Set<String> firstSeenOf(List<String> shown) {
         Currencies all = new Currencies();
-        Stream.concat(currencies.entries().stream(), shown.stream()).filter(Currencies::isEntry).forEach(all::add);
-        return Stream.concat(shown.stream().filter(unseen::contains), all.entries().stream().filter(entry -> !currencies.entries().contains(entry)))
+        Stream.concat(currencies.entries().stream(), shown.stream())
+                .filter(Currencies::isEntry)
+                .forEach(all::add);
+        return Stream.concat(
+                        shown.stream().filter(unseen::contains),
+                        all.entries().stream()
+                                .filter(entry -> !currencies.entries().contains(entry)))
                 .collect(Collectors.toSet());
     }
 

@@ -1,6 +1,5 @@
 package io.aggkit.internal.key;
 
-import java.util.stream.IntStream;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.Conventions;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The key of each row of a batch, hashed and ready to be looked up. As a column, it holds {@link Key}s. */
@@ -112,7 +112,11 @@ public final class Keys extends Column {
 
     /** The same keys, with the parts from these places. */
     public Keys reordered(int[] places) {
-        return new Keys(size(), conventions, byInstant, IntStream.of(places).mapToObj(this::part).toArray(Column[]::new));
+        return new Keys(
+                size(),
+                conventions,
+                byInstant,
+                IntStream.of(places).mapToObj(this::part).toArray(Column[]::new));
     }
 
     public Conventions conventions() {

@@ -1,31 +1,34 @@
 package io.aggkit.internal.live;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.stream.Stream;
+import io.aggkit.internal.codec.StoredBatches;
 import io.aggkit.internal.column.Batch;
-import java.util.BitSet;
-import java.util.function.Consumer;
 import io.aggkit.internal.identity.Identity;
-import io.aggkit.internal.stage.InputBatch;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import io.aggkit.internal.plan.LayoutChange;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RowId;
-import io.aggkit.internal.input.SeenColumns;
-import java.util.Set;
-import io.aggkit.internal.codec.StoredBatches;
 import io.aggkit.internal.identity.Verdict;
+import io.aggkit.internal.input.SeenColumns;
+import io.aggkit.internal.plan.LayoutChange;
+import io.aggkit.internal.stage.InputBatch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Takes the rows of one message into the groups, as one change. */
 public final class Admission {
     private static final int MOST_CONFLICTS_HELD = 1000;
-private static final int ROWS_BETWEEN_ROOM = 1024;
+    private static final int ROWS_BETWEEN_ROOM = 1024;
 
     /** The rows that are known with other values, and have not been passed on. */
     public final List<RejectedRow> conflicts = new ArrayList<>(0);
+
     public long rows;
     public long duplicates;
 
@@ -61,7 +64,8 @@ private static final int ROWS_BETWEEN_ROOM = 1024;
         int[] fresh = withoutRepeats(Arrays.asList(part.ids), row -> null, part.contents);
         if (fresh.length > 0) {
             rows += fresh.length;
-            Batch prepared = state.intake.prepare(fresh.length == input.size() ? part.ahead : new InputBatch(input.select(fresh), null));
+            Batch prepared = state.intake.prepare(
+                    fresh.length == input.size() ? part.ahead : new InputBatch(input.select(fresh), null));
             if (!isUndoable) {
                 requireColumns();
             }
@@ -81,8 +85,14 @@ private static final int ROWS_BETWEEN_ROOM = 1024;
         Arrays.setAll(fresh, row -> places[fresh[row]]);
         if (fresh.length > 0) {
             rows += fresh.length;
-            Batch batch = fresh.length == sent.batch().size() ? sent.batch() : sent.batch().select(fresh);
-            addPrepared(change.fromInputRows ? state.intake.prepareSent(change.inputRows(batch)) : change.preparedRows(batch), change.added);
+            Batch batch = fresh.length == sent.batch().size()
+                    ? sent.batch()
+                    : sent.batch().select(fresh);
+            addPrepared(
+                    change.fromInputRows
+                            ? state.intake.prepareSent(change.inputRows(batch))
+                            : state.intake.skipPositions(change.preparedRows(batch)),
+                    change.added);
             state.noteGaps(change.added);
         }
     }
@@ -102,11 +112,13 @@ private static final int ROWS_BETWEEN_ROOM = 1024;
         return columns.firstSeen();
     }
 
-    private int[] withoutRepeats(List<@Nullable RowId> ids, IntFunction<@Nullable Identity> formatOne, IntFunction<RejectedRow.Content> contents) {
+    private int[] withoutRepeats(
+            List<@Nullable RowId> ids,
+            IntFunction<@Nullable Identity> formatOne,
+            IntFunction<RejectedRow.Content> contents) {
         if (ids.size() > 1) {
             state.entries.fetch(() -> ids.stream()
-                    .filter(Objects::nonNull)
-                    .map(id -> id.identity().withoutPlace())
+                    .flatMap(id -> id == null ? Stream.empty() : Stream.of(id.identity().withoutPlace()))
                     .distinct()
                     .map(Identities::keyOf)
                     .toList());

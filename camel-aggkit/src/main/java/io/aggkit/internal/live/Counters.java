@@ -1,10 +1,11 @@
 package io.aggkit.internal.live;
 
-import java.util.Arrays;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.state.Entries;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StoredValue;
+import java.util.Arrays;
+
 /** The numbers that a name or a partition keeps beside its entries. They are part of each change. */
 public final class Counters {
     private static final byte[] KEY = Space.META.key(0);

@@ -1,18 +1,19 @@
 package io.aggkit.internal.live;
 
-import java.util.Arrays;
+import io.aggkit.internal.live.Counters.Counter;
 import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Space;
+import io.aggkit.internal.state.StoredValue;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import io.aggkit.internal.state.Space;
-import io.aggkit.internal.state.StoredValue;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import io.aggkit.internal.live.Counters.Counter;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the groups that time or a flush closes, in the order in which they fall due. All are in an index by when they
  * began. A row does not move its group there: one that is not idle when it first could be goes into a second index,
@@ -67,16 +68,19 @@ final class Deadlines {
     Optional<byte[]> oldest() {
         return counters.get(Counter.OPEN_GROUPS) == 0
                 ? Optional.empty()
-                : Optional.ofNullable(new Index(Space.BEGAN, Counter.OLDEST_TIME, Counter.OLDEST_SERIAL, 0, null).first());
+                : Optional.ofNullable(
+                        new Index(Space.BEGAN, Counter.OLDEST_TIME, Counter.OLDEST_SERIAL, 0, null).first());
     }
 
     /** Closes up to this many of the groups that are due. It has to be the first thing that a change does. */
     void closeDue(GroupTable groups, long now, int most) {
         Index byAge = new Index(Space.BEGAN, Counter.OLDEST_TIME, Counter.OLDEST_SERIAL, rules.age(), groups);
-        Index unwatched = new Index(Space.BEGAN, Counter.UNWATCHED_TIME, Counter.UNWATCHED_SERIAL, rules.idle(), groups);
+        Index unwatched =
+                new Index(Space.BEGAN, Counter.UNWATCHED_TIME, Counter.UNWATCHED_SERIAL, rules.idle(), groups);
         Index watched = new Index(Space.TOUCHED, Counter.WATCHED_TIME, Counter.WATCHED_SERIAL, rules.idle(), groups);
         for (int looks = 0; looks < most && counters.get(Counter.OPEN_GROUPS) > 0; looks++) {
-            Index earliest = Stream.of(byAge, unwatched, watched).min(Index::compareTo).orElseThrow();
+            Index earliest =
+                    Stream.of(byAge, unwatched, watched).min(Index::compareTo).orElseThrow();
             long due = earliest.due();
             if (due > now && !byAge.isBeingFlushed()) {
                 next = due;
@@ -126,7 +130,9 @@ final class Deadlines {
             if (from != null && (ahead.isEmpty() || Arrays.compareUnsigned(ahead.firstKey(), from) >= 0)) {
                 List<Map.Entry<byte[], byte[]>> read = entries.scan(from, readAtOnce);
                 read.forEach(entry -> ahead.put(entry.getKey(), entry.getValue()));
-                byte[] last = read.size() < readAtOnce ? null : read.get(read.size() - 1).getKey();
+                byte[] last = read.size() < readAtOnce
+                        ? null
+                        : read.get(read.size() - 1).getKey();
                 unread = last == null ? null : space.key(Space.numberIn(last, 0), Space.numberIn(last, 1) + 1);
                 if (groups != null && readAtOnce > 2) {
                     groups.fetch(read.stream().map(Map.Entry::getValue).toList());

@@ -1,11 +1,12 @@
 package io.aggkit.internal.live;
 
 import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.identity.Identity;
-import java.util.Objects;
 import io.aggkit.internal.codec.StoredBatches;
 import io.aggkit.internal.codec.StoredKey;
+import io.aggkit.internal.identity.Identity;
 import io.aggkit.internal.live.Counters.Counter;
+import java.util.Objects;
+
 /** Puts what format 1 stored into a processor of the definition that it was stored under, inside one change. */
 public final class FormatOneImport {
     private static final int STEPS_BETWEEN_ROOM = 512;
@@ -66,7 +67,9 @@ public final class FormatOneImport {
             noteIdentity(state.now());
         });
         while (in.hasMore()) {
-            state.addPrepared(StoredBatches.read(in, state.plan.plan().projection().conventions()), KeyedProcessor.NOTHING_LACKING);
+            state.addPrepared(
+                    StoredBatches.read(in, state.plan.plan().projection().conventions()),
+                    KeyedProcessor.NOTHING_LACKING);
             step();
         }
     }

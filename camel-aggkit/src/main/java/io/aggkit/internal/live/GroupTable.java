@@ -1,21 +1,22 @@
 package io.aggkit.internal.live;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.column.Batch;
-import java.util.BitSet;
-import java.util.function.Consumer;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.live.Counters.Counter;
 import io.aggkit.internal.state.Entries;
 import io.aggkit.internal.state.KeyHash;
-import io.aggkit.internal.key.Keys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenCustomHashMap;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StateCache;
-import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.state.StoredValue;
-import io.aggkit.internal.live.Counters.Counter;
+import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenCustomHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** The open groups, by key. Those that were used last are kept as objects. */
 final class GroupTable {
     private static final int MOST_UNSAVED_ROWS = 64;
@@ -27,7 +28,8 @@ final class GroupTable {
     private final Deadlines deadlines;
     private final Consumer<FinishedGroup> finished;
     private final StateCache.Budget.Share share;
-    private final Object2ObjectLinkedOpenCustomHashMap<byte[], StoredGroup> decoded = new Object2ObjectLinkedOpenCustomHashMap<>(new KeyHash());
+    private final Object2ObjectLinkedOpenCustomHashMap<byte[], StoredGroup> decoded =
+            new Object2ObjectLinkedOpenCustomHashMap<>(new KeyHash());
     private final List<StoredGroup> inChange = new ArrayList<>();
     private long decodedBytes;
     private boolean changeIsSavedInPart;
@@ -36,7 +38,12 @@ final class GroupTable {
     /** A group that had rows in no entry when the change first used it. */
     private final List<StoredGroup> unsavedBefore = new ArrayList<>();
 
-    GroupTable(StoredGroup.Context context, Counters counters, Deadlines deadlines, StateCache cache, Consumer<FinishedGroup> finished) {
+    GroupTable(
+            StoredGroup.Context context,
+            Counters counters,
+            Deadlines deadlines,
+            StateCache cache,
+            Consumer<FinishedGroup> finished) {
         this.context = context;
         this.rules = context.rules();
         this.entries = context.entries();
@@ -56,7 +63,8 @@ final class GroupTable {
 
     /** Reads ahead the groups that are not at hand. */
     void fetch(List<byte[]> keys) {
-        entries.fetch(() -> keys.stream().filter(key -> !decoded.containsKey(key)).toList());
+        entries.fetch(
+                () -> keys.stream().filter(key -> !decoded.containsKey(key)).toList());
     }
 
     /** The group, which is then part of the change. Null if none is open. */
@@ -105,7 +113,11 @@ final class GroupTable {
                 close(group, overdue);
                 group = null;
             }
-            add(group != null ? group : new StoredGroup(context, names[row], new OpenGroup(rules)), rows.row(row), lacking, now);
+            add(
+                    group != null ? group : new StoredGroup(context, names[row], new OpenGroup(rules)),
+                    rows.row(row),
+                    lacking,
+                    now);
         }
     }
 
@@ -194,8 +206,8 @@ final class GroupTable {
                 oldest.save();
             }
             decodedBytes -= oldest.countedBytes;
-oldest.countedBytes = 0;
-share.set(decodedBytes);
+            oldest.countedBytes = 0;
+            share.set(decodedBytes);
         }
     }
 
@@ -224,7 +236,10 @@ share.set(decodedBytes);
         List<StoredGroup> spoilt = List.copyOf(unsavedBefore);
         inChange.forEach(this::forget);
         if (changeIsSavedInPart) {
-            decoded.values().stream().filter(stored -> stored.unsavedRows == 0).toList().forEach(this::forget);
+            decoded.values().stream()
+                    .filter(stored -> stored.unsavedRows == 0)
+                    .toList()
+                    .forEach(this::forget);
         }
         spoilt.forEach(this::forget);
         share.set(decodedBytes);
@@ -240,7 +255,10 @@ share.set(decodedBytes);
         if (stored != null) {
             StoredGroup fullest = spoilt.group.isOpen() ? spoilt : stored;
             fullest.load();
-            fullest.group.close(ClosedBy.RULE, group -> finished.accept(new FinishedGroup(group.key(), group.size(), group.closedBy(), group.row(), fault)));
+            fullest.group.close(
+                    ClosedBy.RULE,
+                    group -> finished.accept(
+                            new FinishedGroup(group.key(), group.size(), group.closedBy(), group.row(), fault)));
             stored.group.size = 0;
             remove(stored, stored.group.began);
         }

@@ -1,13 +1,14 @@
 package io.aggkit.internal.live;
 
-import java.nio.ByteBuffer;
-import io.aggkit.internal.state.Entries;
-import io.aggkit.internal.state.Expiry;
 import io.aggkit.internal.identity.Identity;
 import io.aggkit.internal.identity.IdentityStore;
-import org.jspecify.annotations.Nullable;
+import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Expiry;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StoredValue;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
 /** The identities that were written within the retention time: under each hash its words, then that time. */
 final class Identities implements IdentityStore {
     private final Entries entries;

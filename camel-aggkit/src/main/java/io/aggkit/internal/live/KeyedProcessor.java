@@ -1,41 +1,42 @@
 package io.aggkit.internal.live;
 
-import io.aggkit.internal.store.StoreException;
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
 import io.aggkit.internal.column.Batch;
-import java.util.function.BiFunction;
-import java.util.BitSet;
-import java.util.Collection;
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.aggkit.internal.state.Entries;
-import io.aggkit.internal.state.Expiry;
+import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.identity.FileVersion;
-import java.util.HashSet;
+import io.aggkit.internal.identity.OpenFiles;
+import io.aggkit.internal.identity.RejectedRow;
+import io.aggkit.internal.identity.SeenRows;
+import io.aggkit.internal.input.SeenColumns;
+import io.aggkit.internal.live.Counters.Counter;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LayoutChange;
-import java.util.List;
 import io.aggkit.internal.plan.LiveIntake;
 import io.aggkit.internal.plan.LivePlan;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.identity.OpenFiles;
-import io.aggkit.internal.option.Option;
-import java.util.Optional;
-import java.util.OptionalLong;
-import io.aggkit.internal.identity.RejectedRow;
-import io.aggkit.internal.expr.RowSets;
-import io.aggkit.internal.input.SeenColumns;
-import io.aggkit.internal.identity.SeenRows;
-import java.util.Set;
-import io.aggkit.internal.state.Space;
-import java.nio.charset.StandardCharsets;
-import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Expiry;
+import io.aggkit.internal.state.Space;
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.state.StateStore;
 import io.aggkit.internal.state.StoredValue;
-import java.util.stream.Stream;
+import io.aggkit.internal.store.StoreException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
-import io.aggkit.internal.live.Counters.Counter;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A live aggregation over a state store, whichever that is: it admits rows, knows duplicates, and closes groups. Each of
  * its changes counts wholly or not at all. For one thread at a time.
@@ -77,7 +78,8 @@ public final class KeyedProcessor {
     }
 
     /** Call {@link #adopt} before any other change. */
-    public KeyedProcessor(LivePlan plan, StateStore store, StateCache cache, BiFunction<Entries, Counters, Output> output) {
+    public KeyedProcessor(
+            LivePlan plan, StateStore store, StateCache cache, BiFunction<Entries, Counters, Output> output) {
         this.plan = plan;
         this.store = store;
         this.rules = ClosingRules.of(plan);
@@ -87,7 +89,8 @@ public final class KeyedProcessor {
         this.output = output.apply(entries, counters);
         this.layouts = new StoredLayouts(entries, plan.layout());
         this.deadlines = new Deadlines(rules, entries, counters);
-        this.groups = new GroupTable(new StoredGroup.Context(rules, entries, layouts), counters, deadlines, cache, this::finish);
+        this.groups = new GroupTable(
+                new StoredGroup.Context(rules, entries, layouts), counters, deadlines, cache, this::finish);
         this.identities = new Identities(entries, plan.idRetention());
         this.seen = new SeenRows(identities);
         this.intake = plan.newIntake(step -> new StoredPositions(entries, layouts, step));
@@ -100,10 +103,10 @@ public final class KeyedProcessor {
     }
 
     public Output output() {
-return output;
-}
+        return output;
+    }
 
-private void finish(FinishedGroup group) {
+    private void finish(FinishedGroup group) {
         output.add(plan.hasFolds() && !isOnHeap() ? group.storable() : group);
     }
 
@@ -149,7 +152,9 @@ private void finish(FinishedGroup group) {
     }
 
     public OptionalLong oldestAge() {
-        return deadlines.oldest().stream().mapToLong(oldest -> now - Space.numberIn(oldest, 0)).findAny();
+        return deadlines.oldest().stream()
+                .mapToLong(oldest -> now - Space.numberIn(oldest, 0))
+                .findAny();
     }
 
     public boolean mayKnowFormatOne() {
@@ -226,7 +231,12 @@ private void finish(FinishedGroup group) {
 
     void storeColumns(Collection<String> firstSeen) {
         if (!firstSeen.isEmpty()) {
-            entries.put(COLUMNS, out -> out.writeAll(Stream.concat(columns.seen().stream(), firstSeen.stream()).toList(), out::writeText));
+            entries.put(
+                    COLUMNS,
+                    out -> out.writeAll(
+                            Stream.concat(columns.seen().stream(), firstSeen.stream())
+                                    .toList(),
+                            out::writeText));
         }
     }
 
@@ -237,7 +247,12 @@ private void finish(FinishedGroup group) {
      */
     public Taken take(SentRows sent, LayoutChange change, String place) {
         Taken taken = new Taken();
-        if (!take(sent, RowSets.all(sent.batch().size()), change, taken, sent.batch().size() == 1 ? place : null)) {
+        if (!take(
+                sent,
+                RowSets.all(sent.batch().size()),
+                change,
+                taken,
+                sent.batch().size() == 1 ? place : null)) {
             for (int row = 0; row < sent.batch().size(); row++) {
                 take(sent, new int[] {row}, change, taken, place);
             }
@@ -268,7 +283,8 @@ private void finish(FinishedGroup group) {
         } catch (AggkitException e) {
             if (place != null) {
                 taken.rejected.add(new RejectedRow(
-                        UUID.nameUUIDFromBytes((place + rows[0]).getBytes(StandardCharsets.UTF_8)).toString(),
+                        UUID.nameUUIDFromBytes((place + rows[0]).getBytes(StandardCharsets.UTF_8))
+                                .toString(),
                         e instanceof TooManyGroups ? RejectedRow.Reason.MAX_GROUPS : RejectedRow.Reason.INVALID,
                         place + e.getMessage(),
                         sent.contentOf(rows[0])));
@@ -305,7 +321,10 @@ private void finish(FinishedGroup group) {
     }
 
     public boolean isFlushing() {
-        return deadlines.oldest().filter(oldest -> Space.numberIn(oldest, 1) < counters.get(Counter.FLUSH_BEFORE)).isPresent();
+        return deadlines
+                .oldest()
+                .filter(oldest -> Space.numberIn(oldest, 1) < counters.get(Counter.FLUSH_BEFORE))
+                .isPresent();
     }
 
     /** Closes some of the groups that are due, and tells whether more may be. */
@@ -328,7 +347,8 @@ private void finish(FinishedGroup group) {
 
     public void sweep() {
         boolean hasMore = store.sweep(new Expiry(now - plan.idRetention(), layouts.generation));
-        long pause = Math.min(MOST_MILLIS_BETWEEN_SWEEPS, plan.idRetention() / SWEEPS_PER_RETENTION + LEAST_MILLIS_BETWEEN_SWEEPS);
+        long pause = Math.min(
+                MOST_MILLIS_BETWEEN_SWEEPS, plan.idRetention() / SWEEPS_PER_RETENTION + LEAST_MILLIS_BETWEEN_SWEEPS);
         sweepAt = hasMore ? now : now + pause;
     }
 

@@ -1,6 +1,5 @@
 package io.aggkit.internal.live;
 
-import java.util.BitSet;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredBatches;
@@ -8,6 +7,7 @@ import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.plan.LiveOperator;
 import io.aggkit.internal.plan.LivePlan;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +17,15 @@ public final class OpenGroup {
 
     private final ClosingRules rules;
     /** Null while nothing is open, and for plain {@code distinct}, which has passed its row on already. */
-    @Nullable LiveOperator operator;
+    @Nullable
+    LiveOperator operator;
 
     long size;
 
-/** When its first row came, and its last. */
-long began;
-long touched;
+    /** When its first row came, and its last. */
+    long began;
+
+    long touched;
 
     OpenGroup(ClosingRules rules) {
         this.rules = rules;
@@ -102,8 +104,6 @@ long touched;
         return size > 0;
     }
 
-    
-
     /** When time alone closes it, or {@link ClosingRules#NEVER}. */
     long deadline() {
         return Math.min(ClosingRules.after(touched, rules.idle()), ClosingRules.after(began, rules.age()));
@@ -125,7 +125,11 @@ long touched;
         }
         while (in.hasMore()) {
             long time = in.readLong();
-            group.add(StoredBatches.read(in, rules.plan().plan().projection().conventions()), new BitSet(), time, passedOn -> {});
+            group.add(
+                    StoredBatches.read(in, rules.plan().plan().projection().conventions()),
+                    new BitSet(),
+                    time,
+                    passedOn -> {});
         }
         return group;
     }

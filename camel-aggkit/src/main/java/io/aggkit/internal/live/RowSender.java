@@ -1,28 +1,29 @@
 package io.aggkit.internal.live;
 
-import java.util.Arrays;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.input.Body;
-import java.util.function.Consumer;
-import io.aggkit.internal.codec.Encoder;
-import java.util.HashMap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.function.IntFunction;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import io.aggkit.internal.plan.LiveIntake;
-import io.aggkit.internal.plan.LivePlan;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.ObjIntConsumer;
 import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.codec.StoredBatches;
+import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RowId;
 import io.aggkit.internal.identity.RowIdentities;
 import io.aggkit.internal.identity.RowIds;
+import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.SeenColumns;
-import io.aggkit.internal.codec.StoredBatches;
+import io.aggkit.internal.plan.LiveIntake;
+import io.aggkit.internal.plan.LivePlan;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Checks a message as far as that takes no state, and writes its rows as {@link SentRows}: those of one lane together. */
 public final class RowSender {
     private static final int MOST_ROWS_IN_RECORD = 2048;
@@ -42,7 +43,11 @@ public final class RowSender {
     /** For an owner that may also take the message itself, and has to give its rows the same ids. */
     public static final Lanes ONE_LANE = rows -> row -> 0;
 
-    private record Part(Batch rows, List<String> shown, IntFunction<@Nullable RowId> ids, IntFunction<RejectedRow.Content> originals) {}
+    private record Part(
+            Batch rows,
+            List<String> shown,
+            IntFunction<@Nullable RowId> ids,
+            IntFunction<RejectedRow.Content> originals) {}
 
     /** @param mostBytesWithOriginal past this, a row leaves its original behind */
     public RowSender(LivePlan plan, Pipeline pipeline, int mostBytesWithOriginal, Lanes lanes) {
@@ -70,7 +75,8 @@ public final class RowSender {
                 plan.plan().projection().requireSameMeaning(input);
             }
             Batch rows = plan.keepsPositions() ? plan.withoutMessages(input) : prepared;
-            IntUnaryOperator inInput = row -> (int) (rows.origin().row(row) - input.origin().row(0));
+            IntUnaryOperator inInput =
+                    row -> (int) (rows.origin().row(row) - input.origin().row(0));
             IntUnaryOperator laneOf = lanes.of(rows);
             Map<Integer, IntArrayList> rowsOfLane = new HashMap<>();
             int[] laneOfInput = new int[input.size()];
@@ -83,10 +89,13 @@ public final class RowSender {
             @Nullable RowId[] ids = identities.ids(input, row -> lanes.equals(ONE_LANE) ? 0 : laneOfInput[row]);
             Part part = new Part(
                     rows,
-                    Stream.concat(columns.firstSeen().stream(), input.findings().currencies().stream()).distinct().toList(),
+                    Stream.concat(columns.firstSeen().stream(), input.findings().currencies().stream())
+                            .distinct()
+                            .toList(),
                     row -> ids[inInput.applyAsInt(row)],
                     row -> identities.contentOf(message, input, inInput.applyAsInt(row)));
-            rowsOfLane.forEach((lane, members) -> write(part, members.toIntArray(), record -> records.accept(record, lane)));
+            rowsOfLane.forEach(
+                    (lane, members) -> write(part, members.toIntArray(), record -> records.accept(record, lane)));
         });
         intake.requireKey();
     }

@@ -1,19 +1,20 @@
 package io.aggkit.internal.live;
 
-import java.util.ArrayList;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.identity.Identity;
-import io.aggkit.internal.key.Keys;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.aggkit.internal.codec.StoredBatches;
+import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.identity.Identity;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RowId;
 import io.aggkit.internal.identity.RowIds;
-import io.aggkit.internal.codec.StoredBatches;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Rows on their way from the process that took them to the one that has their groups: prepared, or as they were read
  * if their layout {@linkplain StateLayout#hasPositions has positions}.
@@ -23,7 +24,11 @@ import io.aggkit.internal.codec.StoredBatches;
  * @param shown the columns and currencies that they may be the first to show
  */
 public record SentRows(
-        Batch batch, List<@Nullable RowId> ids, List<@Nullable Identity> formatOne, List<byte[]> originals, List<String> shown) {
+        Batch batch,
+        List<@Nullable RowId> ids,
+        List<@Nullable Identity> formatOne,
+        List<byte[]> originals,
+        List<String> shown) {
     /** Reads what a {@link RowSender} wrote. */
     public static SentRows read(Decoder in, Conventions conventions) {
         return read(in, conventions, in.readTexts(), false);
@@ -34,7 +39,8 @@ public record SentRows(
     }
 
     private static SentRows read(Decoder in, Conventions conventions, List<String> shown, boolean isFormatOne) {
-        SentRows rows = new SentRows(StoredBatches.read(in, conventions), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), shown);
+        SentRows rows = new SentRows(
+                StoredBatches.read(in, conventions), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), shown);
         RowIds.Reader ids = new RowIds.Reader(in);
         for (int row = 0; row < rows.batch.size(); row++) {
             boolean hasId = in.readBoolean();

@@ -1,22 +1,23 @@
 package io.aggkit.internal.live;
 
-import java.util.ArrayList;
-import io.aggkit.internal.column.Batch;
-import java.util.BitSet;
 import io.aggkit.internal.codec.CheckpointRule;
-import java.util.function.Consumer;
-import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
-import io.aggkit.internal.state.Entries;
-import io.aggkit.internal.plan.LayoutChange;
-import java.util.List;
-import io.aggkit.internal.plan.LiveOperator;
-import java.util.stream.LongStream;
-import java.util.Objects;
-import io.aggkit.internal.state.Space;
 import io.aggkit.internal.codec.StoredBatches;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.plan.LayoutChange;
+import io.aggkit.internal.plan.LiveOperator;
+import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StoredValue;
+import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+
 /**
  * An open group and its entries. A small one is a head that holds its state. A large one has pieces beside its head:
  * a copy of its state, then the rows since. So a row costs the same however large its group is.
@@ -30,6 +31,7 @@ final class StoredGroup {
 
     /** About how much of the heap the objects of a group take, those of a byte of its state, and a row. */
     private static final int BYTES_OF_OBJECTS = 700;
+
     private static final int BYTES_PER_STORED_BYTE = 4;
     private static final int BYTES_OF_ROW = 500;
 
@@ -47,6 +49,7 @@ final class StoredGroup {
 
     /** For the table that holds it. */
     boolean isInChange;
+
     long countedBytes;
 
     private final Context context;
@@ -111,7 +114,8 @@ final class StoredGroup {
         if (isLoaded) {
             return;
         }
-        LiveOperator operator = readState(context.entries.require(pieceKey(firstPiece)).decoder());
+        LiveOperator operator =
+                readState(context.entries.require(pieceKey(firstPiece)).decoder());
         Conventions conventions = context.rules.plan().plan().projection().conventions();
         for (long piece = firstPiece + 1; piece < nextPiece; piece++) {
             if ((piece - firstPiece) % PIECES_READ_AT_ONCE == 1) {
@@ -213,10 +217,10 @@ final class StoredGroup {
         }
     }
 
-    
-
     /** About how much of the heap it takes. */
     long bytes() {
-        return BYTES_OF_OBJECTS + (isLoaded ? BYTES_PER_STORED_BYTE * (copyBytes + rowBytes) : 0) + (long) BYTES_OF_ROW * newRows.size();
+        return BYTES_OF_OBJECTS
+                + (isLoaded ? BYTES_PER_STORED_BYTE * (copyBytes + rowBytes) : 0)
+                + (long) BYTES_OF_ROW * newRows.size();
     }
 }

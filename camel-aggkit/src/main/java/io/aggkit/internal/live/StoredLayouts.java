@@ -1,20 +1,21 @@
 package io.aggkit.internal.live;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Digests;
-import io.aggkit.internal.state.Entries;
-import java.util.IdentityHashMap;
 import io.aggkit.internal.plan.LayoutChange;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.aggkit.internal.state.Space;
 import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StateStore;
 import io.aggkit.internal.state.StoredValue;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** The layouts that the open groups were written in, each with a number, and the rules for going on under another. */
 public final class StoredLayouts {
     private static final byte[] KEY = Space.META.key(1);
@@ -23,7 +24,7 @@ public final class StoredLayouts {
     private final Entries entries;
     private final StateLayout own;
     private final List<StateLayout> layouts = new ArrayList<>();
-    private final Map<StateLayout, LayoutChange> changes = new IdentityHashMap<>();
+    private final IdentityHashMap<StateLayout, LayoutChange> changes = new IdentityHashMap<>();
     private int current = -1;
 
     /** Counts the definitions whose positions have nothing to do with those before. */
@@ -96,7 +97,8 @@ public final class StoredLayouts {
 
     /** Notes that groups with a lower serial may lack these aggregates. */
     void noteGaps(BitSet aggregates, long nextSerial) {
-        aggregates.stream().forEach(place -> entries.put(gapKey(own.aggregates().get(place)), out -> out.writeLong(nextSerial)));
+        aggregates.stream()
+                .forEach(place -> entries.put(gapKey(own.aggregates().get(place)), out -> out.writeLong(nextSerial)));
     }
 
     private static byte[] gapKey(String aggregate) {

@@ -1,17 +1,18 @@
 package io.aggkit.internal.live;
 
-import java.util.function.Consumer;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.codec.StoredKey;
+import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Space;
+import io.aggkit.internal.state.StoredValue;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.stage.Positions;
-import io.aggkit.internal.state.Space;
-import io.aggkit.internal.codec.StoredKey;
-import io.aggkit.internal.state.StoredValue;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The state of {@code row_number} and {@code lag}, for each value of {@code partitionBy}. */
 record StoredPositions(Entries entries, StoredLayouts layouts, int step) implements Positions.Store {
     private byte[] keyOf(StoredKey partition) {
@@ -36,7 +37,10 @@ record StoredPositions(Entries entries, StoredLayouts layouts, int step) impleme
             // A value that cannot be read back is refused while it has a sender.
             Decoder in = value.decoder();
             in.readLong();
-            in.repeat(() -> Map.entry(in.readText(), in.readValues()));
+            in.repeat(() -> {
+in.readText();
+in.readValues();
+});
         }
         entries.put(keyOf(partition), value);
     }

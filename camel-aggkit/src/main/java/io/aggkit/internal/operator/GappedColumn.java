@@ -1,12 +1,13 @@
 package io.aggkit.internal.operator;
 
 import io.aggkit.internal.column.Batch;
-import java.util.BitSet;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.Expr;
+import java.util.BitSet;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** An aggregate's results, where some groups have had rows that it has not seen. Those are missing, never partial. */
 public final class GappedColumn extends Column {
     private final Column values;
@@ -25,14 +26,18 @@ public final class GappedColumn extends Column {
                 isWhole = isWhole == null ? gapped.isGap.negate() : isWhole.and(gapped.isGap.negate());
             }
         }
-        return isWhole == null ? null : IntStream.range(0, finished.size()).filter(isWhole).toArray();
+        return isWhole == null
+                ? null
+                : IntStream.range(0, finished.size()).filter(isWhole).toArray();
     }
 
     /** The expression, but missing where one of these slots has a gap. */
     public static Expr masking(Expr expr, BitSet slots) {
         return Expr.of(expr.text(), finished -> {
             int[] whole = wholeRows(finished, slots);
-            return whole == null ? expr.eval(finished) : expr.eval(finished.select(whole)).spread(whole, finished.size());
+            return whole == null
+                    ? expr.eval(finished)
+                    : expr.eval(finished.select(whole)).spread(whole, finished.size());
         });
     }
 

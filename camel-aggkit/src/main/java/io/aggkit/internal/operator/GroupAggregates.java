@@ -1,8 +1,5 @@
 package io.aggkit.internal.operator;
 
-import java.util.BitSet;
-import java.util.stream.IntStream;
-import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.aggregate.Accumulator;
 import io.aggkit.internal.aggregate.Aggregate;
 import io.aggkit.internal.codec.Decoder;
@@ -10,10 +7,13 @@ import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.Conventions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,7 @@ public final class GroupAggregates {
 
     /** Null for states that follow each other plainly. Else each can be skipped, and this has their places, or -1. */
     private int @Nullable [] storedPlaces;
+
     private @Nullable BitSet lacking;
 
     /** An aggregate whose arguments are prepared from {@code firstSlot} on, followed by its filter if it has one. */
@@ -92,7 +93,8 @@ public final class GroupAggregates {
                 }
                 continue;
             }
-            Part part = parts.get(place); Column[] columns = new Column[part.aggregate.arguments().size()];
+            Part part = parts.get(place);
+            Column[] columns = new Column[part.aggregate.arguments().size()];
             for (int argument = 0; argument < columns.length; argument++) {
                 columns[argument] = prepared.column(part.firstSlot + argument);
             }
@@ -124,7 +126,8 @@ public final class GroupAggregates {
                 BitSet own = (BitSet) gaps[place].clone();
                 Column values = columns[keys.size() + place];
                 columns[keys.size() + place] = new GappedColumn(
-                        values != null ? values : ObjectColumn.repeat(null, groups.length), row -> own.get(groups[row]));
+                        values != null ? values : ObjectColumn.repeat(null, groups.length),
+                        row -> own.get(groups[row]));
             }
         }
         return new Batch(groups.length, columns, Finished.ORIGIN, conventions, new BatchFindings(0));
@@ -135,7 +138,10 @@ public final class GroupAggregates {
         List<@Nullable Object> contents = new ArrayList<>();
         keys.forEach(contents::add);
         for (int place = 0; place < accumulators.length; place++) {
-            contents.add(isGap(place, group) ? null : accumulators[place].finish(new int[] {group}).get(0));
+            contents.add(
+                    isGap(place, group)
+                            ? null
+                            : accumulators[place].finish(new int[] {group}).get(0));
         }
         return contents;
     }
@@ -145,7 +151,8 @@ public final class GroupAggregates {
     }
 
     public boolean keepsEveryRow() {
-        return IntStream.range(0, accumulators.length).anyMatch(place -> !parts.get(place).filtered && accumulators[place].keepsEveryValue());
+        return IntStream.range(0, accumulators.length)
+                .anyMatch(place -> !parts.get(place).filtered && accumulators[place].keepsEveryValue());
     }
 
     void write(int group, Encoder out) {

@@ -1,12 +1,12 @@
 package io.aggkit.internal.operator;
 
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.OpeningRows;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The state of one operation: prepared rows go in, finished rows come out. */
 public interface Operator {

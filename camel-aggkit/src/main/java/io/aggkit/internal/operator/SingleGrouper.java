@@ -1,6 +1,5 @@
 package io.aggkit.internal.operator;
 
-import java.util.stream.IntStream;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -10,6 +9,7 @@ import io.aggkit.internal.key.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One group, for rows that are known to share their key. */

@@ -1,6 +1,5 @@
 package io.aggkit.internal.plan;
 
-import java.util.Collections;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
@@ -16,6 +15,7 @@ import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.stage.Stage;
 import io.aggkit.internal.value.Conventions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -33,7 +33,6 @@ final class DefinitionCompiler {
     final ValuesRead valuesRead = new ValuesRead();
     private final RowScope rows;
     private final List<BiConsumer<Batch, Column[]>> preparers = new ArrayList<>();
-    
 
     private final boolean live;
 
@@ -42,6 +41,7 @@ final class DefinitionCompiler {
 
     @Nullable
     GroupScope aggregates;
+
     List<Integer> keySlots = List.of();
     List<Item> byItems = List.of();
     boolean computesResults;
@@ -173,11 +173,13 @@ final class DefinitionCompiler {
     }
 
     /** The slot of a column that is missing where the condition does not hold. */
-    int prepareCondition(Option option, Expr condition) { return prepareArguments(option.toString(), List.of(), condition);
+    int prepareCondition(Option option, Expr condition) {
+        return prepareArguments(option.toString(), List.of(), condition);
     }
 
     /** The first slot of an aggregate's arguments; its filter follows them. Rows that it turns away are not read. */
-    int prepareArguments(String owner, List<Expr> arguments, @Nullable Expr filter) { int first = slotOwners.size();
+    int prepareArguments(String owner, List<Expr> arguments, @Nullable Expr filter) {
+        int first = slotOwners.size();
         if (filter == null) {
             arguments.forEach(argument -> prepare(owner, argument::eval));
             return first;

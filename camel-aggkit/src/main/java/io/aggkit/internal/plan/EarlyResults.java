@@ -3,12 +3,13 @@ package io.aggkit.internal.plan;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.expr.Expr;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.column.ObjectColumn;
+
 /** A message cannot be stored, so a row that travels before it is prepared takes along what functions made of its message. */
 final class EarlyResults {
     private static final String FAILED = "\0";
@@ -31,7 +32,16 @@ final class EarlyResults {
         });
     }
 
-    static @Nullable Object of(String function, Map<?, ?> results) {
+    static @Nullable Object of(String name, Map<?, ?> results) {
+        String plain = StateLayout.withoutCodeNumber(name);
+        // Another definition may have numbered it otherwise.
+        String function = results.containsKey(name) || results.containsKey(FAILED + name)
+                ? name
+                : results.keySet().stream()
+                        .map(key -> key.toString().replace(FAILED, ""))
+                        .filter(other -> StateLayout.withoutCodeNumber(other).equals(plain))
+                        .findFirst()
+                        .orElse(name);
         if (results.get(FAILED + function) instanceof String failure) {
             throw new AggkitException(failure);
         }

@@ -1,21 +1,21 @@
 package io.aggkit.internal.plan;
 
-import java.util.BitSet;
-import io.aggkit.internal.operator.GappedColumn;
-import java.util.LinkedHashMap;
-import io.aggkit.internal.option.Option;
-import io.aggkit.internal.sql.Sql;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.aggregate.Aggregate;
 import io.aggkit.internal.aggregate.Aggregates;
 import io.aggkit.internal.aggregate.Fold;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.operator.GappedColumn;
 import io.aggkit.internal.operator.GroupAggregates;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Scope;
+import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.value.Names;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +43,7 @@ final class GroupScope implements Scope {
         this.compiler = compiler;
         this.keys = keys;
         this.looseColumnAggregate = looseColumnAggregate;
-compiler.aggregates = this;
+        compiler.aggregates = this;
     }
 
     int keyCount() {
@@ -58,7 +58,8 @@ compiler.aggregates = this;
     /** Compiles the result's columns. Live, one is missing wherever one of its aggregates has a gap. */
     List<Item> select(String text) {
         takeUsed();
-        List<Item> items = new ArrayList<>(Sql.items(Option.SELECT.toString(), text, this, compiler.conventions().limits()));
+        List<Item> items = new ArrayList<>(Sql.items(
+                Option.SELECT.toString(), text, this, compiler.conventions().limits()));
         for (int place = 0; place < items.size(); place++) {
             Item item = items.get(place);
             BitSet own = usedByItem.get(place);
@@ -66,7 +67,9 @@ compiler.aggregates = this;
             if (compiler.isLive() && !(item.expr() instanceof Expr.Slot)) {
                 BitSet slots = new BitSet();
                 own.stream().forEach(aggregate -> slots.set(keys.size() + aggregate));
-                items.set(place, new Item(item.name(), GappedColumn.masking(item.expr(), slots), item.canonical(), false));
+                items.set(
+                        place,
+                        new Item(item.name(), GappedColumn.masking(item.expr(), slots), item.canonical(), false));
             }
         }
         return items;
@@ -135,11 +138,11 @@ compiler.aggregates = this;
         int place = places.computeIfAbsent(canonical, text -> {
             parts.add(new GroupAggregates.Part(
                     aggregate, compiler.prepareArguments(canonical, aggregate.arguments(), filter), filter != null));
-names.add(canonical);
+            names.add(canonical);
             return parts.size() - 1;
         });
         used.set(place);
-return Expr.slot(canonical, keys.size() + place);
+        return Expr.slot(canonical, keys.size() + place);
     }
 
     @Override

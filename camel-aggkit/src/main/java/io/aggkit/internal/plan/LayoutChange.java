@@ -2,13 +2,14 @@ package io.aggkit.internal.plan;
 
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
-import java.util.BitSet;
 import io.aggkit.internal.column.Column;
-import java.util.stream.IntStream;
-import io.aggkit.internal.key.Keys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.key.Keys;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the groups and rows of one layout as those of another. */
 public final class LayoutChange {
     /** The aggregates that the other layout does not have. Nobody changes it. */
@@ -21,17 +22,19 @@ public final class LayoutChange {
     final int @Nullable [] keyPlaces;
 
     /** Whether the other layout has rows travel as they were read. */
-public final boolean fromInputRows;
+    public final boolean fromInputRows;
 
-private final boolean isSame;
-private final @Nullable String mismatch;
+    private final boolean isSame;
+    private final @Nullable String mismatch;
     private final int[] slotSources;
     private final int[] inputSources;
 
     public LayoutChange(StateLayout from, StateLayout to) {
         isSame = from.equals(to);
-fromInputRows = from.hasPositions();
-        mismatch = to.mismatchWith(from).map(why -> "It was sent under another definition, " + from.definition() + ", in which " + why).orElse(null);
+        fromInputRows = from.hasPositions();
+        mismatch = to.mismatchWith(from)
+                .map(why -> "It was sent under another definition, " + from.definition() + ", in which " + why)
+                .orElse(null);
         aggregatePlaces = places(from.aggregates(), to.aggregates());
         keyPlaces = order(to.keys(), from.keys());
         slotSources = places(to.slots(), from.slots());
@@ -58,7 +61,10 @@ fromInputRows = from.hasPositions();
     /** The aggregates that a row lacks, which lacked these in the other layout. */
     public BitSet lacking(BitSet there) {
         BitSet lacking = (BitSet) added.clone();
-        there.stream().map(place -> aggregatePlaces[place]).filter(place -> place >= 0).forEach(lacking::set);
+        there.stream()
+                .map(place -> aggregatePlaces[place])
+                .filter(place -> place >= 0)
+                .forEach(lacking::set);
         return lacking;
     }
 
@@ -68,7 +74,8 @@ fromInputRows = from.hasPositions();
         return keyPlaces == null ? own : own.withColumn(0, ((Keys) own.column(0)).reordered(keyPlaces));
     }
 
-    public Batch inputRows(Batch rows) { return isSame ? rows : pick(rows, inputSources);
+    public Batch inputRows(Batch rows) {
+        return isSame ? rows : pick(rows, inputSources);
     }
 
     private static Batch pick(Batch rows, int[] sources) {

@@ -1,9 +1,8 @@
 package io.aggkit.internal.plan;
 
-import java.util.function.IntFunction;
+import io.aggkit.internal.key.Keys;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.InputCheck;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the batches of one message after another into prepared rows.  */
@@ -43,8 +43,13 @@ public final class LiveIntake {
     void keepPositionsIn(IntFunction<Positions.Store> stores) {
         for (Positions state : positions) {
             List<Positions.Call> calls = state.calls();
-            int step = ((Input.Computed) plan.projection.inputs().get(calls.get(0).slot())).step();
-            state.keepIn(stores.apply(step), StateLayout.spelled(calls.stream().map(call -> call.function().canonical()).toList()));
+            int step =
+                    ((Input.Computed) plan.projection.inputs().get(calls.get(0).slot())).step();
+            state.keepIn(
+                    stores.apply(step),
+                    StateLayout.spelled(calls.stream()
+                            .map(call -> call.function().canonical())
+                            .toList()));
         }
     }
 
@@ -53,7 +58,6 @@ public final class LiveIntake {
         hasKey = keySlots.isEmpty();
         columnsSeen.clear();
         marks.forgetMarks();
-        
     }
 
     public Batch prepare(InputBatch ahead) {
@@ -82,6 +86,13 @@ public final class LiveIntake {
         return prepare(input);
     }
 
+    /** Counts rows that a definition without positions has prepared. Only that of runs can have had a partition. */
+    public Batch skipPositions(Batch rows) {
+        Keys partitions = positions.isEmpty() || plan.partitionBy.isEmpty() ? null : (Keys) rows.column(plan.operator.keys().slot());
+        positions.forEach(state -> state.skip(partitions, rows.size()));
+        return rows;
+    }
+
     /** @throws AggkitException if the message so far has rows, but none with a column that {@code by} reads */
     public void requireKey() {
         if (lacksKey && !hasKey) {
@@ -91,7 +102,6 @@ public final class LiveIntake {
     }
 
     /** Takes in positions as format 1 wrote them. */
-
     public void read(Decoder in) {
         positions.forEach(state -> state.read(in));
     }

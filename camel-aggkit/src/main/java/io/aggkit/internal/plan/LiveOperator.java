@@ -1,7 +1,5 @@
 package io.aggkit.internal.plan;
 
-import java.util.BitSet;
-import java.util.Objects;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
@@ -13,14 +11,16 @@ import io.aggkit.internal.operator.GroupAggregates;
 import io.aggkit.internal.operator.Operator;
 import io.aggkit.internal.value.OpeningRows;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The operation's state for one live key. It takes one prepared row at a time. */
 public final class LiveOperator {
     private final LivePlan live;
     private final Operator operator;
-private final @Nullable GroupAggregates aggregates;
+    private final @Nullable GroupAggregates aggregates;
 
     /**
      * A result row.
@@ -42,8 +42,8 @@ private final @Nullable GroupAggregates aggregates;
     LiveOperator(LivePlan live) {
         this.live = live;
         this.operator = live.plan.operator.operators().get();
-this.aggregates = operator.aggregates();
-}
+        this.aggregates = operator.aggregates();
+    }
 
     /**
      * Adds a row, and gives what the operation's own rule then closes. After a fault, the state is unusable.
@@ -56,7 +56,7 @@ this.aggregates = operator.aggregates();
         }
         operator.add(preparedRow);
         boolean undecided = isUndecided();
-Closed closed = operator.hasClosed() ? results(operator.takeClosed(), undecided) : Closed.NONE;
+        Closed closed = operator.hasClosed() ? results(operator.takeClosed(), undecided) : Closed.NONE;
         if (live.checksResults && isOpen()) {
             // A row that would spoil the result fails now, while it has a sender.
             passing(operator.peek(GroupAggregates.Effort.CHEAP_ONLY), isUndecided());
@@ -77,7 +77,9 @@ Closed closed = operator.hasClosed() ? results(operator.takeClosed(), undecided)
     /** Whether {@code completionPredicate} holds for the open group. */
     public boolean isComplete() {
         Expr predicate = live.plan.completionPredicate;
-        return predicate != null && !(aggregates != null && aggregates.hasGap(live.plan.usedByPredicate)) && predicate.rowsWhere(view(operator.peek(GroupAggregates.Effort.ON_DEMAND))).length > 0;
+        return predicate != null
+                && !(aggregates != null && aggregates.hasGap(live.plan.usedByPredicate))
+                && predicate.rowsWhere(view(operator.peek(GroupAggregates.Effort.ON_DEMAND))).length > 0;
     }
 
     /** The rows that closing would give now. */

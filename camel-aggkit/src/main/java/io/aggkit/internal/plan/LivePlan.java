@@ -1,32 +1,29 @@
 package io.aggkit.internal.plan;
 
-import io.aggkit.internal.expr.Expr;
-import io.aggkit.internal.operator.GroupAggregates;
-import java.util.function.IntFunction;
-import io.aggkit.internal.stage.Positions;
 import io.aggkit.AggkitException;
-import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.SeenColumns;
 import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.operator.GroupAggregates;
 import io.aggkit.internal.option.Definition;
-import io.aggkit.internal.option.JavaFunction;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.value.Conventions;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A plan for rows that come over time, where the group of each key has state of its own and closes by itself. */
 public final class LivePlan {
     /** Java code stands in the text of a definition as a column with this in its name. */
     public static final String CODE_MARK = " (Java";
-
 
     final Plan plan;
     final boolean checksResults;
@@ -60,7 +57,8 @@ public final class LivePlan {
         boolean isRuns = definition.operation() == Operation.RUNS;
         rowsAddedUnseen = canRefuse || isRuns ? 0 : definition.number(Option.SIZE, Integer.MAX_VALUE) - 1;
         messageFunctions = plan.compiled.rows().messageFunctions(plan.projection.inputs());
-        layout = StateLayout.of(plan, passesFirstRow, !acrossKeys && !isRuns && definition.operation() != Operation.UNPIVOT);
+        layout = StateLayout.of(
+                plan, passesFirstRow, !acrossKeys && !isRuns && definition.operation() != Operation.UNPIVOT);
         unchanged = new LayoutChange(layout, layout);
     }
 
@@ -113,7 +111,8 @@ public final class LivePlan {
     /** The plan of a stored definition, with this one's Java code. */
     public LivePlan ofStored(String text) {
         Definition stored = Definition.parse(text);
-        return ofStored(new Definition(stored.operation(), stored.options(), plan.definition.functions(), plan.definition.folds()));
+        return ofStored(new Definition(
+                stored.operation(), stored.options(), plan.definition.functions(), plan.definition.folds()));
     }
 
     /** The stored rows have passed the limits of their time, and no time closes their groups. */
@@ -232,7 +231,13 @@ public final class LivePlan {
     /** An input batch that can be stored. */
     public Batch withoutMessages(Batch input) {
         int slot = plan.projection.inputs().indexOf(Input.Whole.ENVELOPE);
-        return slot < 0 ? input : input.withColumn(slot, messageFunctions.isEmpty() ? ObjectColumn.repeat(null, input.size()) : EarlyResults.of(messageFunctions, input));
+        return slot < 0
+                ? input
+                : input.withColumn(
+                        slot,
+                        messageFunctions.isEmpty()
+                                ? ObjectColumn.repeat(null, input.size())
+                                : EarlyResults.of(messageFunctions, input));
     }
 
     /** Its positions begin anew, and are on the heap. */

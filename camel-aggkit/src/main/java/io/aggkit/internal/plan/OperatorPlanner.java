@@ -24,7 +24,6 @@ import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.OperatorPlan.KeyColumns;
-import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.stage.OperateStage.Closing;
 import io.aggkit.internal.value.Conventions;
 import java.util.List;

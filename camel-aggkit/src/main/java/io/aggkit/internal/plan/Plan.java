@@ -1,6 +1,5 @@
 package io.aggkit.internal.plan;
 
-import java.util.BitSet;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.column.Batch;
@@ -29,6 +28,7 @@ import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.OpeningRows;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -78,10 +78,10 @@ public final class Plan {
         Slots<Input> resultInputs = new Slots<>();
         ResultScope results = new ResultScope(definition, resultInputs, operator);
         Expr having = compiled.condition(Option.HAVING, results);
-usedByHaving = results.takeAggregatesUsed(compiled.aggregates);
+        usedByHaving = results.takeAggregatesUsed(compiled.aggregates);
         List<Item> orderBy = compiled.order(Option.ORDER_BY, results);
         completionPredicate = compiled.condition(Option.COMPLETION_PREDICATE, results);
-usedByPredicate = results.takeAggregatesUsed(compiled.aggregates);
+        usedByPredicate = results.takeAggregatesUsed(compiled.aggregates);
         messageId = compiled.messageId();
         if (live && definition.flag(Option.BATCH)) {
             compiled.readEnvelopes();

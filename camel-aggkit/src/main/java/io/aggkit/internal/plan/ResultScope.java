@@ -1,9 +1,5 @@
 package io.aggkit.internal.plan;
 
-import java.util.BitSet;
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.expr.Expr;
@@ -11,16 +7,20 @@ import io.aggkit.internal.input.Input;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.value.Names;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The names in {@code having} and {@code orderBy}: the result's columns, and further aggregates of its groups. */
 final class ResultScope extends RowScope {
     private final OperatorPlan operation;
     private final Slots<Input> inputs;
-private final Set<String> columnsUsed = new HashSet<>();
+    private final Set<String> columnsUsed = new HashSet<>();
     private final Map<Integer, Expr> ofGroups = new HashMap<>();
 
     ResultScope(Definition definition, Slots<Input> inputs, OperatorPlan operation) {
@@ -38,11 +38,11 @@ private final Set<String> columnsUsed = new HashSet<>();
     BitSet takeAggregatesUsed(@Nullable GroupScope groups) {
         BitSet used = groups == null ? new BitSet() : groups.takeUsed();
         Map<String, BitSet> columns = groups == null ? Map.of() : groups.columns;
-for (String name : columnsUsed) {
-            // The names of a pivot's cells depend on its rows.
-            boolean isCell = operation.groups() == null && Names.indexOf(name, operation.keys().names()) < 0;
+        for (String name : columnsUsed) {
+            // Java code may read any column, and the names of a pivot's cells depend on its rows.
+            boolean mayBeAny = name.contains(LivePlan.CODE_MARK) || (operation.groups() == null && Names.indexOf(name, operation.keys().names()) < 0);
             columns.forEach((column, aggregates) -> {
-                if (isCell || Names.loose(column).equals(Names.loose(name))) {
+                if (mayBeAny || Names.loose(column).equals(Names.loose(name))) {
                     used.or(aggregates);
                 }
             });
@@ -69,7 +69,7 @@ for (String name : columnsUsed) {
     @Override
     public Expr column(List<String> path) {
         Expr column = super.column(path);
-columnsUsed.addAll(List.of(path.get(0), String.join(".", path)));
+        columnsUsed.addAll(List.of(path.get(0), String.join(".", path)));
         Schema schema = operation.schema();
         if (schema != null
                 && inputs.toList().contains(Input.Field.of(path))

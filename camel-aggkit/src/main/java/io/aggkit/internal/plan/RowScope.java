@@ -1,8 +1,5 @@
 package io.aggkit.internal.plan;
 
-import java.util.Map;
-import io.aggkit.internal.option.Option;
-import java.util.function.ToIntFunction;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.aggregate.Aggregates;
 import io.aggkit.internal.column.Column;
@@ -12,10 +9,13 @@ import io.aggkit.internal.input.Input;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.JavaFunction;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.stage.Positions;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The names in an expression over single rows: columns, headers, Java functions and, where allowed, positions. */
@@ -61,13 +61,16 @@ class RowScope implements Scope {
     public Expr column(List<String> path) {
         Input.Field field = Input.Field.of(path);
         JavaFunction function = definition.functions().get(field.name());
-        return function == null ? input(field.name(), field) : noted(field.name(), call(field.name(), function, inputs::of));
+        return function == null
+                ? input(field.name(), field)
+                : noted(field.name(), call(field.name(), function, inputs::of));
     }
 
     /** The functions that read the message, over a batch of these inputs. */
     final List<Expr> messageFunctions(List<Input> all) {
         return definition.functions().entrySet().stream()
-                .filter(function -> function.getValue().needsEnvelope() && !function.getKey().startsWith(Option.MESSAGE_ID + " "))
+                .filter(function -> function.getValue().needsEnvelope()
+                        && !function.getKey().startsWith(Option.MESSAGE_ID + " "))
                 .map(function -> call(function.getKey(), function.getValue(), all::indexOf))
                 .toList();
     }

@@ -1,29 +1,30 @@
 package io.aggkit.internal.plan;
 
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.input.Input;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.sql.Sql;
+import io.aggkit.internal.value.Names;
+import io.aggkit.internal.value.Values;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Consumer;
-import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.option.Definition;
-import io.aggkit.internal.codec.Encoder;
 import java.util.HashMap;
-import io.aggkit.internal.input.Input;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import io.aggkit.internal.value.Names;
 import java.util.Objects;
-import io.aggkit.internal.option.Option;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import io.aggkit.internal.sql.Sql;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import io.aggkit.internal.value.Values;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * What the stored groups and the travelling rows of a live definition consist of, so that another can read them. All
  * its expressions are in one spelling.
@@ -46,20 +47,33 @@ public record StateLayout(
         List<String> deciding,
         List<String> slots,
         List<String> inputs,
-boolean hasPositions) {
+        boolean hasPositions) {
     private static final Pattern PARTS = Pattern.compile("\"[^\"]*+\"|'[^']*+'|[^'\"]++");
-    private static final List<Option> FIXED_SQL = List.of(Option.WHERE, Option.BY, Option.PARTITION_BY, Option.ON);
+    private static final Pattern CODE_NUMBER = Pattern.compile(" \\(Java \\d+\\)");
+private static final List<Option> FIXED_SQL = List.of(Option.WHERE, Option.BY, Option.PARTITION_BY, Option.ON);
     private static final List<Option> FIXED_LISTS = List.of(Option.KEYS, Option.COLUMNS, Option.MISSING);
     private static final List<Option> FIXED_TEXTS = List.of(
-            Option.KEEP, Option.FILL, Option.OTHERS, Option.SORTED, Option.BLANK_IS_MISSING, Option.DECIMAL_MARK, Option.DATE_FORMAT, Option.TIME_ZONE);
+            Option.KEEP,
+            Option.FILL,
+            Option.OTHERS,
+            Option.SORTED,
+            Option.BLANK_IS_MISSING,
+            Option.DECIMAL_MARK,
+            Option.DATE_FORMAT,
+            Option.TIME_ZONE);
 
     static StateLayout of(Plan plan, boolean passesFirstRow, boolean keysMayMove) {
         Definition definition = plan.definition;
-        Map<String, String> fixed = new TreeMap<>(Map.of("the operation", definition.operation() + (passesFirstRow ? " without select" : "")));
+        Map<String, String> fixed = new TreeMap<>(
+                Map.of("the operation", definition.operation() + (passesFirstRow ? " without select" : "")));
         List<String> keys = keysMayMove ? spelled(canonical(plan, Option.BY)) : List.of();
-        FIXED_SQL.forEach(option -> fixed.put(option.toString(), spelled(canonical(plan, option)).toString()));
-        FIXED_LISTS.forEach(option -> fixed.put(option.toString(), definition.list(option).toString()));
-        FIXED_TEXTS.forEach(option -> fixed.put(option.toString(), definition.has(option) ? definition.text(option) : Objects.toString(option.usual(), "")));
+        FIXED_SQL.forEach(option ->
+                fixed.put(option.toString(), spelled(canonical(plan, option)).toString()));
+        FIXED_LISTS.forEach(
+                option -> fixed.put(option.toString(), definition.list(option).toString()));
+        FIXED_TEXTS.forEach(option -> fixed.put(
+                option.toString(),
+                definition.has(option) ? definition.text(option) : Objects.toString(option.usual(), "")));
         fixed.put(Option.MISSING.toString(), new TreeSet<>(definition.list(Option.MISSING)).toString());
         if (keysMayMove) {
             fixed.put(Option.BY.toString(), keys.stream().sorted().toList().toString());
@@ -69,8 +83,10 @@ boolean hasPositions) {
         List<String> aggregates = spelled(exact);
         List<List<String>> columns = new ArrayList<>();
         if (scope != null) {
-            scope.columns.forEach((name, places) -> columns.add(
-                    Stream.concat(Stream.of(Names.loose(name)), places.stream().mapToObj(aggregates::get).sorted()).toList()));
+            scope.columns.forEach((name, places) -> columns.add(Stream.concat(
+                            Stream.of(Names.loose(name)),
+                            places.stream().mapToObj(aggregates::get).sorted())
+                    .toList()));
         }
         return new StateLayout(
                 definition.stateText(),
@@ -78,43 +94,68 @@ boolean hasPositions) {
                 keys,
                 aggregates,
                 columns,
-                IntStream.concat(plan.usedByHaving.stream(), plan.usedByPredicate.stream()).distinct().mapToObj(aggregates::get).toList(),
-                numbered(plan.compiled.slotOwners.stream().map(owner -> exact.contains(owner) ? aggregates.get(exact.indexOf(owner)) : owner).toList()),
-                spelled(plan.projection.inputs().stream().map(StateLayout::nameOf).toList()),
-plan.keepsPositions);
+                IntStream.concat(plan.usedByHaving.stream(), plan.usedByPredicate.stream())
+                        .distinct()
+                        .mapToObj(aggregates::get)
+                        .toList(),
+                numbered(plan.compiled.slotOwners.stream()
+                        .map(owner -> exact.contains(owner) ? aggregates.get(exact.indexOf(owner)) : owner)
+                        .toList()),
+                spelled(plan.projection.inputs().stream()
+                        .map(StateLayout::nameOf)
+                        .toList()),
+                plan.keepsPositions);
     }
 
     private static List<String> canonical(Plan plan, Option option) {
         String text = plan.definition.get(option);
-        return text == null ? List.of() : Sql.canonical(text, plan.compiled.conventions().limits());
+        return text == null
+                ? List.of()
+                : Sql.canonical(text, plan.compiled.conventions().limits());
     }
 
     private static String nameOf(Input input) {
         if (input instanceof Input.Field field) {
             return "\"" + field.name() + "\"";
         }
-        return input instanceof Input.Header header ? "header " + header.name() : input instanceof Input.Whole whole ? whole.name() : "computed";
+        return input instanceof Input.Header header
+                ? "header " + header.name()
+                : input instanceof Input.Whole whole ? whole.name() : "computed";
+    }
+
+    /** Java code is known by what it is for, such as its alias. Its number changes with the code before it. */
+    static String withoutCodeNumber(String name) {
+        return CODE_NUMBER.matcher(name).replaceAll(" (Java)");
     }
 
     /** The letter case of a name does not count, unless it is all that tells two of them apart. */
     static List<String> spelled(List<String> texts) {
         List<String> loose = texts.stream()
-                .map(text -> PARTS.matcher(text)
-                        .replaceAll(part -> Matcher.quoteReplacement(part.group().startsWith("'") ? part.group() : part.group().toLowerCase(Locale.ROOT))))
+                .map(text -> PARTS.matcher(withoutCodeNumber(text))
+                        .replaceAll(part -> Matcher.quoteReplacement(
+                                part.group().startsWith("'")
+                                        ? part.group()
+                                        : part.group().toLowerCase(Locale.ROOT))))
                 .toList();
         return IntStream.range(0, texts.size())
-                .mapToObj(place -> Collections.frequency(loose, loose.get(place)) > 1 ? texts.get(place) : loose.get(place))
+                .mapToObj(place ->
+                        Collections.frequency(loose, loose.get(place)) > 1 ? texts.get(place) : loose.get(place))
                 .toList();
     }
 
     private static List<String> numbered(List<String> names) {
         Map<String, Integer> seen = new HashMap<>();
-        return names.stream().map(name -> name + "#" + seen.merge(name, 1, Integer::sum)).toList();
+        return names.stream()
+                .map(name -> name + "#" + seen.merge(name, 1, Integer::sum))
+                .toList();
     }
 
     /** Why groups and rows of the two mean different things, if they do. */
     public Optional<String> mismatchWith(StateLayout other) {
-        return fixed.keySet().stream().filter(what -> !Objects.equals(fixed.get(what), other.fixed.get(what))).map(what -> what + " differs").findFirst();
+        return fixed.keySet().stream()
+                .filter(what -> !Objects.equals(fixed.get(what), other.fixed.get(what)))
+                .map(what -> what + " differs")
+                .findFirst();
     }
 
     /**
@@ -124,7 +165,9 @@ plan.keepsPositions);
      */
     public Optional<String> objectionTo(StateLayout earlier, Predicate<String> mayHaveGaps) {
         Stream<String> aliases = columns.stream()
-                .filter(own -> !earlier.columns.contains(own) && earlier.columns.stream().anyMatch(other -> other.get(0).equals(own.get(0))))
+                .filter(own -> !earlier.columns.contains(own)
+                        && earlier.columns.stream()
+                                .anyMatch(other -> other.get(0).equals(own.get(0))))
                 .map(own -> Values.quote(own.get(0)) + " stands for another aggregate; a new name for it would do");
         Stream<String> added = deciding.stream()
                 .filter(aggregate -> !earlier.deciding.contains(aggregate))
@@ -141,7 +184,7 @@ plan.keepsPositions);
         out.writeAll(fixed.entrySet(), entry -> texts.accept(List.of(entry.getKey(), entry.getValue())));
         out.writeAll(columns, texts);
         List.of(keys, aggregates, deciding, slots, inputs).forEach(texts);
-out.writeBoolean(hasPositions);
+        out.writeBoolean(hasPositions);
         return out.toBytes();
     }
 
@@ -155,6 +198,15 @@ out.writeBoolean(hasPositions);
         });
         List<List<String>> columns = new ArrayList<>();
         in.repeat(() -> columns.add(in.readTexts()));
-        return new StateLayout(definition, fixed, in.readTexts(), in.readTexts(), columns, in.readTexts(), in.readTexts(), in.readTexts(), in.readBoolean());
+        return new StateLayout(
+                definition,
+                fixed,
+                in.readTexts(),
+                in.readTexts(),
+                columns,
+                in.readTexts(),
+                in.readTexts(),
+                in.readTexts(),
+                in.readBoolean());
     }
 }

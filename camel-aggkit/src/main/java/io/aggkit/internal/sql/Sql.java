@@ -41,7 +41,9 @@ public final class Sql {
     /** The {@linkplain Item#canonical canonical} text of each expression of a list that compiles. */
     public static List<String> canonical(String text, Limits limits) {
         try {
-            return ParserActions.of(new OptionText("", text, limits)).Items().stream().map(entry -> entry.node().canonical()).toList();
+            return ParserActions.of(new OptionText("", text, limits)).Items().stream()
+                    .map(entry -> entry.node().canonical())
+                    .toList();
         } catch (ParseException e) {
             throw new IllegalArgumentException(text, e);
         }

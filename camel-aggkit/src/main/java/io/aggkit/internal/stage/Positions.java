@@ -1,9 +1,9 @@
 package io.aggkit.internal.stage;
 
-import io.aggkit.internal.codec.StoredKey;
-import java.util.function.Supplier;
+import java.util.Objects;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
@@ -21,13 +21,10 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state of {@code row_number}, {@code lag} and {@code ntile}: it fills their slots, batch after batch. */
@@ -60,11 +57,10 @@ public final class Positions implements Stage.State {
 
     private static final class Partition {
         StoredKey key = StoredKey.EMPTY;
-long rowsSeen; long rowsInAll;
+        long rowsSeen;
+        long rowsInAll;
         /** By call: the last values that a {@code lag} may still need. */
         final List<List<@Nullable Object>> recent = new ArrayList<>();
-
-        
     }
 
     Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Consumer<Batch> next) {
@@ -132,6 +128,24 @@ long rowsSeen; long rowsInAll;
         return batch;
     }
 
+    /**
+     * Counts rows whose values are not at hand, so that a later {@code lag} finds them missing, and no row before them.
+     *
+     * @param keys their partitions; null without {@code partitionBy}
+     */
+    public void skip(@Nullable Keys keys, int rows) {
+        forgetStored();
+        Int2ObjectMap<IntArrayList> members = rowsByPartition(keys, rows);
+        load(Objects.requireNonNull(store));
+        for (int place = 0; place < calls.size(); place++) {
+            if (calls.get(place).function.argument() != null) {
+                lagged(place, ObjectColumn.repeat(null, rows), members);
+            }
+        }
+        members.forEach((partition, own) -> partitions.get(partition).rowsSeen += own.size());
+        save();
+    }
+
     private void forgetStored() {
         if (store != null && !partitions.isEmpty()) {
             table = new KeyTable(partitionBy.size(), conventions);
@@ -171,13 +185,15 @@ long rowsSeen; long rowsInAll;
     }
 
     private Int2ObjectMap<IntArrayList> rowsByPartition(Batch batch) {
+        return rowsByPartition(partitionBy.isEmpty() ? null : Item.keysOf(partitionBy, batch, conventions), batch.size());
+    }
+
+    private Int2ObjectMap<IntArrayList> rowsByPartition(@Nullable Keys keys, int size) {
         Int2ObjectMap<IntArrayList> members = new Int2ObjectLinkedOpenHashMap<>();
-        if (partitionBy.isEmpty()) {
-            members.put(
-                    partition(Keys.ofTuple(List.of(), conventions), 0), IntArrayList.wrap(RowSets.all(batch.size())));
+        if (keys == null) {
+            members.put(partition(Keys.ofTuple(List.of(), conventions), 0), IntArrayList.wrap(RowSets.all(size)));
         } else {
-            Keys keys = Item.keysOf(partitionBy, batch, conventions);
-            for (int row = 0; row < batch.size(); row++) {
+            for (int row = 0; row < size; row++) {
                 members.computeIfAbsent(partition(keys, row), number -> new IntArrayList())
                         .add(row);
             }
@@ -189,7 +205,7 @@ long rowsSeen; long rowsInAll;
         int number = table.add(keys, row);
         if (number == partitions.size()) {
             Partition partition = new Partition();
-partition.key = store == null ? partition.key : StoredKey.of(keys, row);
+            partition.key = store == null ? partition.key : StoredKey.of(keys, row);
             calls.forEach(call -> partition.recent.add(new ArrayList<>()));
             partitions.add(partition);
         }
@@ -237,12 +253,10 @@ partition.key = store == null ? partition.key : StoredKey.of(keys, row);
         return new ShiftedColumn(values, sourceRows, ObjectColumn.of(earlier));
     }
 
-    
-
     @Override
     public void write(Encoder out) {
         out.writeLong(partitions.size());
-for (int number = 0; number < partitions.size(); number++) {
+        for (int number = 0; number < partitions.size(); number++) {
             out.writeValues(table.tuple(number));
             out.writeLong(partitions.get(number).rowsSeen);
             partitions.get(number).recent.forEach(recent -> out.writeValues(recent));
@@ -251,12 +265,13 @@ for (int number = 0; number < partitions.size(); number++) {
 
     @Override
     public void read(Decoder in) {
-forgetStored();
-in.repeat(() -> {
+        forgetStored();
+        in.repeat(() -> {
             Partition partition =
                     partitions.get(partition(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 0));
             partition.rowsSeen = in.readLong();
-            partition.recent.replaceAll(earlier -> in.readValues()); });
-save();
+            partition.recent.replaceAll(earlier -> in.readValues());
+        });
+        save();
     }
 }

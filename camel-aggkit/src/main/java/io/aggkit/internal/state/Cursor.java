@@ -3,6 +3,7 @@ package io.aggkit.internal.state;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+
 /** Goes through entries, those that are {@linkplain StoredValue#GONE gone} too. */
 public interface Cursor {
     /** Moves to the next entry, or to the first. */

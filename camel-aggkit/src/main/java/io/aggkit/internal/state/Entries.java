@@ -1,14 +1,15 @@
 package io.aggkit.internal.state;
 
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import io.aggkit.internal.codec.Encoder;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A store as one change sees it. What it puts counts wholly, with {@link #commit}, or not at all. */
 public final class Entries {
     private final StateStore store;
@@ -32,7 +33,8 @@ public final class Entries {
     public StoredValue require(byte[] key) {
         StoredValue value = get(key);
         if (value == null) {
-            throw new AggkitException("The stored state is damaged: it lacks the entry " + HexFormat.of().formatHex(key));
+            throw new AggkitException("The stored state is damaged: it lacks the entry "
+                    + HexFormat.of().formatHex(key));
         }
         return value;
     }

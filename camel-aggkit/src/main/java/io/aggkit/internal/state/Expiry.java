@@ -1,6 +1,7 @@
 package io.aggkit.internal.state;
 
 import java.nio.ByteBuffer;
+
 /**
  * Tells the entries that a store may drop unasked.
  *

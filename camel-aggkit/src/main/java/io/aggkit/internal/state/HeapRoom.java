@@ -1,9 +1,10 @@
 package io.aggkit.internal.state;
 
-import java.util.List;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
+import java.util.List;
+
 /** Watches the heap for a store that lives on it. Only the collector knows the size of users' objects. */
 final class HeapRoom {
     private static final double WORTH_A_COLLECTION = 0.85;
@@ -11,6 +12,7 @@ final class HeapRoom {
 
     /** A store below this share of the heap is not what fills it. */
     private static final int HARMLESS_PART = 200;
+
     private static final int LOOKS_PER_HEAP = 20_000;
     private static final int PAUSE_PER_COLLECTION_TIME = 10;
 

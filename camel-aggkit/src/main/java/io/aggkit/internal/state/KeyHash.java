@@ -1,10 +1,10 @@
 package io.aggkit.internal.state;
 
 import io.aggkit.internal.column.TextColumn;
-import java.util.Arrays;
-import io.aggkit.internal.codec.Digests;
 import it.unimi.dsi.fastutil.Hash;
+import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
+
 /** Compares keys by their bytes. Each table has its own, since the order of one would pile up in another. */
 public final class KeyHash implements Hash.Strategy<byte[]> {
     private final long factor = ThreadLocalRandom.current().nextLong() | 1;

@@ -3,8 +3,9 @@ package io.aggkit.internal.state;
 import io.aggkit.internal.codec.Digests;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The store of {@code store=memory}. */
 public final class MemoryStore implements StateStore {
     /** A single table would need much of the heap at once to grow. */

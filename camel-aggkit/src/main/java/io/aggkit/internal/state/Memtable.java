@@ -1,26 +1,29 @@
 package io.aggkit.internal.state;
 
+import it.unimi.dsi.fastutil.objects.Object2ObjectOpenCustomHashMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiConsumer;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import it.unimi.dsi.fastutil.objects.Object2ObjectOpenCustomHashMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** Entries on the heap. Any number of threads may read one that no longer changes. */
 public final class Memtable implements SortedEntries {
     /** Two arrays' headers and padding, and a place in a map. */
     private static final int BYTES_BESIDE_CONTENT = 56;
+
     private static final int BYTES_OF_REFERENCE = 200;
 
     private final boolean keepsGone;
 
     /** A value without references is kept as its bytes alone. */
     private final Map<byte[], Object> byKey = new Object2ObjectOpenCustomHashMap<>(2, new KeyHash());
+
     private final NavigableMap<byte[], Object> ordered = new TreeMap<>(Arrays::compareUnsigned);
     private long bytes;
 
@@ -71,7 +74,10 @@ public final class Memtable implements SortedEntries {
             return 0;
         }
         StoredValue value = valueOf(kept);
-        return (long) BYTES_OF_REFERENCE * value.references().size() + BYTES_BESIDE_CONTENT + key.length + value.bytes().length;
+        return (long) BYTES_OF_REFERENCE * value.references().size()
+                + BYTES_BESIDE_CONTENT
+                + key.length
+                + value.bytes().length;
     }
 
     /** In no order. */
@@ -83,7 +89,8 @@ public final class Memtable implements SortedEntries {
 
     void removeAll(Expiry expiry) {
         byKey.entrySet().removeIf(entry -> {
-            boolean expired = expiry.covers(entry.getKey(), valueOf(entry.getValue()).bytes());
+            boolean expired =
+                    expiry.covers(entry.getKey(), valueOf(entry.getValue()).bytes());
             bytes -= expired ? weight(entry.getKey(), entry.getValue()) : 0;
             return expired;
         });
@@ -91,7 +98,8 @@ public final class Memtable implements SortedEntries {
 
     @Override
     public Cursor from(byte @Nullable [] key) {
-        Iterator<Map.Entry<byte[], Object>> entries = key != null ? ordered.tailMap(key, true).entrySet().iterator() : sorted();
+        Iterator<Map.Entry<byte[], Object>> entries =
+                key != null ? ordered.tailMap(key, true).entrySet().iterator() : sorted();
         return new Cursor() {
             private Map.Entry<byte[], Object> entry = Map.entry(new byte[0], StoredValue.GONE);
 
@@ -118,7 +126,8 @@ public final class Memtable implements SortedEntries {
         // Most comparisons end at the prefix, and do not have to fetch the keys.
         record Sorted(long prefix, Map.Entry<byte[], Object> entry) {}
         List<Sorted> all = new ArrayList<>(ordered.size() + byKey.size());
-        BiConsumer<byte[], Object> add = (key, kept) -> all.add(new Sorted(ByteBuffer.wrap(Arrays.copyOf(key, Long.BYTES)).getLong(), Map.entry(key, kept)));
+        BiConsumer<byte[], Object> add = (key, kept) -> all.add(
+                new Sorted(ByteBuffer.wrap(Arrays.copyOf(key, Long.BYTES)).getLong(), Map.entry(key, kept)));
         ordered.forEach(add);
         byKey.forEach(add);
         all.sort((one, other) -> one.prefix != other.prefix

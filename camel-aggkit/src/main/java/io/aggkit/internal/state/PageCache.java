@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** The blocks that were read last. Those that spare a read of others, the filters, are the last to go. */
 public final class PageCache {
     private static final int BYTES_BESIDE_CONTENT = 100;

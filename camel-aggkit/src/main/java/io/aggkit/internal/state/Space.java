@@ -1,10 +1,11 @@
 package io.aggkit.internal.state;
 
-import java.util.Arrays;
-import java.nio.ByteOrder;
 import io.aggkit.internal.codec.Digests;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
 /** The kinds of entries. A key begins with the ordinal of its space, which is stored: add new ones at the end only. */
 public enum Space {
     /** Counters, definitions and the columns that rows have had. */

@@ -2,6 +2,7 @@ package io.aggkit.internal.state;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+
 /** The part of the heap that the live state of one component may take. Any thread may use it. */
 public final class StateCache {
     private static final long USUAL_BYTES = 128L << 20;
@@ -10,6 +11,7 @@ public final class StateCache {
 
     /** A start goes through up to twice this much of the journal. */
     private static final long MOST_CHANGED_BYTES = 24L << 20;
+
     private static final long MOST_DECODED_BYTES = 16L << 20;
 
     /** Entries that were read from the disk. */
@@ -24,7 +26,9 @@ public final class StateCache {
     /** @param bytes 0 for a share of the heap */
     public StateCache(long bytes) {
         long heap = Runtime.getRuntime().maxMemory();
-        long all = bytes > 0 ? bytes : Math.max(Math.min((long) (MOST_OF_A_SMALL_HEAP * heap), USUAL_BYTES), heap / PART_OF_A_LARGE_HEAP);
+        long all = bytes > 0
+                ? bytes
+                : Math.max(Math.min((long) (MOST_OF_A_SMALL_HEAP * heap), USUAL_BYTES), heap / PART_OF_A_LARGE_HEAP);
         changed = new Budget(Math.min(MOST_CHANGED_BYTES, all / 8));
         decoded = new Budget(Math.min(MOST_DECODED_BYTES, all / 8));
         pages = new PageCache(all - 2 * changed.bytes - decoded.bytes);

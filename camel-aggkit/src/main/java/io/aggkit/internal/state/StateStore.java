@@ -2,6 +2,7 @@ package io.aggkit.internal.state;
 
 import java.util.List;
 import java.util.Map;
+
 /** Where the entries of one name, or of one partition, are kept. For one thread at a time. */
 public interface StateStore {
     /** {@link StoredValue#GONE} if there is none. */

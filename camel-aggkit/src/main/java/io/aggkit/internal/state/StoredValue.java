@@ -2,6 +2,7 @@ package io.aggkit.internal.state;
 
 import io.aggkit.internal.codec.Decoder;
 import java.util.List;
+
 /**
  * The value of an entry. Nobody changes its bytes.
  *

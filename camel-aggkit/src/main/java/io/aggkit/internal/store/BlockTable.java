@@ -1,18 +1,19 @@
 package io.aggkit.internal.store;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import io.aggkit.internal.codec.Checksum;
-import java.util.function.Consumer;
 import io.aggkit.internal.codec.Decoder;
+import java.nio.ByteBuffer;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.util.function.Consumer;
+
 /** The numbered blocks under one name in {@code aggkit_blocks}, each with a checksum that also covers its number. */
 public record BlockTable(Database database, String name) {
     private static final String BLOCKS = "select block, checksum, data from aggkit_blocks where name = ? and ";
@@ -58,11 +59,13 @@ public record BlockTable(Database database, String name) {
 
     /** The first blocks from one number up to, but without, another. */
     public List<Block> read(long from, long to, int most) {
-        return database.query(BLOCKS + "block >= ? and block < ? order by block limit " + most, Block::read, name, from, to);
+        return database.query(
+                BLOCKS + "block >= ? and block < ? order by block limit " + most, Block::read, name, from, to);
     }
 
     public Optional<Block> read(long number) {
-        return database.query(BLOCKS + "block = ?", Block::read, name, number).stream().findAny();
+        return database.query(BLOCKS + "block = ?", Block::read, name, number).stream()
+                .findAny();
     }
 
     /** Those of these blocks that are there, in no order. */
@@ -88,7 +91,8 @@ public record BlockTable(Database database, String name) {
     /** The first numbers in use from this one on, each with the size of its block. */
     public List<Map.Entry<Long, Long>> sizes(long from, int most) {
         return database.query(
-                "select block, length(data) from aggkit_blocks where name = ? and block >= ? order by block limit " + most,
+                "select block, length(data) from aggkit_blocks where name = ? and block >= ? order by block limit "
+                        + most,
                 row -> Map.entry(row.getLong(1), row.getLong(2)),
                 name,
                 from);
@@ -96,7 +100,11 @@ public record BlockTable(Database database, String name) {
 
     /** The highest number in use, or -1. */
     public long last() {
-        return database.query("select block from aggkit_blocks where name = ? order by block desc limit 1", row -> row.getLong(1), name)
+        return database
+                .query(
+                        "select block from aggkit_blocks where name = ? order by block desc limit 1",
+                        row -> row.getLong(1),
+                        name)
                 .stream()
                 .findAny()
                 .orElse(-1L);
@@ -106,7 +114,8 @@ public record BlockTable(Database database, String name) {
         database.transaction(open -> {
             try (PreparedStatement insert = open.prepareStatement("insert into aggkit_blocks values (?, ?, ?, ?)")) {
                 for (Block block : blocks) {
-                    Statements.bind(insert, name, block.number, block.checksum, block.data).addBatch();
+                    Statements.bind(insert, name, block.number, block.checksum, block.data)
+                            .addBatch();
                 }
                 return insert.executeBatch();
             }
@@ -115,11 +124,13 @@ public record BlockTable(Database database, String name) {
 
     /** From one number up to, but without, another. */
     public void delete(long from, long to) {
-        database.run(open -> Statements.update(open, "delete from aggkit_blocks where name = ? and block >= ? and block < ?", name, from, to));
+        database.run(open -> Statements.update(
+                open, "delete from aggkit_blocks where name = ? and block >= ? and block < ?", name, from, to));
     }
 
     /** On a server only. */
     public void deleteAll(long... numbers) {
-        database.run(open -> Statements.update(open, "delete from aggkit_blocks where name = ? and block = any (?)", name, numbers));
+        database.run(open ->
+                Statements.update(open, "delete from aggkit_blocks where name = ? and block = any (?)", name, numbers));
     }
 }

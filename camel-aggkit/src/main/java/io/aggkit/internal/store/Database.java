@@ -1,12 +1,12 @@
 package io.aggkit.internal.store;
 
+import java.util.concurrent.atomic.AtomicLong;
 import io.aggkit.internal.value.Values;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,7 +34,7 @@ public final class Database implements AutoCloseable {
     private @Nullable Connection connection;
     private long lastUsed;
     private long connectedAt;
-    private volatile long session;
+    private final AtomicLong session = new AtomicLong();
     private @Nullable Heartbeat heartbeat;
 
     public interface Work<T> {
@@ -72,9 +72,9 @@ public final class Database implements AutoCloseable {
             }
             if (connection == null) {
                 connection = dialect.connect();
-connectedAt = System.nanoTime();
-session++;
-}
+                connectedAt = System.nanoTime();
+                session.incrementAndGet();
+            }
             return work.run(connection);
         } catch (SQLException e) {
             disconnect(e);
@@ -108,7 +108,7 @@ session++;
 
     /** Counts the connections. Between two, another process may have had our names, and the last writes may be lost. */
     public long session() {
-        return session;
+        return session.get();
     }
 
     /** Call it after a large deletion. */
@@ -215,7 +215,9 @@ session++;
     public boolean tryLock(String name, boolean patient) {
         return run(open -> {
             // A process that was just killed may hold its lock a moment longer, and so may our own last session.
-            long deadline = patient ? System.nanoTime() + NANOS_TO_LOCK : connectedAt + (isServer() ? NANOS_FOR_OLD_SESSION : 0);
+            long deadline = patient
+                    ? System.nanoTime() + NANOS_TO_LOCK
+                    : connectedAt + (isServer() ? NANOS_FOR_OLD_SESSION : 0);
             while (!holds(name)) {
                 if (dialect.tryLock(open, name)) {
                     locked.add(name);
@@ -235,8 +237,8 @@ session++;
     /** @throws NameTaken unless {@link #tryLock} succeeds */
     public void lock(String name, boolean patient) {
         if (!tryLock(name, patient)) {
-            throw new NameTaken(
-                    "Another process is using " + Values.quote(name) + " in " + this + ". Stop it, or use another name or store");
+            throw new NameTaken("Another process is using " + Values.quote(name) + " in " + this
+                    + ". Stop it, or use another name or store");
         }
     }
 

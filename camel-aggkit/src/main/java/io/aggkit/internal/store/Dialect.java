@@ -11,8 +11,8 @@ interface Dialect {
 
     String bytesType();
 
-/** Follows a large deletion, for a database that does not give room back by itself. */
-default void shrink(Connection connection) throws SQLException {}
+    /** Follows a large deletion, for a database that does not give room back by itself. */
+    default void shrink(Connection connection) throws SQLException {}
 
     /** Runs a transaction whose commit does not wait for the disk. */
     <T> T withoutSync(Connection connection, Database.Work<T> work) throws SQLException;

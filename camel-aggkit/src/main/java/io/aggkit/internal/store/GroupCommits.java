@@ -1,8 +1,9 @@
 package io.aggkit.internal.store;
 
 import java.util.concurrent.locks.Condition;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
 /** Changes gather while a commit is written, and then share the next. One of the threads that wait writes for all. */
 public final class GroupCommits {
     private final ReentrantLock lock;
@@ -57,7 +58,8 @@ public final class GroupCommits {
                 settle(this);
             }
             if (failure != null) {
-                throw new StoreException(failure.getMessage() + ". The change may not be stored: send it again", failure);
+                throw new StoreException(
+                        failure.getMessage() + ". The change may not be stored: send it again", failure);
             }
         }
 
@@ -91,7 +93,8 @@ public final class GroupCommits {
     }
 
     /** Gives up the lock until a commit has ended, or {@link #signal} is called. */
-    public void awaitChange() {
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+public void awaitChange() {
         written.awaitUninterruptibly();
     }
 

@@ -1,14 +1,15 @@
 package io.aggkit.internal.store;
 
 import io.aggkit.internal.exec.Background;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.HashMap;
 import java.util.List;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import org.slf4j.LoggerFactory;
+
 /** Shows a server that a session with locks is alive. Its one query also tells where other replicas have left blocks. */
 public final class Heartbeat {
     private static final long MILLIS_BETWEEN_LOOKS = 50;

@@ -1,12 +1,13 @@
 package io.aggkit.internal.store;
 
-import java.nio.ByteBuffer;
-import java.util.Comparator;
 import io.aggkit.internal.codec.Digests;
-import java.util.List;
-import java.sql.PreparedStatement;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.sql.PreparedStatement;
+import java.util.Comparator;
+import java.util.List;
 import java.util.UUID;
+
 /**
  * The keys of one idempotent repository, each as a hash. On a server, a key that is being worked on is a row too: a
  * claim, which holds for as long as its process holds a lock.
@@ -15,14 +16,14 @@ public final class IdempotentTable {
     private static final long CLAIMED = Long.MIN_VALUE;
     private static final int MOST_EXPIRED_AT_ONCE = 5000;
     private static final String ROW = " where name = ? and high = ? and low = ?";
-    private static final String UPSERT = " on conflict (name, high, low) do update set stored_at = excluded.stored_at, claimant = excluded.claimant";
+    private static final String UPSERT =
+            " on conflict (name, high, low) do update set stored_at = excluded.stored_at, claimant = excluded.claimant";
     private static final String IS_DEAD_CLAIM = "case when stored.stored_at <> " + CLAIMED + " then false"
             + " else pg_try_advisory_xact_lock_shared(stored.claimant # " + Postgres.SCHEMA + ") end";
 
     private final Database database;
     private final String name;
     private final String process = "claimant:" + UUID.randomUUID();
-    private final long claimant = Dialect.numberOf(process);
 
     public record Hash(long high, long low) {
         public static Hash of(String key) {
@@ -36,8 +37,14 @@ public final class IdempotentTable {
         this.name = name;
     }
 
+    /** A claim that could not be released ends with the session in which that failed. Call it in the database's turn. */
+    private String claimant() {
+        return process + ":" + database.session();
+    }
+
     public boolean isEmpty() {
-        return database.query("select 1 from aggkit_keys where name = ? limit 1", row -> true, name).isEmpty();
+        return database.query("select 1 from aggkit_keys where name = ? limit 1", row -> true, name)
+                .isEmpty();
     }
 
     /** Whether it was stored after this time, or another process has claimed it. */
@@ -45,7 +52,11 @@ public final class IdempotentTable {
         String isClaimed = database.isServer() ? " or (stored_at = " + CLAIMED + " and not " + IS_DEAD_CLAIM + ")" : "";
         return !database.query(
                         "select 1 from aggkit_keys stored" + ROW + " and (stored_at > ?" + isClaimed + ")",
-                        row -> true, name, key.high, key.low, after)
+                        row -> true,
+                        name,
+                        key.high,
+                        key.low,
+                        after)
                 .isEmpty();
     }
 
@@ -59,26 +70,36 @@ public final class IdempotentTable {
                 + " from set_config('synchronous_commit', 'off', true)" + UPSERT
                 + " where (stored.stored_at <> " + CLAIMED + " and stored.stored_at <= ?) or " + IS_DEAD_CLAIM;
         return database.run(open -> {
-            database.lock(process, false);
-            return Statements.update(open, sql, name, key.high, key.low, claimant, after) > 0;
+            database.lock(claimant(), false);
+            return Statements.update(open, sql, name, key.high, key.low, Dialect.numberOf(claimant()), after) > 0;
         });
     }
 
     public void release(Hash key) {
         if (database.isServer()) {
-            update("delete from aggkit_keys" + ROW + " and stored_at = ? and claimant = ?", name, key.high, key.low, CLAIMED, claimant);
+            database.run(open -> update(
+                    "delete from aggkit_keys" + ROW + " and claimant = ?",
+                    name,
+                    key.high,
+                    key.low,
+                    Dialect.numberOf(claimant())));
         }
     }
 
     /** Stores the keys at this time, but for those that were stored after the other. */
     public void store(List<Hash> keys, long time, long after) {
         // In one order, so that two replicas cannot wait for each other.
-        List<Hash> sorted = keys.stream().distinct().sorted(Comparator.comparingLong(Hash::high)).toList();
-        String sql = "insert into aggkit_keys as stored values (?, ?, ?, ?, 0)" + UPSERT + " where stored.stored_at <= ?";
+        List<Hash> sorted = keys.stream()
+                .distinct()
+                .sorted(Comparator.comparingLong(Hash::high))
+                .toList();
+        String sql =
+                "insert into aggkit_keys as stored values (?, ?, ?, ?, 0)" + UPSERT + " where stored.stored_at <= ?";
         Database.Work<int[]> work = open -> {
             try (PreparedStatement upsert = open.prepareStatement(sql)) {
                 for (Hash key : sorted) {
-                    Statements.bind(upsert, name, key.high, key.low, time, after).addBatch();
+                    Statements.bind(upsert, name, key.high, key.low, time, after)
+                            .addBatch();
                 }
                 return upsert.executeBatch();
             }
@@ -92,7 +113,12 @@ public final class IdempotentTable {
 
     /** Whether it had been stored after this time. */
     public boolean remove(Hash key, long after) {
-        return database.query("delete from aggkit_keys" + ROW + " returning stored_at", row -> row.getLong(1) > after, name, key.high, key.low)
+        return database.query(
+                        "delete from aggkit_keys" + ROW + " returning stored_at",
+                        row -> row.getLong(1) > after,
+                        name,
+                        key.high,
+                        key.low)
                 .contains(true);
     }
 
@@ -104,15 +130,22 @@ public final class IdempotentTable {
     public boolean expire(long upTo) {
         return update(
                         "delete from aggkit_keys where (name, high, low) in (select name, high, low from aggkit_keys"
-                                + " where name = ? and stored_at > " + CLAIMED + " and stored_at <= ? limit " + MOST_EXPIRED_AT_ONCE + ")"
+                                + " where name = ? and stored_at > " + CLAIMED + " and stored_at <= ? limit "
+                                + MOST_EXPIRED_AT_ONCE + ")"
                                 + " and stored_at > " + CLAIMED + " and stored_at <= ?",
-                        name, upTo, upTo)
+                        name,
+                        upTo,
+                        upTo)
                 == MOST_EXPIRED_AT_ONCE;
     }
 
+    /** Call it before the first claim. */
     public void deleteDeadClaims() {
         if (database.isServer()) {
-            update("delete from aggkit_keys stored where name = ? and stored_at = ? and claimant <> ? and " + IS_DEAD_CLAIM, name, CLAIMED, claimant);
+            update(
+                    "delete from aggkit_keys stored where name = ? and stored_at = ? and " + IS_DEAD_CLAIM,
+                    name,
+                    CLAIMED);
         }
     }
 
@@ -122,6 +155,6 @@ public final class IdempotentTable {
 
     /** Ends the claims of this process. */
     public void close() {
-        database.unlock(process);
+        database.unlock(claimant());
     }
 }

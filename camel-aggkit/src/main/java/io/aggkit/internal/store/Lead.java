@@ -1,7 +1,8 @@
 package io.aggkit.internal.store;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** Lets one of the replicas on a server do some work, and another once that one is gone. For one thread at a time. */
 public final class Lead implements AutoCloseable {
     private static final long NANOS_BETWEEN_ATTEMPTS = TimeUnit.SECONDS.toNanos(1);
@@ -9,7 +10,7 @@ public final class Lead implements AutoCloseable {
     private final Database database;
     private final String lock;
     private final AtomicLong terms = new AtomicLong();
-private long nextAttempt = System.nanoTime();
+    private long nextAttempt = System.nanoTime();
 
     public Lead(Database database, String work) {
         this.database = database;
@@ -18,14 +19,16 @@ private long nextAttempt = System.nanoTime();
 
     /** Whether this process may do the work now. */
     public boolean isOurs() {
-        if (isHeld()) { return true; }
+        if (isHeld()) {
+            return true;
+        }
         if (System.nanoTime() - nextAttempt < 0) {
             return false;
         }
         // A store that is down is tried, and reported, each time.
         boolean taken = database.tryLock(lock, false);
         nextAttempt = System.nanoTime() + (taken ? 0 : NANOS_BETWEEN_ATTEMPTS);
-terms.addAndGet(taken ? 1 : 0);
+        terms.addAndGet(taken ? 1 : 0);
         return taken;
     }
 

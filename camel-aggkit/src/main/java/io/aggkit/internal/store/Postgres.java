@@ -20,9 +20,10 @@ final class Postgres implements Dialect {
     /** Held by each session that has a {@link Heartbeat}, which one of format 1 has not. */
     private static final long HAS_HEARTBEAT = Dialect.numberOf("heartbeat");
 
-    private static final String HOLDERS = "select pid from pg_locks where locktype = 'advisory' and granted and objsubid = 1"
-            + " and database = (select oid from pg_database where datname = current_database())"
-            + " and (classid::bigint << 32 | objid::bigint) = " + LOCK;
+    private static final String HOLDERS =
+            "select pid from pg_locks where locktype = 'advisory' and granted and objsubid = 1"
+                    + " and database = (select oid from pg_database where datname = current_database())"
+                    + " and (classid::bigint << 32 | objid::bigint) = " + LOCK;
 
     /** A process that is paused or cut off keeps its session, so the next in line ends that. */
     private static final String END_IF_SILENT = "select pg_terminate_backend(pid) from pg_stat_activity"
@@ -133,7 +134,9 @@ final class Postgres implements Dialect {
     @Override
     public boolean tryLock(Connection connection, String name) throws SQLException {
         long number = Dialect.numberOf(name);
-        boolean taken = Statements.query(connection, "select pg_try_advisory_lock" + LOCK, row -> row.getBoolean(1), number).get(0);
+        boolean taken = Statements.query(
+                        connection, "select pg_try_advisory_lock" + LOCK, row -> row.getBoolean(1), number)
+                .get(0);
         if (!taken) {
             Statements.query(connection, END_IF_SILENT, row -> true, number, HAS_HEARTBEAT);
         }

@@ -1,10 +1,11 @@
 package io.aggkit.internal.store;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.List;
-import org.slf4j.LoggerFactory;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
+
 /** Items that do not depend on each other, written in shared commits and in order. Any thread may use it. */
 public final class SharedWrites<T> {
     private final ReentrantLock lock = new ReentrantLock();
@@ -39,5 +40,7 @@ public final class SharedWrites<T> {
         }
     }
 
-    
+    public boolean isSettled() {
+        return commits.latest().isDone();
+    }
 }

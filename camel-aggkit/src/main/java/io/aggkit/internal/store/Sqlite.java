@@ -22,8 +22,8 @@ final class Sqlite implements Dialect {
     static final String FILE = "aggkit.db";
 
     private static final int PAGES_KEPT_FREE = 8192;
-private static final int PAGES_FREED_AT_ONCE = 512;
-private static final int BUSY_MILLIS = 30_000;
+    private static final int PAGES_FREED_AT_ONCE = 512;
+    private static final int BUSY_MILLIS = 30_000;
     private static final int MOST_LOG_BYTES_KEPT = 8 << 20;
     /** Closing any channel of a file frees the process's lock on it, so a held file is never opened again. */
     private static final Set<Path> HELD_IN_PROCESS = ConcurrentHashMap.newKeySet();
@@ -33,7 +33,7 @@ private static final int BUSY_MILLIS = 30_000;
 
     private boolean hasDeleted;
 
-private record Lock(Path file, FileChannel channel) {}
+    private record Lock(Path file, FileChannel channel) {}
 
     Sqlite(Path directory) {
         this.directory = directory.toAbsolutePath();
@@ -90,7 +90,8 @@ private record Lock(Path file, FileChannel channel) {}
     @Override
     public void shrink(Connection connection) throws SQLException {
         hasDeleted = true;
-String sql = "select freelist_count > max(page_count / 2, " + PAGES_KEPT_FREE + ") from pragma_freelist_count, pragma_page_count";
+        String sql = "select freelist_count > max(page_count / 2, " + PAGES_KEPT_FREE
+                + ") from pragma_freelist_count, pragma_page_count";
         if (Statements.query(connection, sql, row -> row.getBoolean(1)).get(0)) {
             freePages(connection, PAGES_FREED_AT_ONCE);
         }

@@ -1,9 +1,10 @@
 package io.aggkit.internal.store;
 
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.stream.Stream;
 import io.aggkit.internal.value.Values;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** The row of a name in {@code aggkit_names}, and the lock that one process holds on it. */
 public record StoredName(Database database, String name) {
     /** The version of the tables and of what is in them. */
@@ -61,10 +62,15 @@ public record StoredName(Database database, String name) {
     /** @throws StoreException if it has a format that this version does not know */
     public Head head() {
         // Another format may have other columns.
-        int format = database.query("select format from aggkit_names where name = ?", row -> row.getInt(1), name).stream().findAny().orElse(FORMAT);
+        int format =
+                database.query("select format from aggkit_names where name = ?", row -> row.getInt(1), name).stream()
+                        .findAny()
+                        .orElse(FORMAT);
         if (format < 1 || format > FORMAT) {
             throw new StoreException(
-                    this + " has format " + format + ", which this version does not know. Use the version that wrote it", null);
+                    this + " has format " + format
+                            + ", which this version does not know. Use the version that wrote it",
+                    null);
         }
         return database
                 .query(
@@ -89,7 +95,12 @@ public record StoredName(Database database, String name) {
     /** Gives the name the present format, and drops its blocks before this one. Call it inside a transaction. */
     public void beginAt(long block) {
         database.run(open -> Statements.update(
-                open, "update aggkit_names set format = ?, first_block = ?, first_after_snapshot = ? where name = ?", FORMAT, block, block, name));
+                open,
+                "update aggkit_names set format = ?, first_block = ?, first_after_snapshot = ? where name = ?",
+                FORMAT,
+                block,
+                block,
+                name));
         journal().delete(0, block);
     }
 
@@ -136,14 +147,16 @@ public record StoredName(Database database, String name) {
             head();
             database.transaction(open -> {
                 journal().delete(0, Long.MAX_VALUE);
-                Stream.of(BlockTable.Part.values()).forEach(part -> journal().part(part).delete(0, Long.MAX_VALUE));
+                Stream.of(BlockTable.Part.values())
+                        .forEach(part -> journal().part(part).delete(0, Long.MAX_VALUE));
                 if (SideTables.KEYS.isIn(database)) {
                     Statements.update(open, "delete from aggkit_keys where name = ?", name);
                 }
                 return Statements.update(open, "delete from aggkit_names where name = ?", name);
             });
-        database.shrink();
-} finally { database.release(name);
+            database.shrink();
+        } finally {
+            database.release(name);
         }
     }
 

@@ -1,19 +1,21 @@
 package io.aggkit.internal.live;
 
-import org.junit.jupiter.api.AfterEach;
-import io.aggkit.internal.input.Body;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.aggkit.internal.option.Definition;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.option.Definition;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** A name goes on under another definition while its groups are open. */
 final class DefinitionChangeTest {
     private static final String MANUAL = "&completionManual=true";
@@ -44,7 +46,9 @@ final class DefinitionChangeTest {
 
     private String flushed() {
         rig.flush();
-        return rig.delivered().stream().map(group -> String.valueOf(group.row())).collect(Collectors.joining(" "));
+        return rig.delivered().stream()
+                .map(group -> String.valueOf(group.row()))
+                .collect(Collectors.joining(" "));
     }
 
     /** The rows a, a come under the first definition, and a, b under the second. */

@@ -1,7 +1,5 @@
 package io.aggkit.internal.live;
 
-import java.util.Random;
-import io.aggkit.internal.state.StateCache;
 import static org.awaitility.Awaitility.await;
 
 import io.aggkit.internal.body.Pipeline;
@@ -10,20 +8,22 @@ import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.local.LocalEngine;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.store.Database;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 final class LocalRig implements LiveRig {
     /** Room for one group as an object, and for a few changes. */
-private static final int SMALL_CACHE = 8 << 10;
+    private static final int SMALL_CACHE = 8 << 10;
 
-final MovableClock clock = new MovableClock();
+    final MovableClock clock = new MovableClock();
     final List<String> ids = new CopyOnWriteArrayList<>();
     LocalEngine engine;
 
@@ -56,11 +56,11 @@ final MovableClock clock = new MovableClock();
     }
 
     void restart(Definition definition) {
-plan = LivePlan.of(definition);
-restart();
-}
+        plan = LivePlan.of(definition);
+        restart();
+    }
 
-void restart() {
+    void restart() {
         engine.close();
         engine = start();
     }

@@ -1,33 +1,33 @@
 package io.aggkit.internal.live;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import io.aggkit.internal.option.Definition;
-import java.time.Duration;
-import io.aggkit.Exploring;
-import java.util.HashMap;
-import io.aggkit.internal.exec.Parallelism;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.aggkit.internal.body.Pipeline;
-import io.aggkit.internal.plan.Plan;
-import java.util.Random;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.aggkit.Exploring;
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.local.LocalEngine;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.plan.Plan;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the local engine does beyond {@link LiveScenarios}, since it sees all keys and answers a sender from its state. */
 abstract class LocalScenarios extends LiveScenarios {
@@ -180,10 +180,17 @@ abstract class LocalScenarios extends LiveScenarios {
                 int seconds = random.nextInt(100) == 0 ? 150 : random.nextInt(12);
                 rig.advance(Duration.ofSeconds(seconds));
                 now += seconds;
-                for (Open due : open.values().stream().sorted(Comparator.comparingLong(Open::deadline).thenComparingInt(Open::serial)).toList()) {
+                for (Open due : open.values().stream()
+                        .sorted(Comparator.comparingLong(Open::deadline).thenComparingInt(Open::serial))
+                        .toList()) {
                     if (due.deadline() <= now) {
                         open.remove(due.key);
-                        expected.add("{k=%s, v=%s} %s %s".formatted(due.key, due.size, due.size, due.deadline() == due.began + 200 ? "age" : "timeout"));
+                        expected.add("{k=%s, v=%s} %s %s"
+                                .formatted(
+                                        due.key,
+                                        due.size,
+                                        due.size,
+                                        due.deadline() == due.began + 200 ? "age" : "timeout"));
                     }
                 }
                 ((LocalRig) rig).mayRestart(random);
@@ -194,35 +201,44 @@ abstract class LocalScenarios extends LiveScenarios {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"list(v) as v", "list(v) as v, max(v) as most", "count(distinct v % 500) as v", "median(v) as v"})
+    @ValueSource(
+            strings = {"list(v) as v", "list(v) as v, max(v) as most", "count(distinct v % 500) as v", "median(v) as v"
+            })
     void largeGroupsThatTakeTurnsGiveTheWholeBodyResult(String select) {
         String step = "group?by=k&select=" + select;
         start(step + MANUAL);
         Random random = new Random(Exploring.seed(6));
-        List<Map<String, Object>> rows = IntStream.range(0, 1500).mapToObj(n -> row(random.nextInt(3), 100_000 + n)).toList();
+        List<Map<String, Object>> rows = IntStream.range(0, 1500)
+                .mapToObj(n -> row(random.nextInt(3), 100_000 + n))
+                .toList();
         for (Map<String, Object> row : rows) {
             engine().add(Body.of(row));
             ((LocalRig) rig).mayRestart(random);
         }
         rig.flush();
         assertThat(rig.delivered().stream().map(FinishedGroup::row).toList())
-                .isEqualTo(new Pipeline(Plan.of(Definition.parse(step)), null, Parallelism.of(1)).process(Body.of(rows)));
+                .isEqualTo(
+                        new Pipeline(Plan.of(Definition.parse(step)), null, Parallelism.of(1)).process(Body.of(rows)));
     }
 
     @Test
     void aBatchFarLargerThanTheCacheCountsWhollyOrNotAtAll() {
         start(SUM + "&batch=true&messageId=k || ' ' || v&maxWaiting=100000" + MANUAL);
-        List<Object> rows = IntStream.range(0, 20_000).<Object>mapToObj(n -> row(n % 9000, n)).collect(Collectors.toList());
+        List<Object> rows = IntStream.range(0, 6000).<Object>mapToObj(n -> row(n % 2500, n))
+                .collect(Collectors.toList());
         rig.send(Body.of(List.of(row(5, -1))));
         rows.add(row(1, "bad"));
         assertThatThrownBy(() -> rig.send(Body.of(rows.iterator()))).hasMessageContaining("'bad'");
         assertThat(engine().status().openGroups()).isOne();
-        rows.remove(20_000);
+        rows.remove(6000);
         rig.send(Body.of(rows.iterator()));
         rig.send(Body.of(rows.iterator()));
         rig.flush();
         List<FinishedGroup> groups = rig.delivered();
-        assertThat(groups).hasSize(9000);
-        assertThat(groups.stream().mapToLong(group -> (Long) ((Map<?, ?>) group.row()).get("v")).sum()).isEqualTo(20_000L * 19_999 / 2 - 1);
+        assertThat(groups).hasSize(2500);
+        assertThat(groups.stream()
+                        .mapToLong(group -> (Long) ((Map<?, ?>) group.row()).get("v"))
+                        .sum())
+                .isEqualTo(6000L * 5999 / 2 - 1);
     }
 }

@@ -1,23 +1,24 @@
 package io.aggkit.internal.store;
 
-import java.util.Arrays;
-import java.util.Collection;
-import io.aggkit.internal.state.Entries;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.aggkit.Exploring;
-import java.util.stream.IntStream;
-import io.aggkit.internal.store.pages.JournaledState;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.nio.file.Path;
-import java.util.Random;
+import io.aggkit.internal.state.Entries;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.state.StoredValue;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
 import io.aggkit.internal.store.TestStore.Kind;
+import io.aggkit.internal.store.pages.JournaledState;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Random changes on a store with a tiny cache, against a map. */
 final class PagedStoreTest {
@@ -35,7 +36,8 @@ final class PagedStoreTest {
     private record State(Entries entries) implements JournaledState.State {}
 
     private JournaledState<State> open(Database database) {
-        return new JournaledState<>(new StoredName(database, "random"), cache, (store, formatOne) -> new State(new Entries(store)));
+        return new JournaledState<>(
+                new StoredName(database, "random"), cache, (store, formatOne) -> new State(new Entries(store)));
     }
 
     @OnBothDatabases
@@ -66,14 +68,20 @@ final class PagedStoreTest {
                 store.execute(killed);
             }
         }
-        long live = model.entrySet().stream().mapToLong(entry -> entry.getKey().length + entry.getValue().length).sum();
-        assertThat(store.bytes()).as("what was replaced or rolled back has gone").isLessThan(8 * live);
+        long live = model.entrySet().stream()
+                .mapToLong(entry -> entry.getKey().length + entry.getValue().length)
+                .sum();
+        assertThat(store.bytes())
+                .as("what was replaced or rolled back has gone")
+                .isLessThan(8 * live);
     }
 
     private void change(Entries entries) {
         NavigableMap<byte[], byte[]> changed = new TreeMap<>(model);
         for (int left = random.nextInt(40) == 0 ? 1500 : random.nextInt(12); left > 0; left--) {
-            byte[] key = random.nextBoolean() ? Space.GROUP.key(random.nextInt(KEYS)) : Space.BEGAN.key(random.nextInt(50), serial++);
+            byte[] key = random.nextBoolean()
+                    ? Space.GROUP.key(random.nextInt(KEYS))
+                    : Space.BEGAN.key(random.nextInt(50), serial++);
             byte[] value = new byte[random.nextInt(200) == 0 ? 5000 : random.nextInt(30)];
             random.nextBytes(value);
             byte[] existing = changed.ceilingKey(key);
@@ -104,12 +112,15 @@ final class PagedStoreTest {
         state.entries.rollBack();
         for (int time : List.of(0, 25)) {
             byte[] from = Space.BEGAN.key(time, 0);
-            assertThat(spelled(state.entries.scan(from, Integer.MAX_VALUE))).isEqualTo(spelled(model.tailMap(from).entrySet()));
+            assertThat(spelled(state.entries.scan(from, Integer.MAX_VALUE)))
+                    .isEqualTo(spelled(model.tailMap(from).entrySet()));
         }
         return true;
     }
 
     private static List<String> spelled(Collection<Map.Entry<byte[], byte[]>> entries) {
-        return entries.stream().map(entry -> Arrays.toString(entry.getKey()) + Arrays.hashCode(entry.getValue())).toList();
+        return entries.stream()
+                .map(entry -> Arrays.toString(entry.getKey()) + Arrays.hashCode(entry.getValue()))
+                .toList();
     }
 }

@@ -50,7 +50,7 @@ final class PostgresTest {
     @Test
     void aCommitWhoseAnswerIsLostIsNotRepeated() {
         AtomicBoolean losesAnswer = new AtomicBoolean();
-String large = "x".repeat(1 << 20);
+        String large = "x".repeat(1 << 20);
         try (Database database = Database.postgres(losingAnswers(losesAnswer));
                 Words words = new Words(database, "w")) {
             words.add("a").await();
@@ -62,7 +62,8 @@ String large = "x".repeat(1 << 20);
             words.add("b").await();
             assertThat(store.number("select max(block) from aggkit_blocks")).isEqualTo(3);
         }
-        assertThat(Words.storedIn(store, "w").equals(List.of("a", large, large, "b"))).isTrue();
+        assertThat(Words.storedIn(store, "w").equals(List.of("a", large, large, "b")))
+                .isTrue();
     }
 
     /** The real database, whose connection breaks just after the next transaction has committed. */

@@ -123,7 +123,8 @@ public record TestStore(String location) {
     }
 
     public void allowWrites() {
-        tablesOfState().forEach(table -> execute("drop trigger refuse_" + table + (isPostgres() ? " on " + table : "")));
+        tablesOfState()
+                .forEach(table -> execute("drop trigger refuse_" + table + (isPostgres() ? " on " + table : "")));
     }
 
     private List<String> tablesOfState() {

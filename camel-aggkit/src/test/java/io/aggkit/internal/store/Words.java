@@ -1,12 +1,13 @@
 package io.aggkit.internal.store;
 
 import io.aggkit.internal.state.Entries;
-import io.aggkit.internal.store.pages.JournaledState;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Objects;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.store.pages.JournaledState;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+
 /** The smallest use of a journal: a list of words, in which a word that is added twice shows twice. */
 final class Words implements AutoCloseable {
     private final JournaledState<State> journaled;
@@ -22,7 +23,8 @@ final class Words implements AutoCloseable {
     }
 
     Words(Database database, String name) {
-        journaled = new JournaledState<>(new StoredName(database, name), new StateCache(0), (store, formatOne) -> new State(new Entries(store)));
+        journaled = new JournaledState<>(
+                new StoredName(database, name), new StateCache(0), (store, formatOne) -> new State(new Entries(store)));
     }
 
     GroupCommits.Commit add(String word) {

@@ -1,9 +1,9 @@
 package io.aggkit.benchmarks;
 
-import io.aggkit.testing.PostgresDatabase;
 import static java.util.Objects.requireNonNull;
 
 import io.aggkit.camel.AggkitComponent;
+import io.aggkit.testing.PostgresDatabase;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

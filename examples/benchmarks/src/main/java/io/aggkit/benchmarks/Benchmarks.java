@@ -102,8 +102,8 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("features", new FeaturesBenchmark());
         all.put("live", new LiveBenchmark());
         all.put("state", new StateBenchmark(false));
-all.put("large", new StateBenchmark(true));
-all.put("merge", new MergeBenchmark());
+        all.put("large", new StateBenchmark(true));
+        all.put("merge", new MergeBenchmark());
         all.put("kafka", new KafkaBenchmark());
         return all;
     }

@@ -1,18 +1,20 @@
 package io.aggkit.benchmarks;
 
 import static java.util.Objects.requireNonNull;
+
 import io.aggkit.camel.AggkitComponent;
-import org.apache.camel.CamelContext;
-import org.apache.camel.impl.DefaultCamelContext;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.Map;
-import org.apache.camel.ProducerTemplate;
-import org.apache.camel.builder.RouteBuilder;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
+
 /**
  * A process with a small heap on a large store. Every other row opens a group, and the rest go to a random open one.
  * Each has a random id. It prints its figures, and ends as if it were killed.
@@ -32,7 +34,9 @@ final class LargeStateRun {
             routes.from(Feeds.INPUT).to(NAME + "?by=shop&maxAge=1d&" + OPTIONS);
             routes.from(NAME).process(group -> {
                 groups.increment();
-                total.add(((Number) requireNonNull(((Map<?, ?>) requireNonNull(group.getIn().getBody())).get("total"))).longValue());
+                total.add(((Number) requireNonNull(
+                                ((Map<?, ?>) requireNonNull(group.getIn().getBody())).get("total")))
+                        .longValue());
             });
         });
         camel.start();
@@ -42,14 +46,22 @@ final class LargeStateRun {
         SplittableRandom random = new SplittableRandom(number);
         int shop = number % 2 == 0 ? number / 2 : random.nextInt(number / 2 + 1);
         // An odd factor gives each shop a name of its own, in no order.
-        return Map.of("shop", Integer.toHexString(shop * 0x9E3779B1), "amount", 3L, "id", new UUID(random.nextLong(), random.nextLong()).toString());
+        return Map.of(
+                "shop",
+                Integer.toHexString(shop * 0x9E3779B1),
+                "amount",
+                3L,
+                "id",
+                new UUID(random.nextLong(), random.nextLong()).toString());
     }
 
     /** The seconds that each batch took. */
     private double[] send(int from, int to) {
         return IntStream.iterate(from, first -> first < to, first -> first + Feeds.BATCH_ROWS)
                 .mapToDouble(first -> {
-                    List<?> batch = IntStream.range(first, Math.min(to, first + Feeds.BATCH_ROWS)).mapToObj(LargeStateRun::row).toList();
+                    List<?> batch = IntStream.range(first, Math.min(to, first + Feeds.BATCH_ROWS))
+                            .mapToObj(LargeStateRun::row)
+                            .toList();
                     long began = System.nanoTime();
                     sender.sendBody(Feeds.INPUT, batch);
                     return (System.nanoTime() - began) / 1e9;
@@ -67,7 +79,8 @@ final class LargeStateRun {
             run.send(0, Math.min(to, Feeds.BATCH_ROWS));
             run.sender.sendBody("aggkit:flush:large", "");
             if (run.groups.sum() != (to + 1) / 2 || run.total.sum() != 3L * to) {
-                throw new IllegalStateException(run.groups + " groups have a total of " + run.total + " after " + to + " rows");
+                throw new IllegalStateException(
+                        run.groups + " groups have a total of " + run.total + " after " + to + " rows");
             }
         } else {
             DoubleStream.of(run.send(from, to)).forEach(System.out::println);

@@ -62,10 +62,12 @@ final class BenchmarksTest {
     @Test
     void theStateSuitesRunAndTheirTotalsAreRight() {
         assumePostgres();
-        assertThat(run(120, Stream.of("state", "large"))).contains("not the owner", "cached group", "longest wait", "whose totals are right");
+        assertThat(run(120, Stream.of("state", "large")))
+                .contains("not the owner", "cached group", "longest wait", "whose totals are right");
     }
 
-    @Test void theMergeSuiteRunsAndItsCopiesAndKeysAreRight() {
+    @Test
+    void theMergeSuiteRunsAndItsCopiesAndKeysAreRight() {
         MessageDb.install();
         assertThat(run(30, Stream.of("merge"))).contains("merge ", "JdbcMessageIdRepository", "a tenth as many keys");
     }

@@ -1,7 +1,5 @@
 package io.aggkit.runner;
 
-import io.aggkit.internal.live.local.LiveState;
-import io.aggkit.internal.store.StoredName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.aggkit.internal.body.Pipeline;
@@ -11,10 +9,12 @@ import io.aggkit.internal.identity.RejectionLog;
 import io.aggkit.internal.identity.StoredRejectedRows;
 import io.aggkit.internal.live.ClosedBy;
 import io.aggkit.internal.live.FinishedGroup;
+import io.aggkit.internal.live.local.LiveState;
 import io.aggkit.internal.live.local.StoredGroups;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.StoredName;
 import io.aggkit.internal.value.Values;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -27,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -46,7 +45,7 @@ import picocli.CommandLine.Parameters;
 final class StateCommand implements Callable<Integer> {
     private static final String REJECTED = "rejected:";
     private static final int MOST_GROUPS_SHOWN = 10_000;
-private static final int MOST_REJECTED_SHOWN = 1000;
+    private static final int MOST_REJECTED_SHOWN = 1000;
 
     @Parameters(index = "0", paramLabel = "STORE", description = "A data directory, or a jdbc:postgresql: URL.")
     String store = "";
@@ -203,7 +202,7 @@ private static final int MOST_REJECTED_SHOWN = 1000;
     }
 
     private void writeGroups(List<StoredGroups.Numbered> groups) {
-writeLines(groups.stream()
+        writeLines(groups.stream()
                 .map(group -> fields("messageId", group.messageId(), group.group()))
                 .toList());
     }

@@ -1,10 +1,10 @@
 package io.aggkit.internal.camel.component;
 
-import io.aggkit.internal.state.StateCache;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.lineage.LineageTracker;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.identity.FileReceiver;
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.store.Database;
 import java.nio.file.Path;
 import java.util.Map;

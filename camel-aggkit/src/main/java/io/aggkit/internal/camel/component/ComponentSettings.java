@@ -16,7 +16,7 @@ public abstract class ComponentSettings extends DefaultComponent {
 
     public abstract int getCacheSize();
 
-public abstract Clock getClock();
+    public abstract Clock getClock();
 
     public abstract int getScanThreads();
 

@@ -1,10 +1,11 @@
 package io.aggkit.internal.camel.idempotent;
 
-import io.aggkit.internal.store.Database;
 import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.store.Database;
 import io.aggkit.internal.store.IdempotentTable;
-import java.util.List;
 import io.aggkit.internal.store.StoredName;
+import java.util.List;
+
 /** Moves the keys of a repository from the journal of format 1 into their table, in one transaction. */
 final class FormatOneKeys {
     private static final int ADDED = 0;

@@ -1,31 +1,29 @@
 package io.aggkit.internal.camel.idempotent;
 
-import io.aggkit.internal.store.StoreException;
-import io.aggkit.internal.store.IdempotentTable;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import io.aggkit.internal.store.SharedWrites;
-import io.aggkit.internal.store.SideTables;
-import io.aggkit.internal.store.StoredName;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.IdempotentTable;
+import io.aggkit.internal.store.SharedWrites;
+import io.aggkit.internal.store.SideTables;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.StoredName;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.Values;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.apache.camel.CamelContext;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The keys of one repository name: stored when their work is done, and only claimed, for as long as this process lives, until then. */
 public final class IdempotentKeys implements AutoCloseable {
     /** No live aggregation has a colon in its name. */
-    private static final String PREFIX =  "idempotent:";
+    private static final String PREFIX = "idempotent:";
 
     private static final int LONGEST_NAME = 100;
-private static final long MILLIS_BETWEEN_EXPIRIES = 1000;
+    private static final long MILLIS_BETWEEN_EXPIRIES = 1000;
 
     private final Settings settings;
     private final StoredName stored;
@@ -56,8 +54,8 @@ private static final long MILLIS_BETWEEN_EXPIRIES = 1000;
                         name -> new IdempotentKeys(
                                 settings, store, services.settings().getClock()));
         if (!keys.settings.equals(settings)) {
-            throw new AggkitException("Two idempotent repositories named " + Values.quote(settings.name)
-                    + " differ in retention");
+            throw new AggkitException(
+                    "Two idempotent repositories named " + Values.quote(settings.name) + " differ in retention");
         }
         return keys;
     }
@@ -108,7 +106,9 @@ private static final long MILLIS_BETWEEN_EXPIRIES = 1000;
                 database.unlock(stored.name());
             }
         }
-        table.deleteDeadClaims();
+        if (!isLoaded) {
+            table.deleteDeadClaims();
+        }
         isLoaded = true;
     }
 
@@ -147,7 +147,8 @@ private static final long MILLIS_BETWEEN_EXPIRIES = 1000;
                 table.release(IdempotentTable.Hash.of(key));
             }
         } catch (StoreException e) {
-            LoggerFactory.getLogger(IdempotentKeys.class).warn("Other replicas may take a key of {} for claimed while this one runs: {}", stored, e.getMessage());
+            LoggerFactory.getLogger(IdempotentKeys.class)
+                    .debug("A claim in {} has ended with its connection", stored, e);
         }
         return claimants.remove(key) != null;
     }

@@ -21,7 +21,8 @@ final class KafkaEngines {
                     "engine=kafka needs org.apache.kafka:kafka-streams on the classpath. Add that dependency");
         }
         if (KafkaEngines.class.getResource("/org/rocksdb/RocksDB.class") == null) {
-            throw new AggkitException("engine=kafka keeps its state in RocksDB. Do not exclude org.rocksdb:rocksdbjni from kafka-streams");
+            throw new AggkitException(
+                    "engine=kafka keeps its state in RocksDB. Do not exclude org.rocksdb:rocksdbjni from kafka-streams");
         }
         String brokers = services.settings().getBrokers();
         if (brokers == null || brokers.isBlank()) {

@@ -1,8 +1,8 @@
 package io.aggkit.internal.camel.live;
 
-import java.util.function.BooleanSupplier;
 import io.aggkit.internal.live.LiveStatus;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.api.management.ManagedAttribute;
 import org.apache.camel.api.management.ManagedResource;
@@ -14,10 +14,10 @@ public final class LiveFigures {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final StatusProbe probe;
-private final BooleanSupplier isOwner;
+    private final BooleanSupplier isOwner;
 
     LiveFigures(Supplier<LiveStatus> engine, BooleanSupplier isOwner) {
-this.isOwner = isOwner;
+        this.isOwner = isOwner;
         this.probe = new StatusProbe(engine, PATIENCE);
     }
 

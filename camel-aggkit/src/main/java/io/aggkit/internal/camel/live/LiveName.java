@@ -1,7 +1,5 @@
 package io.aggkit.internal.camel.live;
 
-import java.time.Clock;
-import io.aggkit.internal.live.replica.ReplicaEngine;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.component.ComponentServices;
@@ -9,12 +7,14 @@ import io.aggkit.internal.camel.component.Monitor;
 import io.aggkit.internal.camel.step.Step;
 import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.live.local.LocalEngine;
+import io.aggkit.internal.live.replica.ReplicaEngine;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.store.Database;
 import io.aggkit.internal.value.Values;
+import java.time.Clock;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Collectors;

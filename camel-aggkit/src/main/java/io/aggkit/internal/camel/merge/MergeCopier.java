@@ -67,7 +67,7 @@ final class MergeCopier extends ServiceSupport {
     /** The ids that format 1 kept. On SQLite, holding it also keeps a second process from delivering the same messages. */
     private final @Nullable IdempotentKeys deliveredInFormatOne;
 
-private volatile boolean hasFormatOneIds;
+    private volatile boolean hasFormatOneIds;
 
     /** What the messages of one source have in common. */
     record From(CopyIds ids, @Nullable RowExpression messageId, TargetRecords records) {}
@@ -109,10 +109,7 @@ private volatile boolean hasFormatOneIds;
         boolean marksSuffice = ids.isEmpty() && endpoint.sources().stream().allMatch(StreamEndpoint.class::isInstance);
         this.deliveredInFormatOne = target instanceof StreamEndpoint || marksSuffice
                 ? null
-                : IdempotentKeys.open(
-                        context,
-                        new IdempotentKeys.Settings(
-                                "merge." + endpoint.name(),  Long.MAX_VALUE));
+                : IdempotentKeys.open(context, new IdempotentKeys.Settings("merge." + endpoint.name(), Long.MAX_VALUE));
     }
 
     @Nullable
@@ -188,7 +185,9 @@ private volatile boolean hasFormatOneIds;
         UUID old = identity.formatOneId();
         Verdict verdict = Verdict.NEW;
         if (!original.marked
-                && old != null && hasFormatOneIds && Objects.requireNonNull(deliveredInFormatOne).contains(old.toString())) {
+                && old != null
+                && hasFormatOneIds
+                && Objects.requireNonNull(deliveredInFormatOne).contains(old.toString())) {
             verdict = Verdict.DUPLICATE;
         } else if (row != null) {
             verdict = original.from.records.seen.use(seen -> {

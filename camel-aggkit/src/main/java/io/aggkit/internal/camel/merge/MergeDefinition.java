@@ -15,6 +15,6 @@ import org.jspecify.annotations.Nullable;
 public record MergeDefinition(
         List<MergeSource> sources,
         String target,
-        
+
         @Nullable RowExpression where,
         @Nullable Supplier<Processor> transform) {}

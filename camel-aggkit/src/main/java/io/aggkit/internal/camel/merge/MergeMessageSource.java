@@ -52,7 +52,7 @@ final class MergeMessageSource implements Processor {
     private final SourceConsumers consumer;
     private final MergeCopier copier;
     private final Endpoint source;
-private final CopyIds ids;
+    private final CopyIds ids;
     private final MergeCopier.From from;
     private final @Nullable String format;
     private final @Nullable Pipeline rows;
@@ -66,7 +66,7 @@ private final CopyIds ids;
         this.endpoint = endpoint;
         this.consumer = consumer;
         this.copier = copier;
-this.source = source;
+        this.source = source;
         this.ids = new CopyIds(endpoint.name(), StreamEndpoint.nameOf(source));
         this.offsets =
                 new MergeOffsets(ids, () -> EventStores.of(endpoint.services()).get(null));

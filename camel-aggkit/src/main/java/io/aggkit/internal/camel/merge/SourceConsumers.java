@@ -1,13 +1,5 @@
 package io.aggkit.internal.camel.merge;
 
-import io.aggkit.internal.store.StoreException;
-import io.aggkit.internal.exec.Background;
-import io.aggkit.internal.event.EventStore;
-import java.util.concurrent.Future;
-import io.aggkit.internal.store.Lead;
-import io.aggkit.internal.event.MessageDbEvents;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import io.aggkit.camel.MergeConsumer;
 import io.aggkit.camel.MergeStatus;
 import io.aggkit.internal.camel.component.Monitor;
@@ -16,6 +8,11 @@ import io.aggkit.internal.camel.stream.EventStores;
 import io.aggkit.internal.camel.stream.StreamConsumer;
 import io.aggkit.internal.camel.stream.StreamEndpoint;
 import io.aggkit.internal.camel.stream.TargetRecords;
+import io.aggkit.internal.event.EventStore;
+import io.aggkit.internal.event.MessageDbEvents;
+import io.aggkit.internal.exec.Background;
+import io.aggkit.internal.store.Lead;
+import io.aggkit.internal.store.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +21,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
 import org.apache.camel.Endpoint;
@@ -51,8 +51,8 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
     private static final long MILLIS_BETWEEN_LOOKS = 200;
 
     /** Sources that are sent to, in this process or at its port. A live aggregation has an owner of its own. */
-    private static final Pattern OF_THIS_PROCESS =
-            Pattern.compile("(?:direct|seda|disruptor|stub|rest|servlet|jetty|undertow|netty|mina|grpc|cxf\\w*|webhook|[\\w-]*(?:http|websocket)|aggkit(?!:/*(?:stream|rejected):)):.*");
+    private static final Pattern OF_THIS_PROCESS = Pattern.compile(
+            "(?:direct|seda|disruptor|stub|rest|servlet|jetty|undertow|netty|mina|grpc|cxf\\w*|webhook|[\\w-]*(?:http|websocket)|aggkit(?!:/*(?:stream|rejected):)):.*");
 
     private final MergeEndpoint endpoint;
     private final Endpoint target;
@@ -64,7 +64,7 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
     private @Nullable Lead lead;
     private @Nullable Future<?> looks;
     private volatile long term = -1;
-private volatile boolean leadFault;
+    private volatile boolean leadFault;
 
     SourceConsumers(MergeEndpoint endpoint, Processor processor, Endpoint target) {
         super(endpoint, processor);
@@ -95,9 +95,13 @@ private volatile boolean leadFault;
             }
         }
         if (leadFault) {
-            endpoint.sources().stream().filter(SourceConsumers::isShared).map(StreamEndpoint::nameOf).forEach(down::add);
+            endpoint.sources().stream()
+                    .filter(SourceConsumers::isShared)
+                    .map(StreamEndpoint::nameOf)
+                    .forEach(down::add);
         }
-        List<TargetRecords> records = endpoint.sources().stream().map(endpoint::recordsOf).toList();
+        List<TargetRecords> records =
+                endpoint.sources().stream().map(endpoint::recordsOf).toList();
         return new MergeStatus(
                 endpoint.name(),
                 current.copied.sum(),
@@ -135,7 +139,8 @@ private volatile boolean leadFault;
         Lead own = leadOf();
         lead = own;
         term = own != null && isOurs(own) ? own.term() : -1;
-        if (!start(source -> own == null || term >= 0 || !isShared(source)).await(SECONDS_FOR_FIRST_START, TimeUnit.SECONDS)) {
+        if (!start(source -> own == null || term >= 0 || !isShared(source))
+                .await(SECONDS_FOR_FIRST_START, TimeUnit.SECONDS)) {
             LOG.info("The merge {} goes on while {} start", endpoint.name(), status().sourcesDown());
         }
         if (own != null) {
@@ -147,8 +152,12 @@ private volatile boolean leadFault;
     private @Nullable Lead leadOf() {
         EventStore store = endpoint.services().settings().getDataSource() != null
                 ? EventStores.of(endpoint.services()).get(null)
-                : target instanceof StreamEndpoint stream && stream.store() instanceof MessageDbEvents messageDb ? messageDb : null;
-        return store == null || endpoint.sources().stream().noneMatch(SourceConsumers::isShared) ? null : store.lead(endpoint.targetName());
+                : target instanceof StreamEndpoint stream && stream.store() instanceof MessageDbEvents messageDb
+                        ? messageDb
+                        : null;
+        return store == null || endpoint.sources().stream().noneMatch(SourceConsumers::isShared)
+                ? null
+                : store.lead(endpoint.targetName());
     }
 
     private static boolean isShared(Endpoint source) {
@@ -174,12 +183,15 @@ private volatile boolean leadFault;
             term = -1;
             Map<String, Consumer> all = sources;
             sources = withoutShared(all);
-            ServiceHelper.stopAndShutdownServices(all.values().stream().filter(source -> isShared(source.getEndpoint())).toList());
+            ServiceHelper.stopAndShutdownServices(all.values().stream()
+                    .filter(source -> isShared(source.getEndpoint()))
+                    .toList());
         }
         try {
             if (isOurs(own)) {
                 LOG.info("This replica runs the merge {}", endpoint.name());
-                endpoint.sources().forEach(source -> endpoint.recordsOf(source).seen.forgetCopies());
+                endpoint.sources()
+                        .forEach(source -> endpoint.recordsOf(source).seen.forgetCopies());
                 start(SourceConsumers::isShared);
                 term = own.term();
             }
@@ -205,7 +217,8 @@ private volatile boolean leadFault;
         all.putAll(made);
         sources = all;
         CountDownLatch tried = new CountDownLatch(made.size());
-        made.forEach((name, source) -> Objects.requireNonNull(starters).execute(() -> keepStarting(name, source, tried)));
+        made.forEach(
+                (name, source) -> Objects.requireNonNull(starters).execute(() -> keepStarting(name, source, tried)));
         return tried;
     }
 
@@ -234,7 +247,8 @@ private volatile boolean leadFault;
         do {
             try {
                 ServiceHelper.startService(source);
-                if (stopped.getCount() == 0 || !sources.containsValue(source)) { ServiceHelper.stopService(source);
+                if (stopped.getCount() == 0 || !sources.containsValue(source)) {
+                    ServiceHelper.stopService(source);
                 }
                 return;
             } catch (RuntimeException e) {

@@ -1,6 +1,5 @@
 package io.aggkit.internal.camel.rejected;
 
-import io.aggkit.internal.store.Lead;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.camel.live.LiveNames;
@@ -11,6 +10,7 @@ import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RejectedRows;
 import io.aggkit.internal.identity.StoredRejectedRows;
 import io.aggkit.internal.live.LiveEngine;
+import io.aggkit.internal.store.Lead;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +78,7 @@ public final class RejectedEndpoint extends ScheduledPollEndpoint {
     private final class RejectedConsumer extends ScheduledPollConsumer {
         private @Nullable Lead lead;
 
-RejectedConsumer(Processor processor) {
+        RejectedConsumer(Processor processor) {
             super(RejectedEndpoint.this, processor);
         }
 

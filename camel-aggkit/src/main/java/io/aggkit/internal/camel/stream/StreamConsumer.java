@@ -1,12 +1,12 @@
 package io.aggkit.internal.camel.stream;
 
-import io.aggkit.internal.store.Lead;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.lineage.NaturalIdentity;
 import io.aggkit.internal.camel.message.Deliveries;
 import io.aggkit.internal.event.Bookmark;
 import io.aggkit.internal.event.CategoryReader;
 import io.aggkit.internal.event.Event;
+import io.aggkit.internal.store.Lead;
 import io.aggkit.internal.value.Values;
 import java.time.Clock;
 import java.time.Duration;
@@ -57,7 +57,7 @@ public final class StreamConsumer extends ScheduledPollConsumer {
                     + ", and would share a position. Give each its own consumerId");
         }
         claim = wanted;
-lead = endpoint.store().lead("stream:" + endpoint.category() + ":" + name);
+        lead = endpoint.store().lead("stream:" + endpoint.category() + ":" + name);
         return name;
     }
 
@@ -104,10 +104,10 @@ lead = endpoint.store().lead("stream:" + endpoint.category() + ":" + name);
         }
         endpoint.stores().readers().remove(claim);
         claim = List.of();
-if (lead != null) {
-lead.close();
-}
-super.doStop();
+        if (lead != null) {
+            lead.close();
+        }
+        super.doStop();
     }
 
     private final class ToRoute implements CategoryReader.Handler {

@@ -1,11 +1,9 @@
 package io.aggkit.internal.live.kafka;
 
-import java.util.Collection;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.value.Unavailable;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +18,11 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -126,20 +126,33 @@ final class Cluster implements AutoCloseable {
 
     void noteFlush(Map<TopicPartition, Long> pastSignal, int layouts) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        pastSignal.forEach((partition, offset) -> offsets.put(partition, new OffsetAndMetadata(offset, String.valueOf(layouts))));
+        pastSignal.forEach(
+                (partition, offset) -> offsets.put(partition, new OffsetAndMetadata(offset, String.valueOf(layouts))));
         get(admin.alterConsumerGroupOffsets(topics.flushedGroup(), offsets).all(), settings);
     }
 
     Flush lastFlush(int partitions) {
-        Collection<OffsetAndMetadata> noted = get(admin.listConsumerGroupOffsets(topics.flushedGroup()).partitionsToOffsetAndMetadata(), settings).values();
+        Collection<OffsetAndMetadata> noted = get(
+                        admin.listConsumerGroupOffsets(topics.flushedGroup()).partitionsToOffsetAndMetadata(), settings)
+                .values();
         return new Flush(
-                noted.stream().filter(Objects::nonNull).mapToInt(offset -> Integer.parseInt(offset.metadata())).min().orElse(0),
+                noted.stream()
+                        .filter(Objects::nonNull)
+                        .mapToInt(offset -> Integer.parseInt(offset.metadata()))
+                        .min()
+                        .orElse(0),
                 lag(topics.flushedGroup(), ends(topics.rows(), partitions)) == 0);
     }
 
     boolean hasInstances() {
         try {
-            return get(admin.describeConsumerGroups(List.of(topics.application())).all(), settings).values().stream().anyMatch(group -> !group.members().isEmpty());
+            return get(
+                            admin.describeConsumerGroups(List.of(topics.application()))
+                                    .all(),
+                            settings)
+                    .values()
+                    .stream()
+                    .anyMatch(group -> !group.members().isEmpty());
         } catch (AggkitException e) {
             if (e.getCause() instanceof GroupIdNotFoundException) {
                 return false;

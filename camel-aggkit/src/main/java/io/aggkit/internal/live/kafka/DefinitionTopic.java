@@ -1,29 +1,30 @@
 package io.aggkit.internal.live.kafka;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.value.Unavailable;
+import io.aggkit.internal.value.Values;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
 import java.util.HashMap;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import java.util.List;
-import io.aggkit.internal.plan.LivePlan;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import java.nio.charset.StandardCharsets;
-import io.aggkit.internal.plan.StateLayout;
-import java.util.stream.Stream;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import java.util.function.Supplier;
-import org.apache.kafka.common.TopicPartition;
 import java.util.UUID;
-import io.aggkit.internal.value.Unavailable;
-import io.aggkit.internal.value.Values;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.StringDeserializer;
+
 /**
  * The topic of a name's definitions. Its first record is the text of the first. The others hold the layout of each
  * definition since, the columns that rows have had, and the partitions that are in the middle of a long flush.
@@ -56,7 +57,11 @@ final class DefinitionTopic implements Definitions {
         if (end() == 0) {
             Headers format = new RecordHeaders().add(FORMAT_HEADER, utf8("2"));
             sender.sendEach(List.of(new ProducerRecord<>(
-                    topics.definition(), 0, utf8(UUID.randomUUID().toString()), utf8(plan.layout().definition()), format)));
+                    topics.definition(),
+                    0,
+                    utf8(UUID.randomUUID().toString()),
+                    utf8(plan.layout().definition()),
+                    format)));
         }
         refresh();
     }
@@ -71,7 +76,8 @@ final class DefinitionTopic implements Definitions {
             return;
         }
         TopicPartition only = new TopicPartition(topics.definition(), 0);
-        try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(settings.consumer(), new StringDeserializer(), new StringDeserializer())) {
+        try (KafkaConsumer<String, String> consumer =
+                new KafkaConsumer<>(settings.consumer(), new StringDeserializer(), new StringDeserializer())) {
             consumer.assign(List.of(only));
             List<ConsumerRecord<String, String>> read = new ArrayList<>();
             for (int poll = 0; poll < MOST_POLLS; poll++) {
@@ -106,7 +112,9 @@ final class DefinitionTopic implements Definitions {
     }
 
     private List<StateLayout> layouts() {
-        return valuesOf(LAYOUT).map(text -> StateLayout.read(Base64.getDecoder().decode(text))).toList();
+        return valuesOf(LAYOUT)
+                .map(text -> StateLayout.read(Base64.getDecoder().decode(text)))
+                .toList();
     }
 
     int layoutCount() {
@@ -115,7 +123,9 @@ final class DefinitionTopic implements Definitions {
 
     @Override
     public StateLayout layout(long hash) {
-        Supplier<Optional<StateLayout>> known = () -> layouts().stream().filter(layout -> Definitions.hashOf(layout) == hash).findAny();
+        Supplier<Optional<StateLayout>> known = () -> layouts().stream()
+                .filter(layout -> Definitions.hashOf(layout) == hash)
+                .findAny();
         return known.get()
                 .or(() -> {
                     refresh();
@@ -150,15 +160,24 @@ final class DefinitionTopic implements Definitions {
         StateLayout latest = all.get(all.size() - 1);
         if (!own.equals(latest)) {
             Cluster.Flush flush = cluster.lastFlush(partitions);
-            List<StateLayout> sinceFlush = all.subList(Math.max(0, Math.min(flush.layouts(), all.size()) - 1), all.size());
-            Optional<String> objection = own.objectionTo(latest, aggregate -> sinceFlush.stream().anyMatch(layout -> !layout.aggregates().contains(aggregate)));
-            if (objection.isPresent() && !(flush.leftNothing() && (own.mismatchWith(latest).isEmpty() || !cluster.hasInstances()))) {
+            List<StateLayout> sinceFlush =
+                    all.subList(Math.max(0, Math.min(flush.layouts(), all.size()) - 1), all.size());
+            Optional<String> objection = own.objectionTo(
+                    latest,
+                    aggregate -> sinceFlush.stream()
+                            .anyMatch(layout -> !layout.aggregates().contains(aggregate)));
+            if (objection.isPresent()
+                    && !(flush.leftNothing() && (own.mismatchWith(latest).isEmpty() || !cluster.hasInstances()))) {
                 throw refusal(latest.definition(), objection.get());
             }
             missing.add(own);
         }
         if (!missing.isEmpty()) {
-            send(LAYOUT, missing.stream().map(layout -> Base64.getEncoder().encodeToString(layout.toBytes())).toList());
+            send(
+                    LAYOUT,
+                    missing.stream()
+                            .map(layout -> Base64.getEncoder().encodeToString(layout.toBytes()))
+                            .toList());
             refresh();
         }
     }
@@ -172,8 +191,10 @@ final class DefinitionTopic implements Definitions {
     }
 
     private AggkitException refusal(String definition, String why) {
-        return new AggkitException("The topics of " + Values.quote(topics.name()) + " may hold open groups of another definition: " + definition
-                + ". Here " + why + ". Flush it under that definition after its last row, and stop all its instances; or give this one another name");
+        return new AggkitException(
+                "The topics of " + Values.quote(topics.name()) + " may hold open groups of another definition: "
+                        + definition + ". Here " + why
+                        + ". Flush it under that definition after its last row, and stop all its instances; or give this one another name");
     }
 
     List<String> columnsSeen() {
@@ -195,7 +216,9 @@ final class DefinitionTopic implements Definitions {
     }
 
     private void send(String key, Collection<String> values) {
-        sender.sendEach(values.stream().map(value -> new ProducerRecord<>(topics.definition(), 0, utf8(key), utf8(value))).toList());
+        sender.sendEach(values.stream()
+                .map(value -> new ProducerRecord<>(topics.definition(), 0, utf8(key), utf8(value)))
+                .toList());
     }
 
     static byte[] utf8(String text) {

@@ -1,8 +1,9 @@
 package io.aggkit.internal.live.kafka;
 
 import io.aggkit.internal.codec.Digests;
-import java.util.List;
 import io.aggkit.internal.plan.StateLayout;
+import java.util.List;
+
 /** What the instances of a name have to know of each other's definitions. Any thread may use it. */
 interface Definitions {
     /** The text of the name's first definition, which the checksums of all its records cover. */

@@ -1,18 +1,19 @@
 package io.aggkit.internal.live.kafka;
 
-import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.streams.state.KeyValueStore;
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import org.apache.kafka.common.utils.Bytes;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.live.FormatOneImport;
 import io.aggkit.internal.live.KeyedProcessor;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
 import java.util.function.Supplier;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+
 /** Moves the groups and positions of one partition out of the stores of format 1. Streams makes that one transaction. */
 final class FormatOneStores {
     private FormatOneStores() {}

@@ -4,7 +4,6 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Checksum;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
-import io.aggkit.internal.plan.LivePlan;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +31,7 @@ final class Frames {
         /** Does nothing: its offset tells when the rows before it are through. */
         MARK,
         /** The hash of a layout, and {@link SentRows}. */
-SENT_ROWS,
+        SENT_ROWS,
         /** A file that has succeeded or was moved away. */
         FILE_ENDED,
         REJECTED
@@ -41,8 +40,8 @@ SENT_ROWS,
     record Frame(Kind kind, Decoder content) {}
 
     Frames(Definitions definitions) {
-this.checksum = new Checksum(definitions.first().getBytes(StandardCharsets.UTF_8));
-}
+        this.checksum = new Checksum(definitions.first().getBytes(StandardCharsets.UTF_8));
+    }
 
     byte[] write(Kind kind, Consumer<Encoder> content) {
         Encoder out = new Encoder();

@@ -1,40 +1,40 @@
 package io.aggkit.internal.live.kafka;
 
-import java.util.ArrayList;
-import org.apache.kafka.streams.processor.Cancellable;
-import io.aggkit.internal.live.ClosingRules;
-import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Digests;
-import java.time.Duration;
 import io.aggkit.internal.identity.FileVersion;
+import io.aggkit.internal.identity.RejectedRow;
+import io.aggkit.internal.live.ClosingRules;
+import io.aggkit.internal.live.Counters.Counter;
 import io.aggkit.internal.live.FinishedGroup;
-import java.util.HashMap;
-import org.apache.kafka.common.header.Headers;
 import io.aggkit.internal.live.KeyedProcessor;
+import io.aggkit.internal.live.SentRows;
 import io.aggkit.internal.plan.LayoutChange;
-import java.util.List;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.state.StateStore;
+import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.Unavailable;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
-import org.apache.kafka.streams.processor.PunctuationType;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import io.aggkit.internal.identity.RejectedRow;
-import io.aggkit.internal.live.SentRows;
-import java.nio.charset.StandardCharsets;
-import io.aggkit.internal.state.StateCache;
-import io.aggkit.internal.plan.StateLayout;
-import io.aggkit.internal.state.StateStore;
-import java.util.concurrent.TimeUnit;
 import java.util.UUID;
-import io.aggkit.internal.value.Unavailable;
-import io.aggkit.internal.live.Counters.Counter;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the keyed processor of one partition. Streams makes a new one, on the stores, whenever a task moves or aborts. */
 final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> {
@@ -58,8 +58,6 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
     /** @param rowsTopicId tells the topic from an earlier one of its name, whose offsets mean nothing */
     record Setup(LivePlan plan, Definitions definitions, StateCache cache, InstanceCounts counts, String rowsTopicId) {}
-
-    
 
     GroupProcessor(Setup setup) {
         this.setup = setup;
@@ -90,7 +88,8 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             known = newProcessor(plan);
             Optional<String> mismatch = known.storedLayout().flatMap(plan.layout()::mismatchWith);
             if (mismatch.isPresent() && known.openGroups() > 0) {
-                throw new IllegalStateException("The partition holds open groups of another definition, in which " + mismatch.get());
+                throw new IllegalStateException(
+                        "The partition holds open groups of another definition, in which " + mismatch.get());
             }
             known.setClock(clock);
             known.adopt();
@@ -101,7 +100,8 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     }
 
     private KeyedProcessor newProcessor(LivePlan of) {
-        StateStore store = new StreamsStore(context().getStateStore(Topologies.STATE), context().getStateStore(Topologies.IDENTITIES));
+        StateStore store = new StreamsStore(
+                context().getStateStore(Topologies.STATE), context().getStateStore(Topologies.IDENTITIES));
         return new KeyedProcessor(of, store, setup.cache, (entries, counters) -> new Forwarding());
     }
 
@@ -118,7 +118,11 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         public void ended(boolean counts) {
             for (int place = 0; counts && place < values.size(); place++) {
                 Headers headers = new RecordHeaders().add(GroupRecords.PREFIX_HEADER, idPrefix);
-                forward(Topologies.FINISHED, Topologies.keyOfPartition(context().taskId().partition()), values.get(place), headers);
+                forward(
+                        Topologies.FINISHED,
+                        Topologies.keyOfPartition(context().taskId().partition()),
+                        values.get(place),
+                        headers);
             }
             values.clear();
         }
@@ -153,7 +157,8 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         current.tidy();
         if (clock >= statusAt) {
             statusAt = ClosingRules.NEVER;
-            OptionalLong began = current.oldestAge().stream().map(age -> clock - age).findAny();
+            OptionalLong began =
+                    current.oldestAge().stream().map(age -> clock - age).findAny();
             counts.openByTask.put(this, new InstanceCounts.Open(current.openGroups(), began));
         } else if (open != current.openGroups()) {
             statusAt = Math.min(statusAt, clock + MILLIS_BETWEEN_STATUS);
@@ -233,13 +238,16 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                 };
             }
             case ROWS -> {
-                LayoutChange sender = formatOne != null ? formatOne : senderOf(plan.ofStored(setup.definitions.first()).layout());
+                LayoutChange sender = formatOne != null
+                        ? formatOne
+                        : senderOf(plan.ofStored(setup.definitions.first()).layout());
                 formatOne = sender;
                 return taking(current, SentRows.readFormatOne(in, conventions), sender, place);
             }
             default -> {
                 in.require(frame.kind() == Frames.Kind.SENT_ROWS);
-                LayoutChange sender = senders.computeIfAbsent(in.readHash(), hash -> senderOf(setup.definitions.layout(hash)));
+                LayoutChange sender =
+                        senders.computeIfAbsent(in.readHash(), hash -> senderOf(setup.definitions.layout(hash)));
                 return taking(current, SentRows.read(in, conventions), sender, place);
             }
         }

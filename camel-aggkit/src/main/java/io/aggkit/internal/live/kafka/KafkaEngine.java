@@ -1,12 +1,8 @@
 package io.aggkit.internal.live.kafka;
 
-import io.aggkit.internal.exec.Background;
-import java.util.concurrent.Future;
-import java.util.function.LongSupplier;
-import io.aggkit.internal.state.StateCache;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
-import io.aggkit.internal.exec.Daemons;
+import io.aggkit.internal.exec.Background;
 import io.aggkit.internal.exec.RetryingThread;
 import io.aggkit.internal.identity.FileVersion;
 import io.aggkit.internal.identity.RejectedRows;
@@ -17,6 +13,7 @@ import io.aggkit.internal.live.LiveStatus;
 import io.aggkit.internal.live.SharedEngine;
 import io.aggkit.internal.live.UnseenColumns;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.value.Values;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,11 +25,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -56,7 +52,7 @@ public final class KafkaEngine implements SharedEngine {
 
     private static final String NOT_CLOSED = "no instance has closed its groups";
 
-private final Topics topics;
+    private final Topics topics;
     private final Duration patience;
     private final RowRecords rows;
     private final InstanceCounts counters;
@@ -83,7 +79,6 @@ private final Topics topics;
      * @param pipeline of the plan's own {@link LivePlan#plan}
      * @throws AggkitException if the plan cannot be partitioned, Kafka cannot be reached, or the name has another definition
      */
-    
     public KafkaEngine(String name, LivePlan plan, Pipeline pipeline, KafkaSettings settings, StateCache cache) {
         plan.requirePartitionable();
         topics = new Topics(name);
@@ -102,7 +97,8 @@ private final Topics topics;
             definitions.join(partitions);
             columns.add(definitions.columnsSeen());
             rows = new RowRecords(plan, pipeline, partitions, definitions);
-            wiring = new TopicDelivery.Wiring(settings, topics, new Frames(definitions), sender, counters, name + "-" + definitions.id());
+            wiring = new TopicDelivery.Wiring(
+                    settings, topics, new Frames(definitions), sender, counters, name + "-" + definitions.id());
             rejected =
                     new RejectedTopic(wiring, cluster, plan.plan().projection().conventions());
             closers.push(rejected::close);
@@ -110,7 +106,14 @@ private final Topics topics;
             Path folder = Files.createTempDirectory("aggkit-kafka");
             closers.push(() -> FileUtils.deleteQuietly(folder.toFile()));
             streams = new KafkaStreams(
-                    Topologies.of(topics, new GroupProcessor.Setup(plan, definitions, cache, counters, rowsTopic.topicId().toString())),
+                    Topologies.of(
+                            topics,
+                            new GroupProcessor.Setup(
+                                    plan,
+                                    definitions,
+                                    cache,
+                                    counters,
+                                    rowsTopic.topicId().toString())),
                     settings.streams(topics, folder));
             closers.push(() -> streams.close(
                     CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
@@ -168,7 +171,7 @@ private final Topics topics;
             }
             columnsReadAt = System.nanoTime();
             definitions.refresh();
-columns.add(definitions.columnsSeen());
+            columns.add(definitions.columnsSeen());
             check.requireFit();
         }
     }
@@ -228,7 +231,11 @@ columns.add(definitions.columnsSeen());
         awaitCommitted(topics.application(), pastSignal, NOT_CLOSED);
         if (kind == Frames.Kind.FLUSH) {
             // The groups that have closed so far show that it goes on.
-            await(() -> definitions.showsFlush() ? Long.MAX_VALUE - 1 - sum(cluster.ends(topics.groups(), partitions)) : 0, NOT_CLOSED);
+            await(
+                    () -> definitions.showsFlush()
+                            ? Long.MAX_VALUE - 1 - sum(cluster.ends(topics.groups(), partitions))
+                            : 0,
+                    NOT_CLOSED);
             cluster.noteFlush(pastSignal, definitions.layoutCount());
         }
         RetryingThread own = deliverer;

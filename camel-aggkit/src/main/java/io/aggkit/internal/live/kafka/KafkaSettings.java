@@ -76,7 +76,7 @@ public record KafkaSettings(String brokers, int partitions, int replication, Map
         properties.put(GLOBAL_HANDLER, true);
         properties.put(StreamsConfig.consumerPrefix(GLOBAL_HANDLER), true);
         properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksMemory.class);
-properties.putAll(more);
+        properties.putAll(more);
         properties.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, brokers);
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
         properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);

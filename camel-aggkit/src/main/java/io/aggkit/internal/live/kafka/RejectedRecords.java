@@ -1,16 +1,11 @@
 package io.aggkit.internal.live.kafka;
 
-import io.aggkit.internal.live.SentRows;
 import io.aggkit.internal.codec.StoredBatches;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.Rank;
 import io.aggkit.internal.identity.RejectedRow;
-import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.live.SentRows;
 import io.aggkit.internal.value.Conventions;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -66,6 +61,4 @@ final class RejectedRecords {
             return damaged(id, problem, record.value());
         }
     }
-
-    
 }

@@ -1,10 +1,11 @@
 package io.aggkit.internal.live.kafka;
 
-import org.rocksdb.BlockBasedTableConfig;
-import org.rocksdb.LRUCache;
 import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.LRUCache;
 import org.rocksdb.WriteBufferManager;
+
 /** Has all stores of a process share one bounded memory. By default each would take 100 MB beside the heap. */
 public final class RocksMemory implements RocksDBConfigSetter {
     private static final long BYTES = 128 << 20;
@@ -18,7 +19,9 @@ public final class RocksMemory implements RocksDBConfigSetter {
     @Override
     public void setConfig(String store, org.rocksdb.Options options, Map<String, Object> settings) {
         BlockBasedTableConfig tables = (BlockBasedTableConfig) options.tableFormatConfig();
-        tables.setBlockCache(Shared.CACHE).setCacheIndexAndFilterBlocks(true).setCacheIndexAndFilterBlocksWithHighPriority(true);
+        tables.setBlockCache(Shared.CACHE)
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true);
         options.setWriteBufferManager(Shared.WRITE_BUFFERS);
         options.setWriteBufferSize(BYTES_OF_WRITE_BUFFER);
         options.setTableFormatConfig(tables);

@@ -1,19 +1,20 @@
 package io.aggkit.internal.live.kafka;
 
-import java.util.ArrayList;
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.input.Body;
-import java.util.function.IntUnaryOperator;
-import io.aggkit.internal.key.Keys;
-import io.aggkit.internal.plan.LayoutChange;
-import java.util.List;
-import io.aggkit.internal.plan.LivePlan;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.body.Pipeline;
-import io.aggkit.internal.live.RowSender;
 import io.aggkit.internal.input.SeenColumns;
-import io.aggkit.internal.codec.StoredKey;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.live.RowSender;
+import io.aggkit.internal.plan.LayoutChange;
+import io.aggkit.internal.plan.LivePlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
 /** Turns the rows of a message into records: those of one partition go together. */
 final class RowRecords {
     /** What still fits a broker's default limit. */
@@ -43,16 +44,21 @@ final class RowRecords {
     /** Stored groups depend on this. It is not left to the producer, whose partitioner users can replace. */
     private IntUnaryOperator partitionsOf(Batch rows) {
         Keys keys = plan.keepsPositions() ? plan.partitionsOf(rows) : plan.keysOf(rows, keyOrder);
-        return row -> Math.floorMod(Utils.murmur2((keys == null ? StoredKey.EMPTY : StoredKey.of(keys, row)).toBytes()), partitions);
+        return row -> Math.floorMod(
+                Utils.murmur2((keys == null ? StoredKey.EMPTY : StoredKey.of(keys, row)).toBytes()), partitions);
     }
 
     /** @param columns is shown each batch of the message */
     List<RowRecord> of(Body message, SeenColumns.Check columns) {
         List<RowRecord> records = new ArrayList<>();
-        sender.write(message, withFormatOne, columns, (rows, partition) -> records.add(new RowRecord(partition, frames.write(Frames.Kind.SENT_ROWS, out -> {
-            out.writeHash(layout);
-            out.writeRaw(rows, 0, rows.length);
-        }))));
+        sender.write(
+                message,
+                withFormatOne,
+                columns,
+                (rows, partition) -> records.add(new RowRecord(partition, frames.write(Frames.Kind.SENT_ROWS, out -> {
+                    out.writeHash(layout);
+                    out.writeRaw(rows, 0, rows.length);
+                }))));
         return records;
     }
 }

@@ -1,21 +1,22 @@
 package io.aggkit.internal.live.kafka;
 
-import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.streams.state.KeyValueStore;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import org.apache.kafka.common.utils.Bytes;
 import io.aggkit.internal.state.Expiry;
-import java.util.List;
-import java.util.Map;
 import io.aggkit.internal.state.Memtable;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StateStore;
 import io.aggkit.internal.state.StoredValue;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
 /** The entries of one partition, in two stores of Kafka Streams. Identities have one to themselves, as in format 1. */
 final class StreamsStore implements StateStore {
     private static final int ENTRIES_SWEPT_AT_ONCE = 20_000;
@@ -40,7 +41,13 @@ final class StreamsStore implements StateStore {
     }
 
     private static Bytes keyOfPart(byte[] key, int part) {
-        return Bytes.wrap(part == 0 ? key : ByteBuffer.allocate(key.length + Short.BYTES).put(key).putShort((short) part).array());
+        return Bytes.wrap(
+                part == 0
+                        ? key
+                        : ByteBuffer.allocate(key.length + Short.BYTES)
+                                .put(key)
+                                .putShort((short) part)
+                                .array());
     }
 
     @Override
@@ -88,7 +95,8 @@ final class StreamsStore implements StateStore {
         return first(state, Bytes.wrap(from), Bytes.wrap(new byte[] {(byte) (from[0] + 1)}), most);
     }
 
-    private static List<Map.Entry<byte[], byte[]>> first(KeyValueStore<Bytes, byte[]> store, @Nullable Bytes from, @Nullable Bytes to, int most) {
+    private static List<Map.Entry<byte[], byte[]>> first(
+            KeyValueStore<Bytes, byte[]> store, @Nullable Bytes from, @Nullable Bytes to, int most) {
         List<Map.Entry<byte[], byte[]>> entries = new ArrayList<>();
         try (KeyValueIterator<Bytes, byte[]> range = store.range(from, to)) {
             while (entries.size() < most && range.hasNext()) {
@@ -107,9 +115,14 @@ final class StreamsStore implements StateStore {
                 identities.put(Bytes.wrap(entry.getKey()), null);
             }
         }
-        sweptUpTo = looked.size() < ENTRIES_SWEPT_AT_ONCE ? null : Bytes.wrap(looked.get(looked.size() - 1).getKey());
-        List<Map.Entry<byte[], byte[]>> outdated =
-                first(state, Bytes.wrap(Space.POSITION.key(0)), Bytes.wrap(Space.POSITION.key(expiry.generation())), ENTRIES_SWEPT_AT_ONCE);
+        sweptUpTo = looked.size() < ENTRIES_SWEPT_AT_ONCE
+                ? null
+                : Bytes.wrap(looked.get(looked.size() - 1).getKey());
+        List<Map.Entry<byte[], byte[]>> outdated = first(
+                state,
+                Bytes.wrap(Space.POSITION.key(0)),
+                Bytes.wrap(Space.POSITION.key(expiry.generation())),
+                ENTRIES_SWEPT_AT_ONCE);
         outdated.forEach(entry -> state.put(Bytes.wrap(entry.getKey()), null));
         return sweptUpTo != null || !outdated.isEmpty();
     }

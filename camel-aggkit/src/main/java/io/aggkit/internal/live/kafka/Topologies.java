@@ -1,6 +1,5 @@
 package io.aggkit.internal.live.kafka;
 
-import io.aggkit.internal.plan.LivePlan;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -19,8 +18,8 @@ final class Topologies {
     static final String STATE = "state";
     static final String IDENTITIES = "identities";
     static final String GROUPS_OF_FORMAT_ONE = "open";
-static final String POSITIONS_OF_FORMAT_ONE = "positions";
-static final String DEFINITION = "definition";
+    static final String POSITIONS_OF_FORMAT_ONE = "positions";
+    static final String DEFINITION = "definition";
     static final String FINISHED = "finished";
     static final String REJECTED = "rejected";
 
@@ -50,15 +49,25 @@ static final String DEFINITION = "definition";
                         ownPartition,
                         AGGREGATE)
                 .addSink(REJECTED, topics.rejected(), new ByteArraySerializer(), new ByteArraySerializer(), AGGREGATE)
-                .addSink(DEFINITION, topics.definition(), new ByteArraySerializer(), new ByteArraySerializer(), AGGREGATE);
+                .addSink(
+                        DEFINITION,
+                        topics.definition(),
+                        new ByteArraySerializer(),
+                        new ByteArraySerializer(),
+                        AGGREGATE);
         for (String store : List.of(STATE, IDENTITIES)) {
             topology.addStateStore(
-                    Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(store), Serdes.Bytes(), Serdes.ByteArray()).withCachingEnabled(),
+                    Stores.keyValueStoreBuilder(
+                                    Stores.persistentKeyValueStore(store), Serdes.Bytes(), Serdes.ByteArray())
+                            .withCachingEnabled(),
                     AGGREGATE);
         }
         if (setup.definitions().beganInFormatOne()) {
             for (String store : List.of(GROUPS_OF_FORMAT_ONE, POSITIONS_OF_FORMAT_ONE)) {
-                topology.addStateStore(Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(store), Serdes.Bytes(), Serdes.ByteArray()), AGGREGATE);
+                topology.addStateStore(
+                        Stores.keyValueStoreBuilder(
+                                Stores.inMemoryKeyValueStore(store), Serdes.Bytes(), Serdes.ByteArray()),
+                        AGGREGATE);
             }
         }
         return topology;

@@ -1,20 +1,21 @@
 package io.aggkit.internal.live.local;
 
-import io.aggkit.internal.store.StoreException;
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.live.FormatOneImport;
-import java.util.function.Function;
-import java.util.List;
-import io.aggkit.internal.plan.LivePlan;
-import org.jspecify.annotations.Nullable;
+import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
+import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.state.StateStore;
+import io.aggkit.internal.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Turns the records of a name of format 1 into entries. It is one change, and so one commit. */
 final class FormatOneJournal {
     /** What a record holds, by its stored ordinal. */
@@ -34,7 +35,12 @@ final class FormatOneJournal {
     private FormatOneJournal() {}
 
     /** @param plans gives the plan of the stored definition */
-    static void migrate(String name, StateStore store, StateCache cache, Consumer<Consumer<Decoder>> records, Function<String, LivePlan> plans) {
+    static void migrate(
+            String name,
+            StateStore store,
+            StateCache cache,
+            Consumer<Consumer<Decoder>> records,
+            Function<String, LivePlan> plans) {
         String definition = definitionOf(records);
         if (definition == null) {
             return;

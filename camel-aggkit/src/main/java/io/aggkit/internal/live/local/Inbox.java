@@ -1,33 +1,34 @@
 package io.aggkit.internal.live.local;
 
-import io.aggkit.internal.store.StoreException;
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
-import io.aggkit.internal.store.BlockTable;
-import java.nio.ByteBuffer;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.identity.FileVersion;
 import io.aggkit.internal.identity.GoneRows;
-import java.util.HashMap;
-import java.util.Iterator;
-import io.aggkit.internal.live.KeyedProcessor;
-import io.aggkit.internal.plan.LayoutChange;
-import java.util.List;
-import io.aggkit.internal.plan.LivePlan;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.function.LongConsumer;
-import java.util.Map;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RejectedRows;
+import io.aggkit.internal.live.KeyedProcessor;
 import io.aggkit.internal.live.SentRows;
-import java.nio.charset.StandardCharsets;
+import io.aggkit.internal.plan.LayoutChange;
+import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.store.BlockTable;
 import io.aggkit.internal.store.Statements;
+import io.aggkit.internal.store.StoreException;
 import io.aggkit.internal.store.StoredName;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
 /**
  * What replicas have taken for a name that another one owns, in blocks of a server's database. A block is the layout of
  * its writer, then records. Its number begins with that of its transaction, so one writer's blocks are in order.
@@ -45,8 +46,6 @@ public final class Inbox {
     private final LivePlan plan;
     private final byte[] layout;
     private final Map<ByteBuffer, LayoutChange> senders = new HashMap<>();
-
-    
 
     public Inbox(StoredName name, LivePlan plan) {
         this.name = name;
@@ -97,13 +96,14 @@ public final class Inbox {
     }
 
     private void insert(int piece, byte[] block) {
-        table.database().run(open -> Statements.update(
-                open,
-                "insert into aggkit_blocks values (?, (txid_current() << " + BITS_OF_PIECE + ") + ?, ?, ?)",
-                table.name(),
-                piece,
-                BlockTable.Block.checksumOf(0, block),
-                block));
+        table.database()
+                .run(open -> Statements.update(
+                        open,
+                        "insert into aggkit_blocks values (?, (txid_current() << " + BITS_OF_PIECE + ") + ?, ?, ?)",
+                        table.name(),
+                        piece,
+                        BlockTable.Block.checksumOf(0, block),
+                        block));
     }
 
     /**
@@ -112,7 +112,12 @@ public final class Inbox {
      * @param deleter has a block deleted with the commit of its rows
      * @return the number of the last, or -1 if there is none
      */
-    long take(KeyedProcessor processor, LongConsumer deleter, RejectedRows rejected, GoneRows gone, Consumer<KeyedProcessor.Taken> counter) {
+    long take(
+            KeyedProcessor processor,
+            LongConsumer deleter,
+            RejectedRows rejected,
+            GoneRows gone,
+            Consumer<KeyedProcessor.Taken> counter) {
         LongArrayList numbers = new LongArrayList();
         long bytes = 0;
         for (Map.Entry<Long, Long> block : table.sizes(0, MOST_BLOCKS_TAKEN)) {
@@ -126,7 +131,9 @@ public final class Inbox {
         }
         List<RejectedRow> refused = new ArrayList<>();
         try {
-            for (BlockTable.Block block : table.readAll(numbers.toLongArray()).stream().sorted(Comparator.comparingLong(BlockTable.Block::number)).toList()) {
+            for (BlockTable.Block block : table.readAll(numbers.toLongArray()).stream()
+                    .sorted(Comparator.comparingLong(BlockTable.Block::number))
+                    .toList()) {
                 take(block, processor, gone, taken -> {
                     refused.addAll(taken.rejected);
                     counter.accept(taken);
@@ -138,18 +145,24 @@ public final class Inbox {
             }
         } catch (RuntimeException e) {
             // Some of a block's rows may have been taken.
-            throw e instanceof StoreException ? e : new StoreException("The inbox of " + name + " cannot be read: " + e.getMessage(), e);
+            throw e instanceof StoreException
+                    ? e
+                    : new StoreException("The inbox of " + name + " cannot be read: " + e.getMessage(), e);
         }
         return numbers.getLong(numbers.size() - 1);
     }
 
-    private void take(BlockTable.Block block, KeyedProcessor processor, GoneRows gone, Consumer<KeyedProcessor.Taken> results) {
+    private void take(
+            BlockTable.Block block, KeyedProcessor processor, GoneRows gone, Consumer<KeyedProcessor.Taken> results) {
         if (block.checksum() != BlockTable.Block.checksumOf(0, block.data())) {
             results.accept(damaged("Block " + block.number() + " of the inbox is damaged", block.data()));
             return;
         }
         Decoder records = new Decoder(block.data());
-        LayoutChange sender = senders.computeIfAbsent(ByteBuffer.wrap(records.readBytes()), bytes -> new LayoutChange(StateLayout.read(bytes.array()), plan.layout()));
+        byte[] theirs = records.readBytes();
+LayoutChange sender = senders.computeIfAbsent(
+                ByteBuffer.wrap(theirs),
+                bytes -> new LayoutChange(StateLayout.read(theirs), plan.layout()));
         for (int number = 1; records.hasMore(); number++) {
             byte[] record = records.readBytes();
             Decoder in = new Decoder(record);
@@ -174,8 +187,10 @@ public final class Inbox {
 
     private static KeyedProcessor.Taken damaged(String problem, byte[] bytes) {
         KeyedProcessor.Taken taken = new KeyedProcessor.Taken();
-        String id = UUID.nameUUIDFromBytes(problem.getBytes(StandardCharsets.UTF_8)).toString();
-        taken.rejected.add(new RejectedRow(id, RejectedRow.Reason.DAMAGED, problem, new RejectedRow.Content(bytes, Map.of())));
+        String id =
+                UUID.nameUUIDFromBytes(problem.getBytes(StandardCharsets.UTF_8)).toString();
+        taken.rejected.add(
+                new RejectedRow(id, RejectedRow.Reason.DAMAGED, problem, new RejectedRow.Content(bytes, Map.of())));
         return taken;
     }
 }

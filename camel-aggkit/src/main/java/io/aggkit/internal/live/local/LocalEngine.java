@@ -1,43 +1,44 @@
 package io.aggkit.internal.live.local;
 
-import io.aggkit.internal.live.Admission;
-import java.util.ArrayList;
-import io.aggkit.internal.exec.Background;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.store.BlockTable;
-import io.aggkit.internal.input.Body;
-import java.time.Clock;
-import java.util.function.Consumer;
-import io.aggkit.internal.store.Database;
-import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.identity.FileVersion;
-import java.util.function.Function;
-import java.util.concurrent.Future;
-import io.aggkit.internal.identity.GoneRows;
-import io.aggkit.internal.store.GroupCommits;
-import io.aggkit.internal.store.pages.JournaledState;
-import java.util.List;
-import io.aggkit.internal.live.LiveEngine;
-import io.aggkit.internal.plan.LivePlan;
-import io.aggkit.internal.live.LiveStatus;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.aggkit.internal.store.NameTaken;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.aggkit.internal.option.Option;
 import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.exec.Background;
+import io.aggkit.internal.identity.FileVersion;
+import io.aggkit.internal.identity.GoneRows;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RejectedRows;
 import io.aggkit.internal.identity.RejectedRowsInMemory;
 import io.aggkit.internal.identity.RejectionLog;
 import io.aggkit.internal.identity.RowIdentities;
+import io.aggkit.internal.identity.StoredRejectedRows;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.live.Admission;
+import io.aggkit.internal.live.LiveEngine;
+import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.live.UnseenColumns;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.state.StateStore;
+import io.aggkit.internal.store.BlockTable;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.GroupCommits;
+import io.aggkit.internal.store.NameTaken;
 import io.aggkit.internal.store.StoredName;
-import io.aggkit.internal.identity.StoredRejectedRows;
+import io.aggkit.internal.store.pages.JournaledState;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import io.aggkit.internal.live.UnseenColumns;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** A live aggregation in this process, on a database or on the heap alone. */
 public final class LocalEngine implements LiveEngine {
     private static final Logger LOG = LoggerFactory.getLogger(LocalEngine.class);
@@ -46,6 +47,7 @@ public final class LocalEngine implements LiveEngine {
 
     /** Few large groups fill memory as many small ones do. */
     private static final long ROWS_PER_WAITING_GROUP = 1000;
+
     private static final long MOST_UNCOMMITTED_BYTES = 4 << 20;
     private static final int MOST_ROWS_HELD = 256;
 
@@ -65,6 +67,7 @@ public final class LocalEngine implements LiveEngine {
     private final int maxWaiting;
     private volatile @Nullable Future<?> ticker;
     private volatile long reloadAt;
+    private volatile long lastReading = Long.MIN_VALUE;
     private long rowsIn;
     private long duplicates;
 
@@ -73,6 +76,7 @@ public final class LocalEngine implements LiveEngine {
 
         /** The message as it was read, unless it is too large to hold. */
         private @Nullable List<Admission.Part> parts;
+
         private List<RejectedRow> conflicts = List.of();
         private boolean mayWait = true;
 
@@ -104,8 +108,11 @@ public final class LocalEngine implements LiveEngine {
                 if (commit.hasFailed(GroupCommits.Outcome.LOST)) {
                     return admit(state, read::forEach, read);
                 }
-                // Where another replica has had the name since, nothing shows what came of the commit. It stays a failure.
-                return commit.hasFailed(GroupCommits.Outcome.LANDED) ? new Committed(journaled.latest(), List.of()) : new Committed(commit, read);
+                // Where another replica has had the name since, nothing shows what came of the commit. It stays a
+                // failure.
+                return commit.hasFailed(GroupCommits.Outcome.LANDED)
+                        ? new Committed(journaled.latest(), List.of())
+                        : new Committed(commit, read);
             }));
         }
     }
@@ -119,7 +126,8 @@ public final class LocalEngine implements LiveEngine {
      * @param pipeline of the plan's own {@link LivePlan#plan}
      * @param database null for {@code store=memory}
      */
-    public LocalEngine(String name, LivePlan plan, Pipeline pipeline, @Nullable Database database, Clock clock, StateCache cache) {
+    public LocalEngine(
+            String name, LivePlan plan, Pipeline pipeline, @Nullable Database database, Clock clock, StateCache cache) {
         this.name = name;
         this.plan = plan;
         this.pipeline = pipeline;
@@ -169,7 +177,12 @@ public final class LocalEngine implements LiveEngine {
 
     private LiveState load(StateStore store, @Nullable Consumer<Consumer<Decoder>> formatOne) {
         LiveState state = LiveState.read(name, plan, store, cache, formatOne);
-        state.requireFit(name, plan, ticker == null, () -> stored != null && stored.journal().part(BlockTable.Part.INBOX).last() >= 0);
+        state.requireFit(
+                name,
+                plan,
+                ticker == null,
+                () -> stored != null
+                        && stored.journal().part(BlockTable.Part.INBOX).last() >= 0);
         state.processor.setClock(clock.millis());
         state.processor.adopt();
         state.processor.sweep();
@@ -182,7 +195,14 @@ public final class LocalEngine implements LiveEngine {
     /** Works on the state, alone and at the clock's time. */
     private <T> T change(Function<LiveState, T> work) {
         return journaled.change(state -> {
-            state.processor.setClock(clock.millis());
+            long before = lastReading;
+            long reading = clock.millis();
+            if (reading < before) {
+                // The clock was set back, and time goes on from where it stood.
+                state.processor.setClock(before);
+            }
+            state.processor.setClock(reading);
+            lastReading = reading;
             long closedBefore = state.outbox.closed();
             try {
                 return work.apply(state);
@@ -247,7 +267,9 @@ public final class LocalEngine implements LiveEngine {
 
     private boolean isBacklogged(Outbox outbox) {
         return (outbox.size() >= maxWaiting
-                        || (outbox.size() > 1 && outbox.rowsWaiting() >= maxWaiting * ROWS_PER_WAITING_GROUP && delivery.isRunning()))
+                        || (outbox.size() > 1
+                                && outbox.rowsWaiting() >= maxWaiting * ROWS_PER_WAITING_GROUP
+                                && delivery.isRunning()))
                 && !delivery.isCurrentThread();
     }
 
@@ -260,7 +282,8 @@ public final class LocalEngine implements LiveEngine {
                     RowIdentities.OfMessage rows = identify.of(message.envelope(), state.processor.mayKnowFormatOne());
                     pipeline.read(message, 0, ahead -> {
                         Batch input = ahead.input();
-                        Admission.Part part = new Admission.Part(ahead, rows.ids(input, row -> 0), row -> rows.contentOf(message, input, row));
+                        Admission.Part part = new Admission.Part(
+                                ahead, rows.ids(input, row -> 0), row -> rows.contentOf(message, input, row));
                         rowsRead[0] += input.size();
                         if (rowsRead[0] <= MOST_ROWS_HELD) {
                             parts.add(part);
@@ -306,7 +329,12 @@ public final class LocalEngine implements LiveEngine {
             long last = -1;
             if (!mayLeave || !isBacklogged(state.outbox)) {
                 state.processor.closeDue();
-                last = inbox.take(state.processor, journaled::takeFromInbox, rejected, gone, taken -> count(state, taken.rows, taken.duplicates));
+                last = inbox.take(
+                        state.processor,
+                        journaled::takeFromInbox,
+                        rejected,
+                        gone,
+                        taken -> count(state, taken.rows, taken.duplicates));
             }
             return new Took(last, journaled.latest());
         });
@@ -323,13 +351,11 @@ public final class LocalEngine implements LiveEngine {
     public void endFile(FileVersion file, boolean succeeded) {
         change(state -> {
                     long rows = state.processor.endFile(file);
-gone.add(file, succeeded ? rows : 0);
-return journaled.latest();
+                    gone.add(file, succeeded ? rows : 0);
+                    return journaled.latest();
                 })
                 .await();
     }
-
-    
 
     @Override
     public List<FileVersion> openFiles() {
@@ -338,7 +364,13 @@ return journaled.latest();
 
     private boolean needsTick() {
         LiveState state = journaled.loaded();
-        return state == null ? System.nanoTime() - reloadAt >= 0 : journaled.needsUpkeep() || state.processor.nextDueByClock() <= clock.millis();
+        if (state == null) {
+            return System.nanoTime() - reloadAt >= 0;
+        }
+        long before = lastReading;
+        long reading = clock.millis();
+        lastReading = Math.max(before, reading);
+        return reading < before || journaled.needsUpkeep() || state.processor.nextDueByClock() <= reading;
     }
 
     /** Closes the groups whose time has come, and commits what nobody waits for. It runs by itself when that is needed. */
@@ -352,7 +384,9 @@ return journaled.latest();
             more = change(state -> {
                 state.processor.tidy();
                 // On the heap, groups that wait take as much room as open ones, and those may have filled it.
-                backlog[0] = mayWait && stored == null && isBacklogged(state.outbox) && delivery.isRunning() ? state.outbox.delivered() : -1;
+                backlog[0] = mayWait && stored == null && isBacklogged(state.outbox) && delivery.isRunning()
+                        ? state.outbox.delivered()
+                        : -1;
                 return backlog[0] >= 0 || state.processor.closeDue();
             });
             journaled.keepUp();
@@ -416,7 +450,11 @@ return journaled.latest();
     @Override
     public LiveStatus status() {
         if (journaled.fault().isPresent()) {
-            String fault = journaled.fault().filter(any -> isOwner()).map(RuntimeException::getMessage).orElse(null);
+            String fault = journaled
+                    .fault()
+                    .filter(any -> isOwner())
+                    .map(RuntimeException::getMessage)
+                    .orElse(null);
             return new LiveStatus(rowsIn, duplicates, rejections.count(), 0, 0, 0, gone.count(), List.of(), fault);
         }
         return change(state -> new LiveStatus(

@@ -1,18 +1,19 @@
 package io.aggkit.internal.live.local;
 
-import java.util.ArrayList;
-import io.aggkit.internal.live.Counters;
 import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.live.Counters;
+import io.aggkit.internal.live.Counters.Counter;
 import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.live.KeyedProcessor;
+import io.aggkit.internal.state.Entries;
+import io.aggkit.internal.state.Space;
+import io.aggkit.internal.state.StoredValue;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.aggkit.internal.state.Space;
-import io.aggkit.internal.state.StoredValue;
 import java.util.UUID;
-import io.aggkit.internal.live.Counters.Counter;
+
 /**
  * Finished groups that wait for delivery, numbered in the order in which they closed. A group's id also has a random
  * prefix, which is new after each load, since a restored store gives the same numbers to other groups.
@@ -40,7 +41,9 @@ final class Outbox implements KeyedProcessor.Output {
             Object row = group.row();
             Object own = stored.references().isEmpty()
                     ? row
-                    : row instanceof Map<?, ?> map ? new LinkedHashMap<>(map) : row instanceof List<?> list ? new ArrayList<>(list) : row;
+                    : row instanceof Map<?, ?> map
+                            ? new LinkedHashMap<>(map)
+                            : row instanceof List<?> list ? new ArrayList<>(list) : row;
             return new FinishedGroup(group.key(), group.size(), group.closedBy(), own, group.fault());
         }
     }
@@ -101,7 +104,9 @@ final class Outbox implements KeyedProcessor.Output {
 
     /** Whether the group has not been marked as delivered. A store that has lost commits may have another of its number. */
     boolean holds(Waiting group) {
-        return group.number >= delivered() && group.number < closed() && get(group.number).prefix.equals(group.prefix);
+        return group.number >= delivered()
+                && group.number < closed()
+                && get(group.number).prefix.equals(group.prefix);
     }
 
     /** Drops the groups before this number, as a part of a change. */

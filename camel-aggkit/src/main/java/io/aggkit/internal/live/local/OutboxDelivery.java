@@ -1,19 +1,14 @@
 package io.aggkit.internal.live.local;
 
+import io.aggkit.AggkitException;
+import io.aggkit.internal.exec.RetryingThread;
+import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.store.GroupCommits;
 import io.aggkit.internal.store.pages.JournaledState;
-import io.aggkit.AggkitException;
-import io.aggkit.internal.codec.Encoder;
-import io.aggkit.internal.exec.RetryingThread;
-import io.aggkit.internal.live.FinishedGroup;
-import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.value.Unavailable;
 import io.aggkit.internal.value.Values;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -129,8 +124,6 @@ final class OutboxDelivery {
     private synchronized void signalProgress() {
         notifyAll();
     }
-
-    
 
     /** Waits until the groups before this number are delivered, for as long as deliveries go on. */
     synchronized void awaitDelivered(long number, String purpose) {

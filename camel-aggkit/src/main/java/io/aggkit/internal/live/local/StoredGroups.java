@@ -1,32 +1,33 @@
 package io.aggkit.internal.live.local;
 
-import io.aggkit.internal.store.StoreException;
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
-import java.time.Clock;
-import java.util.function.Consumer;
-import io.aggkit.internal.store.Database;
 import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.codec.Encoder;
-import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.identity.GoneRows;
-import java.util.stream.IntStream;
-import io.aggkit.internal.store.pages.JournaledState;
-import io.aggkit.internal.live.KeyedProcessor;
-import java.util.List;
-import io.aggkit.internal.plan.LivePlan;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.aggkit.internal.identity.RejectionLog;
-import io.aggkit.internal.state.StateCache;
-import io.aggkit.internal.plan.StateLayout;
-import io.aggkit.internal.state.StateStore;
-import io.aggkit.internal.live.StoredLayouts;
-import io.aggkit.internal.store.StoredName;
 import io.aggkit.internal.identity.StoredRejectedRows;
-import java.util.UUID;
+import io.aggkit.internal.live.FinishedGroup;
+import io.aggkit.internal.live.KeyedProcessor;
+import io.aggkit.internal.live.StoredLayouts;
+import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.state.StateStore;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.StoredName;
+import io.aggkit.internal.store.pages.JournaledState;
 import io.aggkit.internal.value.Values;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** The groups that a store holds for one live aggregation, read under the definition that is stored with them. */
 public final class StoredGroups {
     private static final int WAITING_READ_AT_ONCE = 1000;
@@ -35,7 +36,6 @@ public final class StoredGroups {
     private final StoredName stored;
     private final StateCache cache = new StateCache(0);
     private final List<FinishedGroup> closed = new ArrayList<>();
-    
 
     public record Numbered(String messageId, FinishedGroup group) {}
 
@@ -47,7 +47,8 @@ public final class StoredGroups {
      * @param more how many further groups there are
      * @param hasInbox whether replicas have left rows that are in no group yet
      */
-    public record View(String definition, List<FinishedGroup> waiting, List<FinishedGroup> open, long more, boolean hasInbox) {}
+    public record View(
+            String definition, List<FinishedGroup> waiting, List<FinishedGroup> open, long more, boolean hasInbox) {}
 
     /** A state whose groups close into a list, and not into its outbox. */
     private record Opened(LivePlan plan, KeyedProcessor processor, Outbox outbox) implements JournaledState.State {}
@@ -61,7 +62,8 @@ public final class StoredGroups {
         if (formatOne != null) {
             FormatOneJournal.migrate(name, store, cache, formatOne, this::planOf);
         }
-        StateLayout layout = StoredLayouts.latestIn(store).orElseThrow(() -> unreadable("the store has no definition for them"));
+        StateLayout layout =
+                StoredLayouts.latestIn(store).orElseThrow(() -> unreadable("the store has no definition for them"));
         LivePlan plan = planOf(layout.definition());
         KeyedProcessor processor = new KeyedProcessor(plan, store, cache, (entries, counters) -> closed::add);
         processor.adopt();
@@ -81,13 +83,16 @@ public final class StoredGroups {
 
     private StoreException unreadable(String why) {
         return new StoreException(
-                "The groups of " + Values.quote(name) + " cannot be read outside their application, since " + why + ". Flush them there, or use --discard", null);
+                "The groups of " + Values.quote(name) + " cannot be read outside their application, since " + why
+                        + ". Flush them there, or use --discard",
+                null);
     }
 
     /** Changes nothing, and works while a process has the name. */
     public View peek(int most) {
         return JournaledState.peek(stored, cache, this::load, state -> {
-            List<FinishedGroup> waiting = state.outbox.first(most).stream().map(Outbox.Waiting::group).toList();
+            List<FinishedGroup> waiting =
+                    state.outbox.first(most).stream().map(Outbox.Waiting::group).toList();
             closed.clear();
             state.processor.beginFlush();
             for (boolean more = true; more && waiting.size() + closed.size() < most; ) {
@@ -130,20 +135,26 @@ public final class StoredGroups {
     private boolean drainSome(Opened state, JournaledState<Opened> journaled, Consumer<List<Numbered>> taker) {
         List<Outbox.Waiting> waiting = state.outbox.first(WAITING_READ_AT_ONCE);
         if (!waiting.isEmpty()) {
-            taker.accept(waiting.stream().map(group -> new Numbered(group.messageId(name), group.group())).toList());
+            taker.accept(waiting.stream()
+                    .map(group -> new Numbered(group.messageId(name), group.group()))
+                    .toList());
             state.processor.change(() -> state.outbox.deliveredUpTo(state.outbox.delivered() + waiting.size()));
             return true;
         }
         closed.clear();
-        StoredRejectedRows rejected = new StoredRejectedRows(stored.database(), name, Clock.systemUTC(), new RejectionLog(name));
-        boolean tookRows = new Inbox(stored, state.plan).take(state.processor, journaled::takeFromInbox, rejected, new GoneRows(name), taken -> {}) >= 0;
+        StoredRejectedRows rejected =
+                new StoredRejectedRows(stored.database(), name, Clock.systemUTC(), new RejectionLog(name));
+        boolean tookRows = new Inbox(stored, state.plan)
+                        .take(state.processor, journaled::takeFromInbox, rejected, new GoneRows(name), taken -> {})
+                >= 0;
         if (!tookRows) {
             state.processor.beginFlush();
             state.processor.closeDue();
         }
         long first = state.outbox.closed();
         taker.accept(IntStream.range(0, closed.size())
-                .mapToObj(place -> new Numbered(idOf(closed.get(place), first + place, state.processor.now()), closed.get(place)))
+                .mapToObj(place ->
+                        new Numbered(idOf(closed.get(place), first + place, state.processor.now()), closed.get(place)))
                 .toList());
         state.processor.change(() -> state.outbox.startAt(first + closed.size()));
         return tookRows || state.processor.openGroups() > 0;

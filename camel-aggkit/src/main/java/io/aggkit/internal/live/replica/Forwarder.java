@@ -1,27 +1,28 @@
 package io.aggkit.internal.live.replica;
 
 import io.aggkit.AggkitException;
-import java.util.concurrent.atomic.AtomicLong;
-import io.aggkit.internal.input.Body;
-import java.time.Clock;
-import java.util.function.Consumer;
-import io.aggkit.internal.value.Currencies;
-import io.aggkit.internal.store.GroupCommits;
-import io.aggkit.internal.live.local.Inbox;
-import io.aggkit.internal.store.pages.JournaledState;
-import java.util.List;
-import io.aggkit.internal.live.LiveEngine;
-import io.aggkit.internal.plan.LivePlan;
-import io.aggkit.internal.live.local.LiveState;
-import java.util.concurrent.locks.LockSupport;
-import io.aggkit.internal.store.NameTaken;
 import io.aggkit.internal.body.Pipeline;
-import io.aggkit.internal.live.RowSender;
+import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.SeenColumns;
-import io.aggkit.internal.store.SharedWrites;
+import io.aggkit.internal.live.LiveEngine;
+import io.aggkit.internal.live.RowSender;
+import io.aggkit.internal.live.local.Inbox;
+import io.aggkit.internal.live.local.LiveState;
+import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.store.GroupCommits;
+import io.aggkit.internal.store.NameTaken;
+import io.aggkit.internal.store.SharedWrites;
 import io.aggkit.internal.store.StoredName;
+import io.aggkit.internal.store.pages.JournaledState;
+import io.aggkit.internal.value.Currencies;
+import java.time.Clock;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
 /** Takes messages for a name that another replica owns, and commits their rows to its inbox. Any thread may use it. */
 final class Forwarder {
     private static final long NANOS_BETWEEN_READS = TimeUnit.SECONDS.toNanos(1);
@@ -42,7 +43,14 @@ final class Forwarder {
     private volatile boolean hasRead;
     private volatile long readAt;
 
-    Forwarder(String name, LivePlan plan, Pipeline pipeline, StoredName stored, Inbox inbox, StateCache cache, Clock clock) {
+    Forwarder(
+            String name,
+            LivePlan plan,
+            Pipeline pipeline,
+            StoredName stored,
+            Inbox inbox,
+            StateCache cache,
+            Clock clock) {
         this.name = name;
         this.plan = plan;
         this.stored = stored;
@@ -64,7 +72,9 @@ final class Forwarder {
      */
     void join(NameTaken taken) {
         for (StoredName.Head head = stored.head(); head.format() == 1; head = stored.head()) {
-            if (head.isAsFormatOneLeftIt() || Thread.currentThread().isInterrupted() || stored.database().tryLock(stored.name(), false)) {
+            if (head.isAsFormatOneLeftIt()
+                    || Thread.currentThread().isInterrupted()
+                    || stored.database().tryLock(stored.name(), false)) {
                 stored.database().unlock(stored.name());
                 throw taken;
             }
@@ -76,13 +86,14 @@ final class Forwarder {
 
     private void readState(Consumer<LiveState> check) {
         readAt = System.nanoTime();
-        JournaledState.peek(stored, cache, (store, formatOne) -> LiveState.read(name, plan, store, cache, formatOne), state -> {
-            check.accept(state);
-            columns.add(state.processor.columns.seen());
-            state.processor.setClock(clock.millis());
-            mayKnowFormatOne = state.processor.mayKnowFormatOne();
-            return true;
-        });
+        JournaledState.peek(
+                stored, cache, (store, formatOne) -> LiveState.read(name, plan, store, cache, formatOne), state -> {
+                    check.accept(state);
+                    columns.add(state.processor.columns.seen());
+                    state.processor.setClock(clock.millis());
+                    mayKnowFormatOne = state.processor.mayKnowFormatOne();
+                    return true;
+                });
         hasRead = true;
     }
 
@@ -95,7 +106,9 @@ final class Forwarder {
             sender.write(message, mayKnowFormatOne, check, (rows, lane) -> spool.add(Inbox.recordOf(rows)));
             requireFit(check);
             // The owner settles which currency came first.
-            columns.add(check.firstSeen().stream().filter(column -> !Currencies.isEntry(column)).toList());
+            columns.add(check.firstSeen().stream()
+                    .filter(column -> !Currencies.isEntry(column))
+                    .toList());
             if (spool.isInFile()) {
                 writes.settle();
                 inbox.write(spool.readFile());
@@ -124,7 +137,9 @@ final class Forwarder {
 
     LiveEngine.Receipt send(List<byte[]> records) {
         GroupCommits.Commit commit = writes.add(records);
-        if (uncommittedBytes.addAndGet(records.stream().mapToLong(record -> record.length).sum()) > MOST_UNCOMMITTED_BYTES) {
+        if (uncommittedBytes.addAndGet(
+                        records.stream().mapToLong(record -> record.length).sum())
+                > MOST_UNCOMMITTED_BYTES) {
             commit.await();
         }
         return new LiveEngine.Receipt() {
@@ -140,7 +155,9 @@ final class Forwarder {
         };
     }
 
-    
+    boolean isSettled() {
+        return writes.isSettled();
+    }
 
     /** Returns when all that it has taken is in the inbox, or has failed. */
     void settle() {

@@ -1,28 +1,30 @@
 package io.aggkit.internal.live.replica;
 
+import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.exec.Background;
+import io.aggkit.internal.identity.FileVersion;
+import io.aggkit.internal.identity.RejectedRows;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.live.SharedEngine;
+import io.aggkit.internal.live.local.Inbox;
+import io.aggkit.internal.live.local.LiveState;
+import io.aggkit.internal.live.local.LocalEngine;
+import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.Heartbeat;
+import io.aggkit.internal.store.StoredName;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import io.aggkit.internal.exec.Background;
-import io.aggkit.internal.input.Body;
-import java.time.Clock;
-import io.aggkit.internal.store.Database;
-import io.aggkit.internal.identity.FileVersion;
-import io.aggkit.internal.store.Heartbeat;
-import io.aggkit.internal.live.local.Inbox;
-import java.util.List;
-import io.aggkit.internal.plan.LivePlan;
-import io.aggkit.internal.live.local.LiveState;
-import io.aggkit.internal.live.LiveStatus;
-import io.aggkit.internal.live.local.LocalEngine;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.body.Pipeline;
-import java.util.concurrent.locks.ReentrantLock;
-import io.aggkit.internal.identity.RejectedRows;
-import io.aggkit.internal.live.SharedEngine;
-import io.aggkit.internal.state.StateCache;
-import io.aggkit.internal.store.StoredName;
+
 /**
  * A live aggregation that any number of processes run on one PostgreSQL database. The one that holds the name's lock
  * owns it, and aggregates and delivers. The others commit their rows to its inbox, and wait for the lock.
@@ -30,22 +32,27 @@ import io.aggkit.internal.store.StoredName;
 public final class ReplicaEngine implements SharedEngine {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaEngine.class);
 
+    private static final long MILLIS_BETWEEN_COMMITS = 20;
+
     private final String name;
     private final LocalEngine local;
     private final Inbox inbox;
     private final Forwarder forwarder;
     private final Requests requests;
     private final Heartbeat heartbeat;
+    private final Future<?> commits;
     private final boolean onlyRemembersKeys;
     private final ReentrantLock taking = new ReentrantLock(true);
 
     /** Both count from 1, since an earlier run may have left rows. */
     private final AtomicLong forwarded = new AtomicLong(1);
+
     private final AtomicLong forwardedAndTaken = new AtomicLong();
     private final AtomicLong forwardedAndSettled = new AtomicLong();
 
     /** @throws StoreException if the stored groups are damaged, or of a definition that this one cannot go on from */
-    public ReplicaEngine(String name, LivePlan plan, Pipeline pipeline, Database database, Clock clock, StateCache cache) {
+    public ReplicaEngine(
+            String name, LivePlan plan, Pipeline pipeline, Database database, Clock clock, StateCache cache) {
         StoredName stored = new StoredName(database, LiveState.PREFIX + name);
         this.name = name;
         this.onlyRemembersKeys = plan.passesFirstRow();
@@ -56,6 +63,8 @@ public final class ReplicaEngine implements SharedEngine {
             forwarder.join(taken);
             LOG.info("Another replica owns {}. This one hands its rows over, and stands by", name);
         });
+        // A split waits for its rows only at its end.
+        this.commits = Background.whenever(MILLIS_BETWEEN_COMMITS, () -> !forwarder.isSettled(), forwarder::settle);
         this.heartbeat = database.heartbeat();
         heartbeat.watch(inbox.table, new Watcher(() -> take(true)));
         heartbeat.watch(requests.asked, new Watcher(() -> requests.answer(this::settleAsOwner)));
@@ -144,7 +153,6 @@ public final class ReplicaEngine implements SharedEngine {
         }
     }
 
-    
     @Override
     public List<FileVersion> openFiles() {
         return actsAsOwner() ? local.openFiles() : List.of();
@@ -214,6 +222,7 @@ public final class ReplicaEngine implements SharedEngine {
 
     @Override
     public void close() {
+        commits.cancel(false);
         heartbeat.unwatch(inbox.table);
         heartbeat.unwatch(requests.asked);
         forwarder.settle();

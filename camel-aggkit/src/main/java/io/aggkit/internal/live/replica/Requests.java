@@ -1,19 +1,20 @@
 package io.aggkit.internal.live.replica;
 
-import io.aggkit.internal.store.StoreException;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.store.BlockTable;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.LongStream;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
+import io.aggkit.internal.store.StoreException;
 import io.aggkit.internal.store.StoredName;
+import io.aggkit.internal.value.Unavailable;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import io.aggkit.internal.value.Unavailable;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+
 /** Has whichever replica owns a name flush it. A request is a block that stays until it has a reply, so it outlives an owner. */
 final class Requests {
     private static final long NANOS_BETWEEN_LOOKS = TimeUnit.MILLISECONDS.toNanos(10);
@@ -70,7 +71,10 @@ final class Requests {
         }
         String problem = "";
         try {
-            work.accept(requests.stream().anyMatch(request -> request.data()[0] == Kind.FLUSH.ordinal()) ? Kind.FLUSH : Kind.DRAIN);
+            work.accept(
+                    requests.stream().anyMatch(request -> request.data()[0] == Kind.FLUSH.ordinal())
+                            ? Kind.FLUSH
+                            : Kind.DRAIN);
         } catch (StoreException e) {
             throw e;
         } catch (AggkitException e) {
@@ -80,7 +84,9 @@ final class Requests {
         long[] numbers = requests.stream().mapToLong(BlockTable.Block::number).toArray();
         asked.database().transaction(open -> {
             answered.deleteAll(numbers);
-            answered.insert(LongStream.of(numbers).mapToObj(number -> BlockTable.Block.of(number, reply)).toList());
+            answered.insert(LongStream.of(numbers)
+                    .mapToObj(number -> BlockTable.Block.of(number, reply))
+                    .toList());
             asked.deleteAll(numbers);
             return true;
         });

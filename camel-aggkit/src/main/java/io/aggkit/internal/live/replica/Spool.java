@@ -1,20 +1,21 @@
 package io.aggkit.internal.live.replica;
 
-import java.util.ArrayList;
-import java.nio.channels.Channels;
+import io.aggkit.internal.value.Unavailable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.commons.io.IOUtils;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
-import io.aggkit.internal.value.Unavailable;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
 /** The records of one message until it has been read to its end: on the heap, or in a file if they are many. */
 final class Spool implements AutoCloseable {
     private static final int MOST_BYTES_ON_HEAP = 2 << 20;
@@ -29,8 +30,13 @@ final class Spool implements AutoCloseable {
         bytes += record.length;
         if (bytes > MOST_BYTES_ON_HEAP) {
             try {
-                file = file != null ? file : FileChannel.open(
-                        Files.createTempFile("aggkit-rows", null), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+                file = file != null
+                        ? file
+                        : FileChannel.open(
+                                Files.createTempFile("aggkit-rows", null),
+                                StandardOpenOption.READ,
+                                StandardOpenOption.WRITE,
+                                StandardOpenOption.DELETE_ON_CLOSE);
                 DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file));
                 for (byte[] each : records) {
                     out.writeInt(each.length);
@@ -50,7 +56,8 @@ final class Spool implements AutoCloseable {
 
     Iterator<byte[]> readFile() {
         try {
-            DataInputStream in = new DataInputStream(Channels.newInputStream(Objects.requireNonNull(file).position(0)));
+            DataInputStream in = new DataInputStream(
+                    Channels.newInputStream(Objects.requireNonNull(file).position(0)));
             return Stream.generate(() -> {
                         try {
                             return in.readNBytes(in.readInt());

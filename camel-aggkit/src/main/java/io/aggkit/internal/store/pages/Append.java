@@ -1,7 +1,8 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.List;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.List;
+
 /**
  * The blocks that one commit adds to a journal.
  *

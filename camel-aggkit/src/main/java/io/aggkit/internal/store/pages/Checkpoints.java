@@ -1,22 +1,23 @@
 package io.aggkit.internal.store.pages;
 
-import io.aggkit.internal.store.StoreException;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import io.aggkit.internal.exec.Background;
-import io.aggkit.internal.store.Database;
 import io.aggkit.internal.state.Expiry;
-import java.util.function.Function;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.value.Values;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.stream.LongStream;
-import java.util.function.LongSupplier;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.Set;
-import io.aggkit.internal.state.StateCache;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import io.aggkit.internal.value.Values;
+import java.util.stream.LongStream;
+
 /** Turns changes into runs and merges those, on other threads, and lists each result in the manifest. */
 final class Checkpoints {
     private static final int MOST_MERGES_AT_ONCE = 3;
@@ -32,12 +33,14 @@ final class Checkpoints {
 
     /** Keeps the manifest and {@link Layers#runs} in step. It comes before the name's lock. */
     private final ReentrantLock listing = new ReentrantLock();
+
     private final Set<Long> merging = new HashSet<>();
     private int merges;
     private final AtomicInteger jobs = new AtomicInteger();
 
-/** Whether unlisted layers are on their way to a run. */
-boolean isWriting;
+    /** Whether unlisted layers are on their way to a run. */
+    boolean isWriting;
+
     private volatile boolean stopping;
     volatile Expiry expiry = Expiry.NONE;
 
@@ -51,7 +54,8 @@ boolean isWriting;
     private static final class Stopped extends RuntimeException {}
 
     /** @param lock the name's, which is held for all calls but {@link #write} and {@link #inBackground} */
-    Checkpoints(Journal journal, RunFiles files, Layers layers, StateCache cache, ReentrantLock lock, Listener listener) {
+    Checkpoints(
+            Journal journal, RunFiles files, Layers layers, StateCache cache, ReentrantLock lock, Listener listener) {
         this.journal = journal;
         this.files = files;
         this.layers = layers;
@@ -85,7 +89,9 @@ boolean isWriting;
             } catch (Stopped e) {
                 failure = null;
             } catch (RuntimeException | Error e) {
-                failure = e instanceof StoreException own ? own : new StoreException("Writing " + journal.name + " was broken off by " + e, e);
+                failure = e instanceof StoreException own
+                        ? own
+                        : new StoreException("Writing " + journal.name + " was broken off by " + e, e);
             }
             lock.lock();
             try {
@@ -115,7 +121,10 @@ boolean isWriting;
         long session = database.session();
         return () -> {
             if (database.session() != session) {
-                throw new StoreException("The connection to " + database + " broke while " + Values.quote(journal.name.name()) + " was written", null);
+                throw new StoreException(
+                        "The connection to " + database + " broke while " + Values.quote(journal.name.name())
+                                + " was written",
+                        null);
             }
         };
     }
@@ -128,10 +137,15 @@ boolean isWriting;
      */
     void write(List<Object> unlisted, Function<Runnable, Journal.Step> step, LongSupplier firstBlock) {
         List<SortedRun> older = locked(() -> reserve(merges == 0 && isSmall() ? layers.runs : List.of()));
-        replace(unlisted, older, older.size() == layers.runs.size(), sameSession(), work -> step.apply(() -> {
-            work.run();
-            journal.name.beginAt(firstBlock.getAsLong());
-        }));
+        replace(
+                unlisted,
+                older,
+                older.size() == layers.runs.size(),
+                sameSession(),
+                work -> step.apply(() -> {
+                    work.run();
+                    journal.name.beginAt(firstBlock.getAsLong());
+                }));
     }
 
     private List<SortedRun> reserve(List<SortedRun> runs) {
@@ -146,7 +160,8 @@ boolean isWriting;
             if (due.isEmpty()) {
                 return;
             }
-            boolean isOldest = due.get(due.size() - 1).id() == layers.runs.get(layers.runs.size() - 1).id();
+            boolean isOldest = due.get(due.size() - 1).id()
+                    == layers.runs.get(layers.runs.size() - 1).id();
             merges++;
             inBackground(() -> merge(due, isOldest));
         }
@@ -163,14 +178,28 @@ boolean isWriting;
         replace(List.of(), due, isOldest, goOn, work -> Journal.Step.checkpoint(List.of(), new LongArrayList(), work));
     }
 
-    private void replace(List<Object> unlisted, List<SortedRun> listed, boolean isOldest, Runnable goOn, Function<Runnable, Journal.Step> step) {
+    private void replace(
+            List<Object> unlisted,
+            List<SortedRun> listed,
+            boolean isOldest,
+            Runnable goOn,
+            Function<Runnable, Journal.Step> step) {
         List<Object> inputs = Layers.joined(unlisted, listed);
-        List<SortedRun> replaced = inputs.stream().filter(SortedRun.class::isInstance).map(SortedRun.class::cast).toList();
-        List<SortedRun> made = files.merge(layers.entriesOf(inputs), isOldest, expiry, Layers.bytesOf(replaced) < cachedBytes, goOn);
+        List<SortedRun> replaced = inputs.stream()
+                .filter(SortedRun.class::isInstance)
+                .map(SortedRun.class::cast)
+                .toList();
+        List<SortedRun> made =
+                files.merge(layers.entriesOf(inputs), isOldest, expiry, Layers.bytesOf(replaced) < cachedBytes, goOn);
         listing.lock();
         try {
             List<SortedRun> runs = new ArrayList<>(layers.runs);
-            int place = listed.isEmpty() ? 0 : runs.stream().map(SortedRun::id).toList().indexOf(listed.get(0).id());
+            int place = listed.isEmpty()
+                    ? 0
+                    : runs.stream()
+                            .map(SortedRun::id)
+                            .toList()
+                            .indexOf(listed.get(0).id());
             runs.subList(place, place + listed.size()).clear();
             runs.addAll(place, made);
             journal.write(step.apply(() -> {
@@ -183,7 +212,7 @@ boolean isWriting;
                 layers.unlisted = List.copyOf(layers.unlisted.subList(0, layers.unlisted.size() - unlisted.size()));
                 listed.forEach(run -> merging.remove(run.id()));
                 merges -= unlisted.isEmpty() ? 1 : 0;
-isWriting &= unlisted.isEmpty();
+                isWriting &= unlisted.isEmpty();
                 delete(replaced);
                 mergeDue();
                 listener.progressed();
@@ -206,7 +235,10 @@ isWriting &= unlisted.isEmpty();
 
     /** Deletes the runs that a process wrote or replaced before it ended, and that the manifest does not list. */
     void deleteUnlisted() {
-        long[] kept = LongStream.concat(layers.runs.stream().mapToLong(SortedRun::id), LongStream.of(0, files.lastId() + 1)).sorted().toArray();
+        long[] kept = LongStream.concat(
+                        layers.runs.stream().mapToLong(SortedRun::id), LongStream.of(0, files.lastId() + 1))
+                .sorted()
+                .toArray();
         if (files.lastId() > layers.runs.size()) {
             inBackground(() -> {
                 for (int place = 1; place < kept.length; place++) {

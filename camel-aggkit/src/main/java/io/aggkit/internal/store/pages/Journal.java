@@ -1,25 +1,26 @@
 package io.aggkit.internal.store.pages;
 
-import io.aggkit.internal.store.StoreException;
 import io.aggkit.internal.store.BlockTable;
-import java.sql.Connection;
 import io.aggkit.internal.store.Database;
-import java.util.function.Function;
 import io.aggkit.internal.store.GroupCommits;
-import java.util.stream.IntStream;
+import io.aggkit.internal.store.NameTaken;
+import io.aggkit.internal.store.Statements;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.StoredName;
+import io.aggkit.internal.value.Values;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import io.aggkit.internal.store.NameTaken;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.sql.SQLException;
-import io.aggkit.internal.store.Statements;
-import io.aggkit.internal.store.StoredName;
-import java.util.stream.Stream;
-import java.util.UUID;
-import io.aggkit.internal.value.Values;
+
 /**
  * Writes the commits and checkpoints of one name. Each moves the name's claim on from where this writer left it, so one
  * that has lost the name writes nothing. All its fields are used in the database's turn.
@@ -33,12 +34,14 @@ final class Journal implements AutoCloseable {
 
     /** Shows, after a lost connection, whether another process had the name in between. */
     private final String writer = UUID.randomUUID().toString();
+
     private final RecentAppends recent = new RecentAppends();
 
     /** The claim that this writer replaced, which a failover may bring back. Null until it has opened the name. */
     private @Nullable String earlierClaim;
+
     private boolean isReserved;
-private boolean hasTables;
+    private boolean hasTables;
     private long firstOwnBlock;
     private long nextBlock;
     private long checkpoints;
@@ -121,10 +124,15 @@ private boolean hasTables;
         }
         recent.clear();
         earlierClaim = found.claim();
-        nextBlock = found.nextBlock(found.format() == 1 ? Math.max(found.firstAfterSnapshot(), name.journal().last() + 1) : 0);
+        nextBlock = found.nextBlock(
+                found.format() == 1
+                        ? Math.max(found.firstAfterSnapshot(), name.journal().last() + 1)
+                        : 0);
         checkpoints = found.checkpoints();
         firstOwnBlock = nextBlock;
-        if (found.claim().isEmpty() && (name.journal().last() >= 0 || name.journal().part(BlockTable.Part.PAGES).last() >= 0)) {
+        if (found.claim().isEmpty()
+                && (name.journal().last() >= 0
+                        || name.journal().part(BlockTable.Part.PAGES).last() >= 0)) {
             earlierClaim = null;
             throw name.damaged("journal", 0);
         }
@@ -190,10 +198,18 @@ private boolean hasTables;
         }
         List<Append> lost = recent.from(stored);
         if (lost.isEmpty()) {
-            LOG.error("{} has lost its blocks {} to {}, as after a failover or a restore. Send their rows again", name, stored, nextBlock - 1);
+            LOG.error(
+                    "{} has lost its blocks {} to {}, as after a failover or a restore. Send their rows again",
+                    name,
+                    stored,
+                    nextBlock - 1);
             return false;
         }
-        LOG.warn("{} has lost its blocks {} to {}, as after a failover. They are written again", name, stored, nextBlock - 1);
+        LOG.warn(
+                "{} has lost its blocks {} to {}, as after a failover. They are written again",
+                name,
+                stored,
+                nextBlock - 1);
         lost.forEach(this::insert);
         return true;
     }
@@ -207,7 +223,8 @@ private boolean hasTables;
         try {
             attempt(step);
         } catch (StoreException e) {
-            if (Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause).noneMatch(SQLException.class::isInstance)) {
+            if (Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                    .noneMatch(SQLException.class::isInstance)) {
                 throw e;
             }
             attempt(step);
@@ -240,11 +257,17 @@ private boolean hasTables;
     private boolean commit(Connection open, Step step, Append append) throws SQLException {
         String before = claim(nextBlock, checkpoints);
         String after = claimAfter(step);
-        if (database.isServer() && step.checkpoint == null && append.blocks().size() == 1 && append.takenFromInbox().isEmpty()) {
+        if (database.isServer()
+                && step.checkpoint == null
+                && append.blocks().size() == 1
+                && append.takenFromInbox().isEmpty()) {
             // The usual commit takes one round trip.
-            BlockTable.Block block = BlockTable.Block.of(nextBlock, append.blocks().get(0));
-            String sql = "with head as (" + MOVE_CLAIM + " returning name) insert into aggkit_blocks select name, ?, ?, ? from head";
-            return Statements.update(open, sql, after, name.name(), before, nextBlock, block.checksum(), block.data()) > 0;
+            BlockTable.Block block =
+                    BlockTable.Block.of(nextBlock, append.blocks().get(0));
+            String sql = "with head as (" + MOVE_CLAIM
+                    + " returning name) insert into aggkit_blocks select name, ?, ?, ? from head";
+            return Statements.update(open, sql, after, name.name(), before, nextBlock, block.checksum(), block.data())
+                    > 0;
         }
         return database.transaction(same -> {
             if (Statements.update(same, MOVE_CLAIM, after, name.name(), before) == 0) {
@@ -261,10 +284,13 @@ private boolean hasTables;
     private void insert(Append append) {
         name.journal()
                 .insert(IntStream.range(0, append.blocks().size())
-                        .mapToObj(place -> BlockTable.Block.of(append.firstBlock() + place, append.blocks().get(place)))
+                        .mapToObj(place -> BlockTable.Block.of(
+                                append.firstBlock() + place, append.blocks().get(place)))
                         .toList());
         if (!append.takenFromInbox().isEmpty()) {
-            name.journal().part(BlockTable.Part.INBOX).deleteAll(append.takenFromInbox().toLongArray());
+            name.journal()
+                    .part(BlockTable.Part.INBOX)
+                    .deleteAll(append.takenFromInbox().toLongArray());
         }
     }
 
@@ -301,8 +327,8 @@ private boolean hasTables;
     public void close() {
         tenure = null;
         if (isReserved) {
-isReserved = false;
-database.release(name.name());
-}
+            isReserved = false;
+            database.release(name.name());
+        }
     }
 }

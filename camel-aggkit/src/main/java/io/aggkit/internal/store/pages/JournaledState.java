@@ -1,18 +1,19 @@
 package io.aggkit.internal.store.pages;
 
-import io.aggkit.internal.store.StoreException;
-import java.util.function.Consumer;
 import io.aggkit.internal.codec.Decoder;
-import java.util.function.Function;
-import io.aggkit.internal.store.GroupCommits;
 import io.aggkit.internal.state.MemoryStore;
-import org.jspecify.annotations.Nullable;
+import io.aggkit.internal.state.StateCache;
+import io.aggkit.internal.state.StateStore;
+import io.aggkit.internal.store.GroupCommits;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.StoredName;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
-import io.aggkit.internal.state.StateCache;
-import io.aggkit.internal.state.StateStore;
-import io.aggkit.internal.store.StoredName;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * State over the entries of a name, kept safe by its journal. A change is made on the heap; whoever needs it to be safe
  * waits for its commit. If a commit fails, the heap is ahead of the store: every change since fails too, and the state
@@ -32,11 +33,11 @@ public final class JournaledState<S extends JournaledState.State> implements Aut
     private volatile boolean closed;
 
     public interface State {
-/** Gives back the room that it has taken. */
-default void release() {}
-}
+        /** Gives back the room that it has taken. */
+        default void release() {}
+    }
 
-public interface Loader<S> {
+    public interface Loader<S> {
         /** @param formatOne passes on the records of a name that has that format, and so no entries yet; else null */
         S load(StateStore store, @Nullable Consumer<Consumer<Decoder>> formatOne);
     }
@@ -54,7 +55,8 @@ public interface Loader<S> {
     }
 
     /** Reads the state as it is stored. It writes nothing, and works while another process has the name. */
-    public static <S extends JournaledState.State, T> T peek(StoredName name, StateCache cache, Loader<S> loader, Function<S, T> reader) {
+    public static <S extends JournaledState.State, T> T peek(
+            StoredName name, StateCache cache, Loader<S> loader, Function<S, T> reader) {
         while (true) {
             StoredName.Head before = name.head();
             try (JournaledState<S> stored = new JournaledState<>(name, cache, loader, false)) {
@@ -74,10 +76,10 @@ public interface Loader<S> {
     }
 
     public boolean isClosed() {
-return closed;
-}
+        return closed;
+    }
 
-/** The state, for what any thread may read of it. Null while it is not loaded. */
+    /** The state, for what any thread may read of it. Null while it is not loaded. */
     public @Nullable S loaded() {
         return state;
     }
@@ -130,7 +132,8 @@ return closed;
             PagedStore opened = new PagedStore(journal, cache, writes, lock, upkeep, this::noteChange);
             upkeep.own = opened;
             store = opened;
-            Consumer<Consumer<Decoder>> records = reader -> journal.name.replay(opened.head, block -> block.forEachRecord(reader));
+            Consumer<Consumer<Decoder>> records =
+                    reader -> journal.name.replay(opened.head, block -> block.forEachRecord(reader));
             S made = loader.load(opened, opened.head.format() == 1 ? records : null);
             state = made;
             fault = null;
@@ -139,7 +142,10 @@ return closed;
             }
             return made;
         } catch (RuntimeException | Error e) {
-            drop(e instanceof RuntimeException own ? own : new StoreException("Reading " + journal.name + " was broken off by " + e, e));
+            drop(
+                    e instanceof RuntimeException own
+                            ? own
+                            : new StoreException("Reading " + journal.name + " was broken off by " + e, e));
             if (writes && journal.name.database().isServer()) {
                 // Another replica may be able to use it.
                 journal.release();
@@ -173,8 +179,8 @@ return closed;
             opened.drop();
         }
         if (current != null) {
-current.release();
-}
+            current.release();
+        }
     }
 
     private final class Upkeep implements Checkpoints.Listener {
@@ -252,7 +258,8 @@ current.release();
     /** Whether {@link #keepUp} has something to do. Any thread may ask. */
     public boolean needsUpkeep() {
         PagedStore current = store;
-        return journal != null && (current == null || !commits.latest().isDone() || !journal.isHeld() || current.takesTooMuch());
+        return journal != null
+                && (current == null || !commits.latest().isDone() || !journal.isHeld() || current.takesTooMuch());
     }
 
     /** Commits what nobody waits for, gives back room that other names need, and notices a lost name. */
@@ -279,7 +286,9 @@ current.release();
             closed = true;
             if (last != null) {
                 last.stopMerging();
-                if (last.canShrink() && last.isCurrent() && Objects.requireNonNull(journal).isHeld()) {
+                if (last.canShrink()
+                        && last.isCurrent()
+                        && Objects.requireNonNull(journal).isHeld()) {
                     last.requestCheckpoint();
                 }
             }

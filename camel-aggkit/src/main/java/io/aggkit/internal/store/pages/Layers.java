@@ -1,15 +1,16 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.ArrayList;
 import io.aggkit.internal.codec.Digests;
-import java.util.List;
-import java.util.Map;
 import io.aggkit.internal.state.Memtable;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.state.SortedEntries;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StoredValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The entries of one name in layers, the newest first: changes that gather for a commit, those in the journal, those on
  * their way to a run, and the runs. It is used under its name's lock.
@@ -23,6 +24,7 @@ final class Layers {
 
     /** Tables and runs that no manifest lists yet. */
     List<Object> unlisted = List.of();
+
     volatile List<SortedRun> runs;
 
     private final RunReader reader;
@@ -50,7 +52,9 @@ final class Layers {
     }
 
     List<SortedEntries> entriesOf(List<?> layers) {
-        return layers.stream().map(layer -> layer instanceof SortedRun run ? reader.entriesOf(run) : (SortedEntries) layer).toList();
+        return layers.stream()
+                .map(layer -> layer instanceof SortedRun run ? reader.entriesOf(run) : (SortedEntries) layer)
+                .toList();
     }
 
     StoredValue get(byte[] key) {
@@ -65,7 +69,9 @@ final class Layers {
     private @Nullable StoredValue find(List<?> layers, byte[] key) {
         long hash = layers.isEmpty() ? 0 : Digests.of(key);
         for (int age = 0; age < layers.size(); age++) {
-            StoredValue value = layers.get(age) instanceof SortedRun run ? reader.find(run, key, hash) : ((Memtable) layers.get(age)).get(key);
+            StoredValue value = layers.get(age) instanceof SortedRun run
+                    ? reader.find(run, key, hash)
+                    : ((Memtable) layers.get(age)).get(key);
             if (value != null) {
                 return value;
             }

@@ -1,12 +1,13 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.Arrays;
 import io.aggkit.internal.state.Cursor;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.PriorityQueue;
 import io.aggkit.internal.state.SortedEntries;
 import io.aggkit.internal.state.StoredValue;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
 /** Goes through several sorted layers as one. Of entries with the same key, it gives that of the newest layer. */
 final class MergedCursor implements Cursor {
     private final PriorityQueue<Layer> layers = new PriorityQueue<>();

@@ -1,10 +1,11 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.Arrays;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.state.StoredValue;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** Entries one after another. A key leaves out what it shares with the one before. Journals and runs both hold these. */
 final class Page {
     private static final int LONGEST_KEY = 128;

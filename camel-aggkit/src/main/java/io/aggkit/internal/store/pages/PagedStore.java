@@ -1,26 +1,28 @@
 package io.aggkit.internal.store.pages;
 
-import io.aggkit.internal.store.StoreException;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import io.aggkit.internal.store.BlockTable;
 import io.aggkit.internal.state.Expiry;
-import java.util.function.Function;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.Map;
 import io.aggkit.internal.state.Memtable;
-import java.util.concurrent.locks.ReentrantLock;
 import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.state.StateStore;
-import io.aggkit.internal.store.StoredName;
 import io.aggkit.internal.state.StoredValue;
+import io.aggkit.internal.store.BlockTable;
+import io.aggkit.internal.store.StoreException;
+import io.aggkit.internal.store.StoredName;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** One reading of a name's entries, with the changes since. After a failure it is dropped, and the name is read anew. */
 final class PagedStore implements StateStore {
     private static final int BLOCK_BYTES = 1 << 20;
 
     /** A start goes through these. */
     private static final int MOST_BLOCKS_IN_JOURNAL = 10_000;
+
     private static final long MOST_BYTES_CHECKED_AT_START = 4 << 20;
 
     private final Journal journal;
@@ -42,11 +44,16 @@ final class PagedStore implements StateStore {
     /** Whether the next commit has changes that are in no journal block, and so has to be a checkpoint. */
     private boolean isBulk;
 
-    
     private volatile Journal.@Nullable Step lastStep;
 
     /** @param writes false to leave the name to its owner, and keep all changes on the heap */
-    PagedStore(Journal journal, StateCache cache, boolean writes, ReentrantLock lock, Checkpoints.Listener listener, Runnable onChange) {
+    PagedStore(
+            Journal journal,
+            StateCache cache,
+            boolean writes,
+            ReentrantLock lock,
+            Checkpoints.Listener listener,
+            Runnable onChange) {
         this.journal = journal;
         this.cache = cache;
         this.writes = writes;
@@ -213,7 +220,8 @@ final class PagedStore implements StateStore {
         journalBlocks += blocks.size();
         journalBytes += blocks.stream().mapToLong(block -> block.length).sum();
         share.set(layers.journaled.bytes());
-        boolean isDue = share.isOver() || journalBlocks >= MOST_BLOCKS_IN_JOURNAL || journalBytes >= cache.changed.bytes;
+        boolean isDue =
+                share.isOver() || journalBlocks >= MOST_BLOCKS_IN_JOURNAL || journalBytes >= cache.changed.bytes;
         Journal.Step append = Journal.Step.appending(blocks, inbox);
         lastStep = isBulk ? null : append;
         if (checkpoints.isWriting || !(isDue || isBulk || wantsCheckpoint)) {
@@ -230,7 +238,8 @@ final class PagedStore implements StateStore {
             };
             return () -> checkpoints.write(frozen, step, () -> journal.nextBlock() + 1);
         }
-        Runnable checkpoint = () -> checkpoints.write(frozen, work -> Journal.Step.checkpoint(List.of(), new LongArrayList(), work), append::nextBlock);
+        Runnable checkpoint = () -> checkpoints.write(
+                frozen, work -> Journal.Step.checkpoint(List.of(), new LongArrayList(), work), append::nextBlock);
         return () -> {
             journal.write(append);
             if (waits) {
@@ -251,8 +260,6 @@ final class PagedStore implements StateStore {
         checkpoints.isWriting = true;
         return layers.unlisted;
     }
-
-    
 
     /** At least one, so that each commit moves the claim. */
     private static List<byte[]> blocksOf(Memtable changes) {

@@ -3,6 +3,7 @@ package io.aggkit.internal.store.pages;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+
 /** The last commits of a journal, which it makes again if a server has failed over without them. */
 final class RecentAppends {
     private static final long MOST_BYTES = 8 << 20;
@@ -26,7 +27,8 @@ final class RecentAppends {
 
     /** The commits that bring a journal which ends before this block up to date; none if they are no longer all here. */
     List<Append> from(long block) {
-        List<Append> later = appends.stream().filter(append -> append.firstBlock() >= block).toList();
+        List<Append> later =
+                appends.stream().filter(append -> append.firstBlock() >= block).toList();
         return !later.isEmpty() && later.get(0).firstBlock() == block ? later : List.of();
     }
 }

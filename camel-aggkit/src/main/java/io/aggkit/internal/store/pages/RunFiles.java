@@ -1,21 +1,22 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import io.aggkit.internal.store.BlockTable;
-import java.util.function.BooleanSupplier;
-import io.aggkit.internal.state.Cursor;
-import io.aggkit.internal.store.Database;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.state.Cursor;
 import io.aggkit.internal.state.Expiry;
+import io.aggkit.internal.state.PageCache;
+import io.aggkit.internal.state.SortedEntries;
+import io.aggkit.internal.state.StoredValue;
+import io.aggkit.internal.store.BlockTable;
+import io.aggkit.internal.store.Database;
+import io.aggkit.internal.store.StoredName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.aggkit.internal.state.PageCache;
-import io.aggkit.internal.state.SortedEntries;
-import io.aggkit.internal.store.StoredName;
-import io.aggkit.internal.state.StoredValue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+
 /** Writes and deletes the runs of one name, and the manifest that lists those which count. Any thread may use it. */
 final class RunFiles {
     private static final long MANIFEST = 0;
@@ -42,7 +43,9 @@ final class RunFiles {
         Optional<BlockTable.Block> block = table.read(MANIFEST);
         lastId.set(Math.max(0, table.last()) >>> Integer.SIZE);
         List<SortedRun> runs = new ArrayList<>();
-        Decoder in = block.filter(BlockTable.Block::isWhole).map(whole -> new Decoder(whole.data())).orElse(null);
+        Decoder in = block.filter(BlockTable.Block::isWhole)
+                .map(whole -> new Decoder(whole.data()))
+                .orElse(null);
         if (in == null ? head.checkpoints() > 0 : in.readLong() != head.checkpoints()) {
             throw name.damaged("state", MANIFEST);
         }
@@ -75,7 +78,12 @@ final class RunFiles {
      * @param isOldest whether no entries lie below them, so that none need be hidden
      * @param caches whether its pages are likely to be read soon
      */
-    List<SortedRun> merge(List<? extends SortedEntries> newestFirst, boolean isOldest, Expiry expiry, boolean caches, Runnable requireGoOn) {
+    List<SortedRun> merge(
+            List<? extends SortedEntries> newestFirst,
+            boolean isOldest,
+            Expiry expiry,
+            boolean caches,
+            Runnable requireGoOn) {
         RunWriter writer = new RunWriter(lastId.incrementAndGet(), blocks -> {
             write(() -> {
                 requireGoOn.run();
@@ -109,15 +117,18 @@ final class RunFiles {
     void delete(long fromRun, long toRun, BooleanSupplier goesOn) {
         long end = SortedRun.blockOf(toRun, 0, 0);
         for (long from = SortedRun.blockOf(fromRun, 0, 0); goesOn.getAsBoolean(); ) {
-            long first = table.sizes(from, 1).stream().map(Map.Entry::getKey).findAny().orElse(end);
+            long first = table.sizes(from, 1).stream()
+                    .map(Map.Entry::getKey)
+                    .findAny()
+                    .orElse(end);
             if (first >= end) {
                 return;
             }
             long to = Math.min(end, first + SortedRun.blockOf(0, SEGMENTS_DELETED_AT_ONCE, 0));
             write(() -> {
-table.delete(first, to);
-database.shrink();
-});
+                table.delete(first, to);
+                database.shrink();
+            });
             from = to;
         }
     }

@@ -1,25 +1,26 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import io.aggkit.internal.store.BlockTable;
-import java.util.Collections;
-import io.aggkit.internal.state.Cursor;
-import java.util.Deque;
 import io.aggkit.internal.codec.Digests;
-import java.util.HashMap;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.stream.LongStream;
-import java.util.Map;
+import io.aggkit.internal.state.Cursor;
 import io.aggkit.internal.state.Memtable;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.aggkit.internal.state.PageCache;
 import io.aggkit.internal.state.SortedEntries;
-import io.aggkit.internal.store.StoredName;
 import io.aggkit.internal.state.StoredValue;
+import io.aggkit.internal.store.BlockTable;
+import io.aggkit.internal.store.StoredName;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the runs of one name, through the cache. Any thread may use it. */
 final class RunReader {
     private static final int MOST_BLOCKS_AT_ONCE = 512;
@@ -67,13 +68,18 @@ final class RunReader {
         }
         missing.sort(null);
         for (int from = 0; from < missing.size(); from += MOST_BLOCKS_AT_ONCE) {
-            long[] wanted = missing.subList(from, Math.min(missing.size(), from + MOST_BLOCKS_AT_ONCE)).toLongArray();
-            List<BlockTable.Block> found = table.readAll(wanted).stream().filter(BlockTable.Block::isWhole).toList();
+            long[] wanted = missing.subList(from, Math.min(missing.size(), from + MOST_BLOCKS_AT_ONCE))
+                    .toLongArray();
+            List<BlockTable.Block> found = table.readAll(wanted).stream()
+                    .filter(BlockTable.Block::isWhole)
+                    .toList();
             if (found.size() < wanted.length) {
-                throw name.damaged("state", LongStream.of(wanted)
-                        .filter(number -> found.stream().noneMatch(block -> block.number() == number))
-                        .findFirst()
-                        .orElseThrow());
+                throw name.damaged(
+                        "state",
+                        LongStream.of(wanted)
+                                .filter(number -> found.stream().noneMatch(block -> block.number() == number))
+                                .findFirst()
+                                .orElseThrow());
             }
             for (BlockTable.Block block : found) {
                 if (keeps) {
@@ -96,8 +102,13 @@ final class RunReader {
     void load(SortedRun run) {
         for (int segment = 0; segment < run.segments().size(); segment++) {
             long first = run.block(segment, 0);
-            LongStream pages = LongStream.range(first, first + run.segments().get(segment).pages());
-            read(LongStream.concat(pages, LongStream.of(first + SortedRun.INDEX)).toArray(), true, (number, data) -> {});
+            LongStream pages =
+                    LongStream.range(first, first + run.segments().get(segment).pages());
+            read(
+                    LongStream.concat(pages, LongStream.of(first + SortedRun.INDEX))
+                            .toArray(),
+                    true,
+                    (number, data) -> {});
         }
     }
 
@@ -185,7 +196,10 @@ final class RunReader {
             int pages = run.segments().get(segment).pages();
             long first = run.block(segment, nextPage);
             byte[][] read = new byte[Math.min(pagesAtOnce, pages - nextPage)][];
-            read(LongStream.range(first, first + read.length).toArray(), pagesAtOnce <= MOST_CACHED_OF_A_SCAN, (number, data) -> read[(int) (number - first)] = data);
+            read(
+                    LongStream.range(first, first + read.length).toArray(),
+                    pagesAtOnce <= MOST_CACHED_OF_A_SCAN,
+                    (number, data) -> read[(int) (number - first)] = data);
             Collections.addAll(ahead, read);
             pagesAtOnce = Math.min(SortedRun.MOST_PAGES, 2 * pagesAtOnce);
             nextPage = (nextPage + read.length) % pages;

@@ -1,18 +1,20 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.aggkit.internal.store.BlockTable;
-import java.util.function.Consumer;
 import io.aggkit.internal.codec.Digests;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StoredValue;
+import io.aggkit.internal.store.BlockTable;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** Cuts entries, which come in the order of their keys, into the pages and segments of a run. */
 final class RunWriter {
     /** Two fit a page of SQLite, and PostgreSQL keeps one in its row. */
     private static final int PAGE_BYTES = 1880;
+
     private static final int BYTES_BESIDE_ENTRY = 4;
 
     private final long id;
@@ -58,7 +60,8 @@ final class RunWriter {
     }
 
     private void endSegment() {
-        blocks.add(BlockTable.Block.of(SortedRun.blockOf(id, segments.size(), SortedRun.INDEX), SegmentIndex.write(bounds, hashes)));
+        blocks.add(BlockTable.Block.of(
+                SortedRun.blockOf(id, segments.size(), SortedRun.INDEX), SegmentIndex.write(bounds, hashes)));
         segments.add(new SortedRun.Segment(bounds.get(0), bounds.size()));
         segmentSink.accept(blocks);
         bytes += segmentBytes;

@@ -1,9 +1,10 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.List;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
 /**
  * Tells which page of a segment may hold a key, and mostly that none does. It is read in place: the number of pages,
  * where each one's lower bound ends, those bounds, and a Bloom filter.
@@ -60,7 +61,8 @@ final class SegmentIndex {
         int low = 0;
         for (int high = number(index, 0) - 1; low < high; ) {
             int middle = (low + high + 1) >>> 1;
-            if (Arrays.compareUnsigned(index, number(index, middle), number(index, middle + 1), key, 0, key.length) <= 0) {
+            if (Arrays.compareUnsigned(index, number(index, middle), number(index, middle + 1), key, 0, key.length)
+                    <= 0) {
                 low = middle;
             } else {
                 high = middle - 1;

@@ -1,11 +1,12 @@
 package io.aggkit.internal.store.pages;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
+
 /**
  * Entries in the order of their keys, which never change. A run is a series of segments, and a segment some pages and
  * an index. The number of a block is that of its run, its segment and its page.

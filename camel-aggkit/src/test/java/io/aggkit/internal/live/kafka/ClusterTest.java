@@ -1,6 +1,5 @@
 package io.aggkit.internal.live.kafka;
 
-import io.aggkit.internal.state.StateCache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.value.Unavailable;
 import io.aggkit.testing.ChildJvm;
 import io.aggkit.testing.KafkaBroker;
@@ -32,6 +32,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -208,8 +210,8 @@ class ClusterTest {
         Map<String, Object> more =
                 Map.of("default.api.timeout.ms", 300, "request.timeout.ms", 300, "ssl.key.password", "hush");
         KafkaSettings settings = new KafkaSettings("127.0.0.1:" + closedPort, 1, 1, more);
-        assertThatThrownBy(
-                        () -> new KafkaEngine(name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings, new StateCache(0)))
+        assertThatThrownBy(() -> new KafkaEngine(
+                        name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings, new StateCache(0)))
                 .isInstanceOf(Unavailable.class)
                 .hasMessageContaining("Kafka at 127.0.0.1:" + closedPort + " cannot be reached")
                 .hasMessageNotContaining("hush");
@@ -226,10 +228,62 @@ class ClusterTest {
                 "sasl.jaas.config",
                 "org.apache.kafka.common.security.plain.PlainLoginModule required password=\"a\"hush\";");
         KafkaSettings settings = new KafkaSettings(brokers, 1, 1, login);
-        assertThatThrownBy(
-                        () -> new KafkaEngine(name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings, new StateCache(0)))
+        assertThatThrownBy(() -> new KafkaEngine(
+                        name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings, new StateCache(0)))
                 .hasMessageContaining("sasl.jaas.config is malformed")
                 .hasMessageNotContaining("hush")
                 .hasNoCause();
+    }
+
+    @Test
+    void anOldAndANewDefinitionRunSideBySideAndOtherKeysComeAfterAFlush() {
+        String sums = "group?by=k, j&select=sum(v) as s&completionManual=true";
+        String changed = "group?by=j, k&select=count(*) as n, sum(v) as total&completionManual=true";
+        String otherKeys = "group?by=j&select=sum(v) as s&completionManual=true";
+        Consumer<LiveEngine> send = engine -> IntStream.range(0, 8)
+                .forEach(k ->
+                        engine.add(Body.of(Map.of("k", k, "j", "x", "v", 1))).await());
+        try (KafkaEngine old = Instance.start(brokers, name, sums)) {
+            send.accept(old);
+            await().atMost(SOON).until(() -> old.status().rowsIn() == 8);
+            assertThatThrownBy(() -> Instance.start(brokers, name, changed + "&having=n > 1"))
+                    .hasMessageContaining("uses count()");
+            try (KafkaEngine renewed = Instance.start(brokers, name, changed)) {
+                renewed.attach(delivered::put);
+                send.accept(renewed);
+                send.accept(old);
+                old.close();
+                renewed.flush();
+                assertThatThrownBy(() -> Instance.start(brokers, name, otherKeys))
+                        .hasMessageContaining("stop all its instances");
+            }
+        }
+        assertThat(lines(delivered.values().stream().map(FinishedGroup::row)))
+                .isEqualTo(lines(IntStream.range(0, 8).mapToObj(k -> "{j=x, k=" + k + ", n=null, total=3}")));
+        delivered.clear();
+        try (KafkaEngine last = Instance.start(brokers, name, otherKeys)) {
+            last.attach(delivered::put);
+            send.accept(last);
+            last.flush();
+        }
+        assertThat(delivered.values()).extracting(FinishedGroup::row).hasToString("[{j=x, s=8}]");
+    }
+
+    @Test
+    void aFlushOfSeveralTransactionsReturnsWhenAllItsGroupsAreDelivered() {
+        int groups = 150_000;
+        AtomicInteger received = new AtomicInteger();
+        LivePlan plan = LivePlan.of(Definition.parse(LIVE + "&batch=true"));
+        KafkaSettings settings = new KafkaSettings(brokers, 1, 1, Map.of());
+        try (KafkaEngine engine = new KafkaEngine(
+                name, plan, new Pipeline(plan.plan(), null, Parallelism.of(1)), settings, new StateCache(1 << 20))) {
+            engine.attach((id, group) -> received.incrementAndGet());
+            engine.add(Body.of(IntStream.range(0, groups)
+                            .mapToObj(k -> Map.of("k", k, "v", 1))
+                            .toList()))
+                    .await();
+            engine.flush();
+            assertThat(received).hasValue(groups);
+        }
     }
 }

@@ -1,8 +1,5 @@
 package io.aggkit.internal.live.kafka;
 
-import java.util.HashMap;
-import io.aggkit.internal.state.StateCache;
-import io.aggkit.internal.plan.StateLayout;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
@@ -10,10 +7,13 @@ import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.live.LiveRig;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.plan.StateLayout;
+import io.aggkit.internal.state.StateCache;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -32,8 +32,8 @@ final class DriverRig implements LiveRig, Definitions {
 
     private final TestOutputTopic<byte[], byte[]> groups;
     final RowRecords records;
-private List<String> keyOrder;
-private final Map<Long, StateLayout> layouts = new HashMap<>();
+    private List<String> keyOrder;
+    private final Map<Long, StateLayout> layouts = new HashMap<>();
     private final Frames frames;
 
     DriverRig(Definition definition, Path folder) {
@@ -41,10 +41,13 @@ private final Map<Long, StateLayout> layouts = new HashMap<>();
         plan = LivePlan.of(definition);
         plan.requirePartitionable();
         records = recordsOf(plan);
-frames = new Frames(this);
+        frames = new Frames(this);
         Properties settings = new KafkaSettings("127.0.0.1:1", 1, 1, Map.of()).streams(topics, folder);
         driver = new TopologyTestDriver(
-                Topologies.of(topics, new GroupProcessor.Setup(plan, this, new StateCache(8 << 10), new InstanceCounts("test"), "rows")),
+                Topologies.of(
+                        topics,
+                        new GroupProcessor.Setup(
+                                plan, this, new StateCache(8 << 10), new InstanceCounts("test"), "rows")),
                 settings,
                 Instant.parse("2031-05-01T00:00:00Z"));
         rows = driver.createInputTopic(topics.rows(), new ByteArraySerializer(), new ByteArraySerializer());
@@ -56,7 +59,7 @@ frames = new Frames(this);
     /** Those of an instance that runs beside this one. */
     RowRecords recordsOf(LivePlan other) {
         keyOrder = other.layout().keys();
-layouts.put(Definitions.hashOf(other.layout()), other.layout());
+        layouts.put(Definitions.hashOf(other.layout()), other.layout());
         return new RowRecords(other, new Pipeline(other.plan(), null, Parallelism.of(1)), 1, this);
     }
 

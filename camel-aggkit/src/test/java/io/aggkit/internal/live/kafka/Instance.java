@@ -1,11 +1,11 @@
 package io.aggkit.internal.live.kafka;
 
-import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.live.LiveStatus;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.state.StateCache;
 import io.aggkit.testing.ChildJvm;
 import java.util.HashMap;
 import java.util.Map;
@@ -33,7 +33,8 @@ final class Instance {
                 name,
                 plan,
                 new Pipeline(plan.plan(), null, Parallelism.of(1)),
-                new KafkaSettings(brokers, 4, 1, settings), new StateCache(0));
+                new KafkaSettings(brokers, 4, 1, settings),
+                new StateCache(0));
     }
 
     /** Aggregates, and says so once it has taken rows. */

@@ -1,22 +1,17 @@
 package io.aggkit.internal.live.kafka;
 
-import io.aggkit.internal.plan.LivePlan;
-import io.aggkit.internal.state.Space;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.aggkit.internal.body.Pipeline;
-import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
-import io.aggkit.internal.live.ClosedBy;
-import io.aggkit.internal.live.ClosingRules;
 import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.live.LiveRig;
 import io.aggkit.internal.live.LiveScenarios;
 import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.state.Space;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -111,7 +106,9 @@ class TopologyTest extends LiveScenarios {
         send("b", 1);
         for (String other : List.of("group?by=K&select=max(v), sum(v)", "group?by=v&select=sum(v)")) {
             LivePlan plan = LivePlan.of(Definition.parse(other + MANUAL));
-            driver().recordsOf(plan).of(Body.of(row("a", 2)), plan.newSeenColumns().newCheck()).forEach(record -> driver().rows.pipeInput(record.value()));
+            driver().recordsOf(plan)
+                    .of(Body.of(row("a", 2)), plan.newSeenColumns().newCheck())
+                    .forEach(record -> driver().rows.pipeInput(record.value()));
         }
         assertThat(reasons()).singleElement().asString().contains("by differs");
         assertThat(flushed()).containsExactly("{k=a, v=3, n=null} 2 flush", "{k=b, v=1, n=1} 1 flush");
