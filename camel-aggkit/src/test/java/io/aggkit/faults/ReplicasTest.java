@@ -248,24 +248,35 @@ final class ReplicasTest {
             send(replica, delivered.size());
             flush(owner);
         }
-        assertThat(delivered).containsExactly("0 {k=a, r=[1], l=[null]}", "0 {k=a, r=null, l=null}", "0 {k=a, r=[3], l=[null]}");
+        assertThat(delivered)
+                .containsExactly("0 {k=a, r=[1], l=[null]}", "0 {k=a, r=null, l=null}", "0 {k=a, r=[3], l=[null]}");
     }
 
     @Test
     void javaCodeIsKnownByItsAliasAndACamelExpressionTravelsWithItsRow() throws Exception {
         Aggkit<Object> base = Aggkit.group("k").completionManual(true);
-        Aggkit<Object> one = base.select("twice", "sum", row -> 2 * (Integer) ((Map<?, ?>) row).get("v")).select("max(row_number()) as r");
-        Aggkit<Object> two = base.select("ones", "sum", row -> 1).select("twice", "sum", row -> 2 * (Integer) ((Map<?, ?>) row).get("v")).select("max(row_number()) as r");
+        Aggkit<Object> one = base.select("twice", "sum", row -> 2 * (Integer) ((Map<?, ?>) row).get("v"))
+                .select("max(row_number()) as r");
+        Aggkit<Object> two = base.select("ones", "sum", row -> 1)
+                .select("twice", "sum", row -> 2 * (Integer) ((Map<?, ?>) row).get("v"))
+                .select("max(row_number()) as r");
         for (Aggkit<Object> definition : List.of(two, one)) {
             start(routes -> {
-                String uri = definition.where(routes.simple("${header.skip} == null")).live(routes.getContext(), "g");
+                String uri = definition
+                        .where(routes.simple("${header.skip} == null"))
+                        .live(routes.getContext(), "g");
                 routes.from("direct:split").split(routes.body()).to(uri);
-                routes.from(uri).process(group -> delivered.add(String.valueOf(group.getMessage().getBody())));
+                routes.from(uri)
+                        .process(group ->
+                                delivered.add(String.valueOf(group.getMessage().getBody())));
             });
         }
         send(replicas.get(0), 1);
         send(replicas.get(1), 2);
-        replicas.get(1).camel.createProducerTemplate().sendBodyAndHeader("direct:split", List.of(Map.of("k", "a", "v", 50)), "skip", true);
+        replicas.get(1)
+                .camel
+                .createProducerTemplate()
+                .sendBodyAndHeader("direct:split", List.of(Map.of("k", "a", "v", 50)), "skip", true);
         flush(replicas.get(1));
         assertThat(delivered).containsExactly("{k=a, ones=null, twice=6, r=2}");
     }

@@ -1,6 +1,5 @@
 package io.aggkit.internal.live;
 
-import java.util.stream.Stream;
 import io.aggkit.internal.codec.StoredBatches;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.identity.Identity;
@@ -14,11 +13,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of one message into the groups, as one change. */
@@ -118,7 +117,9 @@ public final class Admission {
             IntFunction<RejectedRow.Content> contents) {
         if (ids.size() > 1) {
             state.entries.fetch(() -> ids.stream()
-                    .flatMap(id -> id == null ? Stream.empty() : Stream.of(id.identity().withoutPlace()))
+                    .flatMap(id -> id == null
+                            ? Stream.empty()
+                            : Stream.of(id.identity().withoutPlace()))
                     .distinct()
                     .map(Identities::keyOf)
                     .toList());

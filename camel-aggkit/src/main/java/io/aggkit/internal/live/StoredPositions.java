@@ -8,7 +8,6 @@ import io.aggkit.internal.state.Entries;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StoredValue;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +37,9 @@ record StoredPositions(Entries entries, StoredLayouts layouts, int step) impleme
             Decoder in = value.decoder();
             in.readLong();
             in.repeat(() -> {
-in.readText();
-in.readValues();
-});
+                in.readText();
+                in.readValues();
+            });
         }
         entries.put(keyOf(partition), value);
     }

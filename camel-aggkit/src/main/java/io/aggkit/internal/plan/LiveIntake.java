@@ -1,11 +1,11 @@
 package io.aggkit.internal.plan;
 
-import io.aggkit.internal.key.Keys;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.InputCheck;
+import io.aggkit.internal.key.Keys;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.stage.RunContext;
@@ -88,7 +88,9 @@ public final class LiveIntake {
 
     /** Counts rows that a definition without positions has prepared. Only that of runs can have had a partition. */
     public Batch skipPositions(Batch rows) {
-        Keys partitions = positions.isEmpty() || plan.partitionBy.isEmpty() ? null : (Keys) rows.column(plan.operator.keys().slot());
+        Keys partitions = positions.isEmpty() || plan.partitionBy.isEmpty()
+                ? null
+                : (Keys) rows.column(plan.operator.keys().slot());
         positions.forEach(state -> state.skip(partitions, rows.size()));
         return rows;
     }

@@ -40,7 +40,9 @@ final class ResultScope extends RowScope {
         Map<String, BitSet> columns = groups == null ? Map.of() : groups.columns;
         for (String name : columnsUsed) {
             // Java code may read any column, and the names of a pivot's cells depend on its rows.
-            boolean mayBeAny = name.contains(LivePlan.CODE_MARK) || (operation.groups() == null && Names.indexOf(name, operation.keys().names()) < 0);
+            boolean mayBeAny = name.contains(LivePlan.CODE_MARK)
+                    || (operation.groups() == null
+                            && Names.indexOf(name, operation.keys().names()) < 0);
             columns.forEach((column, aggregates) -> {
                 if (mayBeAny || Names.loose(column).equals(Names.loose(name))) {
                     used.or(aggregates);

@@ -1,6 +1,5 @@
 package io.aggkit.internal.stage;
 
-import java.util.Objects;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredKey;
@@ -22,6 +21,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -185,7 +185,8 @@ public final class Positions implements Stage.State {
     }
 
     private Int2ObjectMap<IntArrayList> rowsByPartition(Batch batch) {
-        return rowsByPartition(partitionBy.isEmpty() ? null : Item.keysOf(partitionBy, batch, conventions), batch.size());
+        return rowsByPartition(
+                partitionBy.isEmpty() ? null : Item.keysOf(partitionBy, batch, conventions), batch.size());
     }
 
     private Int2ObjectMap<IntArrayList> rowsByPartition(@Nullable Keys keys, int size) {

@@ -94,7 +94,7 @@ public final class GroupCommits {
 
     /** Gives up the lock until a commit has ended, or {@link #signal} is called. */
     @SuppressWarnings("WaitNotInLoop") // Its callers loop.
-public void awaitChange() {
+    public void awaitChange() {
         written.awaitUninterruptibly();
     }
 

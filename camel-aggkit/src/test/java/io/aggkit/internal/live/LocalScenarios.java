@@ -224,8 +224,8 @@ abstract class LocalScenarios extends LiveScenarios {
     @Test
     void aBatchFarLargerThanTheCacheCountsWhollyOrNotAtAll() {
         start(SUM + "&batch=true&messageId=k || ' ' || v&maxWaiting=100000" + MANUAL);
-        List<Object> rows = IntStream.range(0, 6000).<Object>mapToObj(n -> row(n % 2500, n))
-                .collect(Collectors.toList());
+        List<Object> rows =
+                IntStream.range(0, 6000).<Object>mapToObj(n -> row(n % 2500, n)).collect(Collectors.toList());
         rig.send(Body.of(List.of(row(5, -1))));
         rows.add(row(1, "bad"));
         assertThatThrownBy(() -> rig.send(Body.of(rows.iterator()))).hasMessageContaining("'bad'");

@@ -160,9 +160,8 @@ public final class Inbox {
         }
         Decoder records = new Decoder(block.data());
         byte[] theirs = records.readBytes();
-LayoutChange sender = senders.computeIfAbsent(
-                ByteBuffer.wrap(theirs),
-                bytes -> new LayoutChange(StateLayout.read(theirs), plan.layout()));
+        LayoutChange sender = senders.computeIfAbsent(
+                ByteBuffer.wrap(theirs), bytes -> new LayoutChange(StateLayout.read(theirs), plan.layout()));
         for (int number = 1; records.hasMore(); number++) {
             byte[] record = records.readBytes();
             Decoder in = new Decoder(record);
