@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * by its last row, and moves on in that one only when it is looked at.
  */
 final class Deadlines {
-    private static final int MOST_READ_AT_ONCE = 1024;
+    private static final int MOST_AT_ONCE = 1024;
 
     private final ClosingRules rules;
     private final Entries entries;
@@ -72,13 +72,13 @@ final class Deadlines {
                         new Index(Space.BEGAN, Counter.OLDEST_TIME, Counter.OLDEST_SERIAL, 0, null).first());
     }
 
-    /** Closes up to this many of the groups that are due. It has to be the first thing that a change does. */
-    void closeDue(GroupTable groups, long now, int most) {
+    /** Closes some of the groups that are due. It has to be the first thing that a change does. */
+    void closeDue(GroupTable groups, long now) {
         Index byAge = new Index(Space.BEGAN, Counter.OLDEST_TIME, Counter.OLDEST_SERIAL, rules.age(), groups);
         Index unwatched =
                 new Index(Space.BEGAN, Counter.UNWATCHED_TIME, Counter.UNWATCHED_SERIAL, rules.idle(), groups);
         Index watched = new Index(Space.TOUCHED, Counter.WATCHED_TIME, Counter.WATCHED_SERIAL, rules.idle(), groups);
-        for (int looks = 0; looks < most && counters.get(Counter.OPEN_GROUPS) > 0; looks++) {
+        for (int looks = 0; looks < MOST_AT_ONCE && counters.get(Counter.OPEN_GROUPS) > 0; looks++) {
             Index earliest =
                     Stream.of(byAge, unwatched, watched).min(Index::compareTo).orElseThrow();
             long due = earliest.due();
@@ -114,6 +114,7 @@ final class Deadlines {
         private final NavigableMap<byte[], byte[]> ahead = new TreeMap<>(Arrays::compareUnsigned);
         private byte @Nullable [] unread;
         private int readAtOnce = 2;
+private int readSoFar;
 
         /** @param span how long after its time an entry falls due */
         Index(Space space, Counter time, Counter serial, long span, @Nullable GroupTable groups) {
@@ -137,7 +138,8 @@ final class Deadlines {
                 if (groups != null && readAtOnce > 2) {
                     groups.fetch(read.stream().map(Map.Entry::getValue).toList());
                 }
-                readAtOnce = Math.min(MOST_READ_AT_ONCE, 4 * readAtOnce);
+                readSoFar += readAtOnce;
+readAtOnce = Math.max(2, Math.min(MOST_AT_ONCE - readSoFar, 4 * readAtOnce));
                 if (!ahead.isEmpty()) {
                     // What is gone before it need not be passed again.
                     moveTo(ahead.firstKey(), 0);

@@ -1,5 +1,6 @@
 package io.aggkit.internal.store.pages;
 
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.state.Cursor;
 import io.aggkit.internal.state.Memtable;
@@ -129,7 +130,7 @@ final class RunReader {
     /** Puts what the run has for the keys into the table, and gives the other keys. */
     List<byte[]> findAll(SortedRun run, List<byte[]> keys, Memtable found) {
         List<byte[]> others = new ArrayList<>(keys.size());
-        Map<Long, List<byte[]>> byPage = new HashMap<>();
+        Map<Long, List<byte[]>> byPage = new Long2ObjectOpenHashMap<>();
         for (byte[] key : keys) {
             long page = pageOf(run, key, Digests.of(key));
             (page < 0 ? others : byPage.computeIfAbsent(page, first -> new ArrayList<>(1))).add(key);
