@@ -114,7 +114,7 @@ final class Deadlines {
         private final NavigableMap<byte[], byte[]> ahead = new TreeMap<>(Arrays::compareUnsigned);
         private byte @Nullable [] unread;
         private int readAtOnce = 2;
-private int readSoFar;
+        private int readSoFar;
 
         /** @param span how long after its time an entry falls due */
         Index(Space space, Counter time, Counter serial, long span, @Nullable GroupTable groups) {
@@ -139,7 +139,7 @@ private int readSoFar;
                     groups.fetch(read.stream().map(Map.Entry::getValue).toList());
                 }
                 readSoFar += readAtOnce;
-readAtOnce = Math.max(2, Math.min(MOST_AT_ONCE - readSoFar, 4 * readAtOnce));
+                readAtOnce = Math.max(2, Math.min(MOST_AT_ONCE - readSoFar, 4 * readAtOnce));
                 if (!ahead.isEmpty()) {
                     // What is gone before it need not be passed again.
                     moveTo(ahead.firstKey(), 0);

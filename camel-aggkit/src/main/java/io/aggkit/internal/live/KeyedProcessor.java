@@ -45,7 +45,7 @@ public final class KeyedProcessor {
     static final BitSet NOTHING_LACKING = new BitSet(0);
 
     private static final byte[] COLUMNS = Space.META.key(3);
-    
+
     private static final long MOST_MILLIS_BETWEEN_SWEEPS = Duration.ofHours(1).toMillis();
     private static final long LEAST_MILLIS_BETWEEN_SWEEPS = 1000;
     private static final int SWEEPS_PER_RETENTION = 16;

@@ -30,6 +30,8 @@ public final class LivePlan {
     private final OperatorPlan.KeyColumns keys;
     private final boolean passesFirstRow;
     private final boolean canRefuse;
+    private final int maxGroups;
+    private final long idRetention;
     private final boolean keepsEveryRow;
     private final long rowsAddedUnseen;
     private final List<Expr> messageFunctions;
@@ -39,6 +41,8 @@ public final class LivePlan {
     private LivePlan(Plan plan) {
         this.plan = plan;
         Definition definition = plan.definition;
+        maxGroups = definition.number(Option.MAX_GROUPS);
+        idRetention = definition.duration(Option.ID_RETENTION).toMillis();
         boolean acrossKeys = definition.flag(Option.SORTED) || definition.has(Option.KEYS);
         keys = acrossKeys ? OperatorPlan.KeyColumns.NONE : plan.operator.keys();
         passesFirstRow = definition.operation() == Operation.DISTINCT
@@ -101,7 +105,7 @@ public final class LivePlan {
     }
 
     public int maxGroups() {
-        return plan.definition.number(Option.MAX_GROUPS);
+        return maxGroups;
     }
 
     public StateLayout layout() {
@@ -187,7 +191,7 @@ public final class LivePlan {
 
     /** How long identities are kept, in milliseconds. */
     public long idRetention() {
-        return plan.definition.duration(Option.ID_RETENTION).toMillis();
+        return idRetention;
     }
 
     /** How long a sender or a flush waits while nothing is delivered. */

@@ -31,6 +31,7 @@ final class Sqlite implements Dialect {
     private final Path directory;
     private final Map<String, Lock> locks = new HashMap<>();
 
+    /** Whether it has written pages, and so has deleted a journal or other pages. */
     private boolean hasDeleted;
 
     private record Lock(Path file, FileChannel channel) {}
@@ -78,6 +79,7 @@ final class Sqlite implements Dialect {
 
     @Override
     public <T> T withoutSync(Connection connection, Database.Work<T> work) throws SQLException {
+        hasDeleted = true;
         Statements.update(connection, "pragma synchronous = normal");
         try {
             return Database.inTransaction(connection, work);
@@ -89,7 +91,7 @@ final class Sqlite implements Dialect {
     /** Free pages are soon used again, so the file shrinks only once most of it is free. */
     @Override
     public void shrink(Connection connection) throws SQLException {
-        hasDeleted = true;
+
         String sql = "select freelist_count > max(page_count / 2, " + PAGES_KEPT_FREE
                 + ") from pragma_freelist_count, pragma_page_count";
         if (Statements.query(connection, sql, row -> row.getBoolean(1)).get(0)) {

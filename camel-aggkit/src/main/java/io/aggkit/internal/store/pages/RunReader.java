@@ -1,6 +1,5 @@
 package io.aggkit.internal.store.pages;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.state.Cursor;
 import io.aggkit.internal.state.Memtable;
@@ -9,12 +8,12 @@ import io.aggkit.internal.state.SortedEntries;
 import io.aggkit.internal.state.StoredValue;
 import io.aggkit.internal.store.BlockTable;
 import io.aggkit.internal.store.StoredName;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
