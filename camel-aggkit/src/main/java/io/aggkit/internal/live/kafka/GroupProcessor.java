@@ -92,7 +92,10 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                         "The partition holds open groups of another definition, in which " + mismatch.get());
             }
             known.setClock(clock);
-            known.adopt();
+            // A partition without rows writes nothing.
+            if (known.storedLayout().isPresent()) {
+                known.adopt();
+            }
             state = known;
         }
         known.setClock(clock);
@@ -193,6 +196,10 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         // Kafka forgets a consumer group's offsets after a week.
         if (current.counters.get(Counter.TOPIC) == topic && at.offset() < current.counters.get(Counter.NEXT_OFFSET)) {
             return;
+        }
+        if (current.storedLayout().isEmpty()) {
+            current.adopt();
+            statusAt = clock + MILLIS_BETWEEN_STATUS;
         }
         current.closeDue();
         String place = at.topic() + "-" + at.partition() + " at offset " + at.offset() + ": ";

@@ -163,7 +163,7 @@ public final class LocalEngine implements LiveEngine {
             journaled.close();
             throw e;
         }
-        reloadAt = System.nanoTime();
+        reloadAt = System.nanoTime() + (isLoaded() ? NANOS_BETWEEN_RELOADS : 0);
         ticker = Background.whenever(TICK_MILLIS, this::needsTick, this::tickQuietly);
         return this;
     }
@@ -367,6 +367,8 @@ public final class LocalEngine implements LiveEngine {
         if (state == null) {
             return System.nanoTime() - reloadAt >= 0;
         }
+        // A store that fails next shows as down for a while, though it could be read again at once.
+        reloadAt = System.nanoTime() + NANOS_BETWEEN_RELOADS;
         long before = lastReading;
         long reading = clock.millis();
         lastReading = Math.max(before, reading);
