@@ -36,13 +36,6 @@ public final class StoredBatches {
         }
     }
 
-    /** Writes a batch and gives it as it will be read, so that one that cannot be read fails now and not then. */
-    public static Batch writeReadable(Batch batch, Encoder out) {
-        int start = out.size();
-        write(batch, out);
-        return read(out.decoderFrom(start), batch.conventions());
-    }
-
     private static void write(Column column, Encoder out) {
         if (column instanceof Keys keys) {
             out.writeLong((keys.byInstant ? Form.KEYS_BY_INSTANT : Form.KEYS).ordinal());
@@ -92,7 +85,9 @@ public final class StoredBatches {
     public static Batch readable(Batch batch) {
         for (int slot = 0; slot < batch.width(); slot++) {
             if (!isPlain(batch.column(slot))) {
-                return writeReadable(batch, new Encoder());
+                Encoder out = new Encoder();
+                write(batch, out);
+                return read(out.decoderFrom(0), batch.conventions());
             }
         }
         return batch;

@@ -37,11 +37,6 @@ public final class StoredKey extends Key {
         return new StoredKey(words);
     }
 
-    public void write(Encoder out) {
-        out.writeLong(words.length);
-        Arrays.stream(words).forEach(out::writeLong);
-    }
-
     public byte[] toBytes() {
         ByteBuffer bytes = ByteBuffer.allocate(words.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asLongBuffer().put(words);

@@ -13,7 +13,7 @@ public record Identity(long high, long low, int place) {
     private static final int PLACE_BITS = 6;
 
     /** @param numbers at least one */
-    public static Identity of(byte[] name, long... numbers) {
+    static Identity of(byte[] name, long... numbers) {
         long last = numbers[numbers.length - 1];
         ByteBuffer input = ByteBuffer.allocate(Integer.BYTES + name.length + numbers.length * Long.BYTES)
                 .putInt(name.length)

@@ -120,11 +120,6 @@ public final class OpenFiles {
         store.put(path.head.derived(head[CHUNKS] - 1), longer);
     }
 
-    public boolean isOpen(FileVersion file) {
-        long[] head = store.get(pathOf(file).head);
-        return head != null && head[ENDED_WITH] == 0;
-    }
-
     /**
      * Notes that a file has succeeded or was moved away, so that the next one at its path is new.
      *

@@ -121,7 +121,7 @@ public final class SeenRows {
     }
 
     /** @param verdict what {@link #judge} has just said */
-    public void remember(RowId id, Verdict verdict) {
+    void remember(RowId id, Verdict verdict) {
         if (!verdict.isNews()) {
             return;
         }

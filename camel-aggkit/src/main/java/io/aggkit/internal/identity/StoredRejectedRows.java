@@ -120,7 +120,7 @@ public final class StoredRejectedRows implements RejectedRows {
     /** Deletes all, taken or not. */
     public void discard() {
         if (SideTables.REJECTED.isIn(database)) {
-            database.run(open -> Statements.update(open, "delete from aggkit_rejected where name = ?", name));
+            database.update("delete from aggkit_rejected where name = ?", name);
         }
     }
 }

@@ -16,7 +16,7 @@ public enum Verdict {
     }
 
     /** Whether the row has to be remembered. */
-    public boolean isNews() {
+    boolean isNews() {
         return counts() || this == CARRIED_OVER;
     }
 }

@@ -89,7 +89,7 @@ public final class Admission {
                     : sent.batch().select(fresh);
             addPrepared(
                     change.fromInputRows
-                            ? state.intake.prepareSent(change.inputRows(batch))
+                            ? state.intake.prepareUnchecked(change.inputRows(batch))
                             : state.intake.skipPositions(change.preparedRows(batch)),
                     change.added);
             state.noteGaps(change.added);

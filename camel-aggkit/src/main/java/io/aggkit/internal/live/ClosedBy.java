@@ -18,7 +18,7 @@ public enum ClosedBy {
         this.label = label;
     }
 
-    public static ClosedBy read(Decoder in) {
+    static ClosedBy read(Decoder in) {
         return values()[in.readBelow(values().length)];
     }
 

@@ -8,7 +8,7 @@ import io.aggkit.internal.plan.LivePlan;
 public record ClosingRules(LivePlan plan, long size, long idle, long age) {
     public static final long NEVER = Long.MAX_VALUE;
 
-    public static ClosingRules of(LivePlan plan) {
+    static ClosingRules of(LivePlan plan) {
         Definition definition = plan.plan().definition();
         return new ClosingRules(
                 plan,

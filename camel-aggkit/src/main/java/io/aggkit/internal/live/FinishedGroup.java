@@ -20,7 +20,7 @@ public record FinishedGroup(
         @Nullable String fault) {
 
     /** The same group or, if a fold has made its row one that cannot be stored, that as a fault. */
-    public FinishedGroup storable() {
+    FinishedGroup storable() {
         try {
             Encoder out = new Encoder();
             out.writeValue(row);

@@ -22,6 +22,11 @@ public record LiveStatus(
         @Nullable String fault) {
     public static final LiveStatus NONE = new LiveStatus(0, 0, 0, 0, 0, 0, 0, List.of(), null);
 
+    /** Whether groups wait or are open. The open groups of plain {@code distinct} only remember keys, and are no work. */
+    public boolean hasWork(boolean onlyRemembersKeys) {
+        return waitingGroups > 0 || (openGroups > 0 && !onlyRemembersKeys);
+    }
+
     public LiveStatus withFault(String why) {
         return new LiveStatus(
                 rowsIn,

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The open group of one key, and the rules that close it. Every engine runs this same machine. */
-public final class OpenGroup {
+final class OpenGroup {
     private static final int ALWAYS_CHECKED_ROWS = 16;
 
     private final ClosingRules rules;
@@ -81,14 +81,14 @@ public final class OpenGroup {
         return operator != null;
     }
 
-    public void close(ClosedBy reason, Consumer<FinishedGroup> finished) {
+    void close(ClosedBy reason, Consumer<FinishedGroup> finished) {
         preview(reason, finished);
         operator = null;
         size = 0;
     }
 
     /** Gives what closing would, and leaves the group open. */
-    public void preview(ClosedBy reason, Consumer<FinishedGroup> finished) {
+    void preview(ClosedBy reason, Consumer<FinishedGroup> finished) {
         if (operator != null) {
             emit(operator.preview(), size, reason, finished);
         }

@@ -1,11 +1,11 @@
 package io.aggkit.internal.live;
 
 /** A clock's time that never goes back: when the clock is set back, it goes on from where it stood. */
-public final class SteadyTime {
+final class SteadyTime {
     private long latest = Long.MIN_VALUE;
     private volatile long offset;
 
-    public long at(long clockMillis) {
+    long at(long clockMillis) {
         if (clockMillis + offset < latest) {
             offset = latest - clockMillis;
         }
@@ -19,7 +19,7 @@ public final class SteadyTime {
     }
 
     /** Takes in a stored time. */
-    public void hasPassed(long time) {
+    void hasPassed(long time) {
         latest = Math.max(latest, time);
     }
 }

@@ -19,7 +19,7 @@ public final class GappedColumn extends Column {
     }
 
     /** The finished groups in which none of these slots has a gap; null if that is all. */
-    public static int @Nullable [] wholeRows(Batch finished, BitSet slots) {
+    static int @Nullable [] wholeRows(Batch finished, BitSet slots) {
         IntPredicate isWhole = null;
         for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
             if (finished.column(slot) instanceof GappedColumn gapped) {

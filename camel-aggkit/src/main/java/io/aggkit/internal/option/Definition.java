@@ -99,7 +99,7 @@ public record Definition(
     /** The value of an option that is set, or has a default. */
     public String text(Option option) {
         String value = options.get(option);
-        return value != null ? value : option.type().check(option.toString(), Objects.requireNonNull(option.usual()));
+        return value != null ? value : option.standardUsual();
     }
 
     public boolean is(Option option, String value) {

@@ -21,6 +21,7 @@ import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.Values;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -178,6 +179,7 @@ public enum Option {
     private final Topic topic;
     private final OptionType type;
     private final @Nullable String usual;
+    private final @Nullable String standardUsual;
     private final Effect effect;
     private final Set<Operation> operations;
 
@@ -191,6 +193,7 @@ public enum Option {
         this.topic = topic;
         this.type = type;
         this.usual = usual == null ? null : usual.toString();
+        this.standardUsual = this.usual == null ? null : type.check(key, this.usual);
         this.effect = effect;
         this.operations = Set.of(operations);
     }
@@ -220,6 +223,11 @@ public enum Option {
     /** The default as users write it, or null if there is none. */
     public @Nullable String usual() {
         return usual;
+    }
+
+    /** The default in its standard spelling, for an option that has one. */
+    String standardUsual() {
+        return Objects.requireNonNull(standardUsual);
     }
 
     boolean shapesState() {

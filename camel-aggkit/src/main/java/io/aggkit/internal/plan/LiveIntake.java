@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the batches of one message after another into prepared rows.  */
+/** Turns the batches of one message after another into prepared rows. */
 public final class LiveIntake {
     private final Plan plan;
     private final Consumer<Batch> intake;
@@ -62,7 +62,7 @@ public final class LiveIntake {
 
     public Batch prepare(InputBatch ahead) {
         Batch input = ahead.input();
-        Batch rows = ahead.prepared() != null ? ahead.prepared() : prepare(input);
+        Batch rows = ahead.prepared() != null ? ahead.prepared() : prepareUnchecked(input);
         marks.addMarks(rows);
         for (int slot : keySlots) {
             hasKey |= input.findings().has(slot);
@@ -74,16 +74,12 @@ public final class LiveIntake {
         return rows;
     }
 
-    private Batch prepare(Batch input) {
+    /** Prepares rows without a check of their columns, as for those that were checked where they were sent. */
+    public Batch prepareUnchecked(Batch input) {
         intake.accept(input);
         Batch rows = Objects.requireNonNull(prepared);
         prepared = null;
         return rows;
-    }
-
-    /** Prepares rows whose columns were checked where they were sent. */
-    public Batch prepareSent(Batch input) {
-        return prepare(input);
     }
 
     /** Counts rows that a definition without positions has prepared. Only that of runs can have had a partition. */

@@ -51,12 +51,13 @@ public final class LivePlan {
                 && !definition.has(Option.SELECT)
                 && definition.is(Option.KEEP, "first");
         checksResults = plan.compiled.computesResults || plan.finish.having() != null;
+        var operator = plan.operator.operators().get();
         canRefuse = checksResults
                 || acrossKeys
                 || plan.completionPredicate != null
                 || definition.has(Option.ON)
-                || plan.operator.operators().get().canRefuse();
-        GroupAggregates aggregates = plan.operator.operators().get().aggregates();
+                || operator.canRefuse();
+        GroupAggregates aggregates = operator.aggregates();
         keepsEveryRow = aggregates != null && aggregates.keepsEveryRow();
         boolean isRuns = definition.operation() == Operation.RUNS;
         rowsAddedUnseen = canRefuse || isRuns ? 0 : definition.number(Option.SIZE, Integer.MAX_VALUE) - 1;

@@ -51,7 +51,7 @@ public record StateLayout(
     private static final Pattern PARTS = Pattern.compile("\"[^\"]*+\"|'[^']*+'|[^'\"]++");
     private static final Pattern CODE_NUMBER = Pattern.compile(" \\(Java \\d+\\)");
     private static final List<Option> FIXED_SQL = List.of(Option.WHERE, Option.BY, Option.PARTITION_BY, Option.ON);
-    private static final List<Option> FIXED_LISTS = List.of(Option.KEYS, Option.COLUMNS, Option.MISSING);
+    private static final List<Option> FIXED_LISTS = List.of(Option.KEYS, Option.COLUMNS);
     private static final List<Option> FIXED_TEXTS = List.of(
             Option.KEEP,
             Option.FILL,

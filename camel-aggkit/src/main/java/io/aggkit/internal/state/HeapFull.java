@@ -3,7 +3,7 @@ package io.aggkit.internal.state;
 import io.aggkit.internal.value.Unavailable;
 
 /** The heap has no room for more of {@code store=memory}. There is again once groups have closed. */
-public final class HeapFull extends Unavailable {
+final class HeapFull extends Unavailable {
     HeapFull(long heapBytes) {
         super(
                 "With store=memory, the groups and identities have nearly filled the heap of " + (heapBytes >> 20)

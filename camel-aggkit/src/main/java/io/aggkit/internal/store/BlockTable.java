@@ -124,13 +124,11 @@ public record BlockTable(Database database, String name) {
 
     /** From one number up to, but without, another. */
     public void delete(long from, long to) {
-        database.run(open -> Statements.update(
-                open, "delete from aggkit_blocks where name = ? and block >= ? and block < ?", name, from, to));
+        database.update("delete from aggkit_blocks where name = ? and block >= ? and block < ?", name, from, to);
     }
 
     /** On a server only. */
     public void deleteAll(long... numbers) {
-        database.run(open ->
-                Statements.update(open, "delete from aggkit_blocks where name = ? and block = any (?)", name, numbers));
+        database.update("delete from aggkit_blocks where name = ? and block = any (?)", name, numbers);
     }
 }

@@ -102,6 +102,11 @@ public final class Database implements AutoCloseable {
         return run(open -> Statements.query(open, sql, reader, parameters));
     }
 
+    /** @return how many rows it changed */
+    public int update(String sql, @Nullable Object... parameters) {
+        return run(open -> Statements.update(open, sql, parameters));
+    }
+
     private boolean mayHaveEnded() {
         return dialect.isServer() && turn.getHoldCount() == 1 && System.nanoTime() - lastUsed > IDLE_NANOS;
     }

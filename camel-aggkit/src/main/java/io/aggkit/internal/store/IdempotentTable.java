@@ -77,7 +77,7 @@ public final class IdempotentTable {
 
     public void release(Hash key) {
         if (database.isServer()) {
-            database.run(open -> update(
+            database.run(open -> database.update(
                     "delete from aggkit_keys" + ROW + " and claimant = ?",
                     name,
                     key.high,
@@ -123,12 +123,12 @@ public final class IdempotentTable {
     }
 
     public void clear() {
-        update("delete from aggkit_keys where name = ?", name);
+        database.update("delete from aggkit_keys where name = ?", name);
     }
 
     /** Deletes some of the keys that were stored up to this time, and tells whether more may be left. */
     public boolean expire(long upTo) {
-        return update(
+        return database.update(
                         "delete from aggkit_keys where (name, high, low) in (select name, high, low from aggkit_keys"
                                 + " where name = ? and stored_at > " + CLAIMED + " and stored_at <= ? limit "
                                 + MOST_EXPIRED_AT_ONCE + ")"
@@ -142,15 +142,11 @@ public final class IdempotentTable {
     /** Call it before the first claim. */
     public void deleteDeadClaims() {
         if (database.isServer()) {
-            update(
+            database.update(
                     "delete from aggkit_keys stored where name = ? and stored_at = ? and " + IS_DEAD_CLAIM,
                     name,
                     CLAIMED);
         }
-    }
-
-    private int update(String sql, Object... parameters) {
-        return database.run(open -> Statements.update(open, sql, parameters));
     }
 
     /** Ends the claims of this process. */

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** The row of a name in {@code aggkit_names}, and the lock that one process holds on it. */
 public record StoredName(Database database, String name) {
     /** The version of the tables and of what is in them. */
-    public static final int FORMAT = 2;
+    static final int FORMAT = 2;
 
     /**
      * @param claim its last writer, its next block and the number of its checkpoints, with slashes between; format 1 has only the writer
@@ -84,23 +84,21 @@ public record StoredName(Database database, String name) {
 
     /** Makes the row if there is none. */
     public void setClaim(String claim) {
-        database.run(open -> Statements.update(
-                open,
+        database.update(
                 "insert into aggkit_names values (?, ?, ?, 0, 0) on conflict (name) do update set claim = excluded.claim",
                 name,
                 FORMAT,
-                claim));
+                claim);
     }
 
     /** Gives the name the present format, and drops its blocks before this one. Call it inside a transaction. */
     public void beginAt(long block) {
-        database.run(open -> Statements.update(
-                open,
+        database.update(
                 "update aggkit_names set format = ?, first_block = ?, first_after_snapshot = ? where name = ?",
                 FORMAT,
                 block,
                 block,
-                name));
+                name);
         journal().delete(0, block);
     }
 

@@ -2,6 +2,7 @@ package io.aggkit.internal.live;
 
 import static org.awaitility.Awaitility.await;
 
+import io.aggkit.faults.SetClock;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
@@ -23,7 +24,7 @@ final class LocalRig implements LiveRig {
     /** Room for one group as an object, and for a few changes. */
     private static final int SMALL_CACHE = 8 << 10;
 
-    final MovableClock clock = new MovableClock();
+    final SetClock clock = new SetClock();
     final List<String> ids = new CopyOnWriteArrayList<>();
     LocalEngine engine;
 

@@ -24,7 +24,7 @@ import org.apache.camel.support.LifecycleStrategySupport;
 import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 
-/** The live aggregations of a services, and the order in which they are flushed. */
+/** The live aggregations of a component, and the order in which they are flushed. */
 public final class LiveNames {
     private static final int LONGEST_NAME = 100;
     /** An exchange that passes between threads is briefly in no count, so calm must last this long. */

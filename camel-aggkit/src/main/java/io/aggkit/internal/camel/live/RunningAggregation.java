@@ -160,8 +160,7 @@ final class RunningAggregation {
         if (engine instanceof SharedEngine shared) {
             return shared.mayHaveWork();
         }
-        LiveStatus status = engine.status();
-        return status.waitingGroups() > 0 || (status.openGroups() > 0 && !onlyRemembersKeys);
+        return engine.status().hasWork(onlyRemembersKeys);
     }
 
     /** Delivers all that there is. Plain {@code distinct} has nothing to close, and goes on knowing its keys. */

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The event stores of a services, each with one connection. */
+/** The event stores of a component, each with one connection. */
 public final class EventStores {
     private final ComponentServices services;
     private final IdentityHashMap<DataSource, MessageDbEvents> messageDbs = new IdentityHashMap<>();

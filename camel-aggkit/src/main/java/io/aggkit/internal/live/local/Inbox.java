@@ -13,7 +13,6 @@ import io.aggkit.internal.plan.LayoutChange;
 import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.plan.StateLayout;
 import io.aggkit.internal.store.BlockTable;
-import io.aggkit.internal.store.Statements;
 import io.aggkit.internal.store.StoreException;
 import io.aggkit.internal.store.StoredName;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -97,13 +96,12 @@ public final class Inbox {
 
     private void insert(int piece, byte[] block) {
         table.database()
-                .run(open -> Statements.update(
-                        open,
+                .update(
                         "insert into aggkit_blocks values (?, (txid_current() << " + BITS_OF_PIECE + ") + ?, ?, ?)",
                         table.name(),
                         piece,
                         BlockTable.Block.checksumOf(0, block),
-                        block));
+                        block);
     }
 
     /**

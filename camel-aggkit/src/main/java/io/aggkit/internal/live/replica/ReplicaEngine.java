@@ -191,8 +191,7 @@ public final class ReplicaEngine implements SharedEngine {
         if (!actsAsOwner()) {
             return forwardedAndSettled.get() < forwarded.get();
         }
-        LiveStatus status = local.status();
-        return status.waitingGroups() > 0 || (status.openGroups() > 0 && !onlyRemembersKeys);
+        return local.status().hasWork(onlyRemembersKeys);
     }
 
     @Override

@@ -6,7 +6,6 @@ import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.store.Database;
 import io.aggkit.internal.store.StoreException;
 import io.aggkit.internal.value.Values;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -175,7 +174,7 @@ final class Checkpoints {
                 throw new Stopped();
             }
         };
-        replace(List.of(), due, isOldest, goOn, work -> Journal.Step.checkpoint(List.of(), new LongArrayList(), work));
+        replace(List.of(), due, isOldest, goOn, Journal.Step::checkpoint);
     }
 
     private void replace(

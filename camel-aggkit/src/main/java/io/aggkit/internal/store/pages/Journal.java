@@ -14,7 +14,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,23 +56,30 @@ final class Journal implements AutoCloseable {
 
     /** One commit: an append, or a checkpoint. */
     static final class Step {
-        private final Function<Long, Append> append;
+        private final List<byte[]> blocks;
+        private final LongArrayList takenFromInbox;
         private final @Nullable Runnable checkpoint;
         private @Nullable Append made;
         volatile GroupCommits.Outcome outcome = GroupCommits.Outcome.LOST;
 
-        private Step(Function<Long, Append> append, @Nullable Runnable checkpoint) {
-            this.append = append;
+        private Step(List<byte[]> blocks, LongArrayList takenFromInbox, @Nullable Runnable checkpoint) {
+            this.blocks = blocks;
+            this.takenFromInbox = takenFromInbox;
             this.checkpoint = checkpoint;
         }
 
         static Step appending(List<byte[]> blocks, LongArrayList takenFromInbox) {
-            return new Step(first -> new Append(first, blocks, takenFromInbox), null);
+            return new Step(blocks, takenFromInbox, null);
         }
 
         /** @param work is part of its transaction */
         static Step checkpoint(List<byte[]> blocks, LongArrayList takenFromInbox, Runnable work) {
-            return new Step(first -> new Append(first, blocks, takenFromInbox), work);
+            return new Step(blocks, takenFromInbox, work);
+        }
+
+        /** A checkpoint that appends nothing. */
+        static Step checkpoint(Runnable work) {
+            return checkpoint(List.of(), new LongArrayList(), work);
         }
 
         /** The number of the block after it, once it is made. */
@@ -235,7 +241,7 @@ final class Journal implements AutoCloseable {
         database.run(open -> {
             hold();
             if (step.outcome != GroupCommits.Outcome.LANDED) {
-                Append append = step.append.apply(nextBlock);
+                Append append = new Append(nextBlock, step.blocks, step.takenFromInbox);
                 step.made = append;
                 step.outcome = GroupCommits.Outcome.UNKNOWN;
                 unanswered = step;

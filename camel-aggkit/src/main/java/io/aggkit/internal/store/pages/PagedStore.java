@@ -238,8 +238,7 @@ final class PagedStore implements StateStore {
             };
             return () -> checkpoints.write(frozen, step, () -> journal.nextBlock() + 1);
         }
-        Runnable checkpoint = () -> checkpoints.write(
-                frozen, work -> Journal.Step.checkpoint(List.of(), new LongArrayList(), work), append::nextBlock);
+        Runnable checkpoint = () -> checkpoints.write(frozen, Journal.Step::checkpoint, append::nextBlock);
         return () -> {
             journal.write(append);
             if (waits) {
