@@ -89,10 +89,10 @@ final class MigrationKillTest {
         writeFormatOne(store);
         String journal = "select count(*) from aggkit_blocks where name = 'live:old'";
         long blocks = store.number(journal);
+        String lastRun = "select coalesce(max(block), 0) / 4294967296 from aggkit_blocks where name = 'live:old/pages'";
         int killsInTheMiddle = 0;
         for (int runs : List.of(1, 12)) {
-            String lastRun =
-                    "select coalesce(max(block), 0) / 4294967296 from aggkit_blocks where name = 'live:old/pages'";
+
             long before = store.number(lastRun);
             try (ChildJvm child = ChildJvm.start(
                     List.of("-Dorg.sqlite.tmpdir=" + folder), MigrationKillTest.class, store.location())) {
@@ -107,6 +107,9 @@ final class MigrationKillTest {
         }
         assertThat(killsInTheMiddle).isPositive();
         try (Aggregation live = open(store)) {
+            assertThat(store.number(lastRun))
+                    .as("runs that the rows were spilled to")
+                    .isGreaterThan(12);
             assertThat(live.drainRows()
                             .equals(IntStream.range(0, ROWS / 2)
                                     .mapToObj(k -> Map.of("k", k, "v", 4L * k + 1))

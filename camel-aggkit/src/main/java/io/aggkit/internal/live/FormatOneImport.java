@@ -3,6 +3,7 @@ package io.aggkit.internal.live;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.StoredBatches;
 import io.aggkit.internal.codec.StoredKey;
+import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.identity.Identity;
 import io.aggkit.internal.live.Counters.Counter;
 import java.util.Objects;
@@ -18,8 +19,10 @@ public final class FormatOneImport {
         this.state = state;
     }
 
-    private void step() {
-        if (++steps % STEPS_BETWEEN_ROOM == 0) {
+    private void step(int count) {
+        steps += count;
+        if (steps >= STEPS_BETWEEN_ROOM) {
+            steps = 0;
             state.makeRoom();
         }
     }
@@ -30,12 +33,12 @@ public final class FormatOneImport {
         OpenGroup group = OpenGroup.readFormatOne(state.rules, in);
         state.groups.restore(key, group);
         state.at(Math.max(state.now(), group.touched));
-        step();
+        step(1);
     }
 
     public void positions(Decoder in) {
         state.intake.read(in);
-        step();
+        step(1);
     }
 
     /** Reads a piece of the table of identities. */
@@ -48,7 +51,7 @@ public final class FormatOneImport {
             state.identities.now = in.readLong();
             state.identities.put(hash, places);
             now = Math.max(now, noteIdentity(state.identities.now));
-            step();
+            step(1);
         }
         state.at(now);
     }
@@ -67,10 +70,9 @@ public final class FormatOneImport {
             noteIdentity(state.now());
         });
         while (in.hasMore()) {
-            state.addPrepared(
-                    StoredBatches.read(in, state.plan.plan().projection().conventions()),
-                    KeyedProcessor.NOTHING_LACKING);
-            step();
+            Batch rows = StoredBatches.read(in, state.plan.plan().projection().conventions());
+            state.addPrepared(rows, KeyedProcessor.NOTHING_LACKING);
+            step(rows.size());
         }
     }
 
@@ -79,7 +81,7 @@ public final class FormatOneImport {
         StoredGroup group = state.groups.find(GroupTable.keyOf(StoredKey.read(in)));
         in.require(group != null);
         state.groups.close(Objects.requireNonNull(group), ClosedBy.read(in));
-        step();
+        step(1);
     }
 
     /** Lets a row find the open group of its key as format 1 spelled that. */

@@ -232,13 +232,16 @@ final class Checkpoints {
         }
     }
 
-    /** Deletes the runs that a process wrote or replaced before it ended, and that the manifest does not list. */
+    /**
+     * Deletes the runs that a process wrote or replaced before it ended, and that the manifest does not list. Those that
+     * a migration has spilled since are not listed either, but have later numbers.
+     */
     void deleteUnlisted() {
-        long[] kept = LongStream.concat(
-                        layers.runs.stream().mapToLong(SortedRun::id), LongStream.of(0, files.lastId() + 1))
+        long last = files.lastIdFound();
+        long[] kept = LongStream.concat(layers.runs.stream().mapToLong(SortedRun::id), LongStream.of(0, last + 1))
                 .sorted()
                 .toArray();
-        if (files.lastId() > layers.runs.size()) {
+        if (last > layers.runs.size()) {
             inBackground(() -> {
                 for (int place = 1; place < kept.length; place++) {
                     files.delete(kept[place - 1] + 1, kept[place], () -> !stopping);

@@ -28,6 +28,7 @@ final class RunFiles {
     private final Database database;
     private final Runnable requireTenure;
     private final AtomicLong lastId = new AtomicLong();
+    private long lastIdFound;
 
     /** @param requireTenure throws unless this process may still write */
     RunFiles(StoredName name, PageCache cache, Runnable requireTenure) {
@@ -53,6 +54,7 @@ final class RunFiles {
             in.repeat(() -> runs.add(SortedRun.read(in)));
         }
         runs.forEach(run -> lastId.accumulateAndGet(run.id(), Math::max));
+        lastIdFound = lastId.get();
         return runs;
     }
 
@@ -68,8 +70,9 @@ final class RunFiles {
         requireTenure.run();
     }
 
-    long lastId() {
-        return lastId.get();
+    /** The number of the last run that the store had when the manifest was read. */
+    long lastIdFound() {
+        return lastIdFound;
     }
 
     /**
