@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 
 /** The numbered blocks under one name in {@code aggkit_blocks}, each with a checksum that also covers its number. */
 public record BlockTable(Database database, String name) {
+    private static final String INSERT = "insert into aggkit_blocks values (?, ?, ?, ?)";
     private static final String BLOCKS = "select block, checksum, data from aggkit_blocks where name = ? and ";
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -111,8 +112,13 @@ public record BlockTable(Database database, String name) {
     }
 
     public void insert(List<Block> blocks) {
+        if (blocks.size() == 1) {
+            Block only = blocks.get(0);
+            database.updateOften(INSERT, name, only.number, only.checksum, only.data);
+            return;
+        }
         database.transaction(open -> {
-            try (PreparedStatement insert = open.prepareStatement("insert into aggkit_blocks values (?, ?, ?, ?)")) {
+            try (PreparedStatement insert = open.prepareStatement(INSERT)) {
                 for (Block block : blocks) {
                     Statements.bind(insert, name, block.number, block.checksum, block.data)
                             .addBatch();

@@ -4,9 +4,12 @@ import io.aggkit.internal.value.Values;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -31,6 +34,7 @@ public final class Database implements AutoCloseable {
     private final ReentrantLock turn = new ReentrantLock(true);
     private final Set<String> locked = ConcurrentHashMap.newKeySet();
     private final Set<String> inUse = ConcurrentHashMap.newKeySet();
+    private final Map<String, PreparedStatement> prepared = new HashMap<>();
     private @Nullable Connection connection;
     private long lastUsed;
     private long connectedAt;
@@ -105,6 +109,22 @@ public final class Database implements AutoCloseable {
     /** @return how many rows it changed */
     public int update(String sql, @Nullable Object... parameters) {
         return run(open -> Statements.update(open, sql, parameters));
+    }
+
+    /** As {@link #update}, for a statement of each commit, which stays prepared. */
+    public int updateOften(String sql, @Nullable Object... parameters) {
+        return run(open -> {
+            PreparedStatement statement = prepared.get(sql);
+            if (statement == null) {
+                statement = open.prepareStatement(sql);
+                prepared.put(sql, statement);
+            }
+            try {
+                return Statements.bind(statement, parameters).executeUpdate();
+            } finally {
+                statement.clearParameters();
+            }
+        });
     }
 
     private boolean mayHaveEnded() {
@@ -269,6 +289,7 @@ public final class Database implements AutoCloseable {
         Connection open = connection;
         connection = null;
         locked.clear();
+        prepared.clear();
         if (open != null) {
             try (open) {
                 dialect.reset(open);

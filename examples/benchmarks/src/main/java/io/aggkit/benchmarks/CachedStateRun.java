@@ -9,7 +9,7 @@ final class CachedStateRun {
 
     private static final int SHOPS = 1000;
     private static final int SENDERS = 16;
-    private static final int PASSES = 4;
+    private static final int PASSES = 12;
 
     private CachedStateRun() {}
 

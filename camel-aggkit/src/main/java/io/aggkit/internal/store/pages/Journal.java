@@ -4,12 +4,10 @@ import io.aggkit.internal.store.BlockTable;
 import io.aggkit.internal.store.Database;
 import io.aggkit.internal.store.GroupCommits;
 import io.aggkit.internal.store.NameTaken;
-import io.aggkit.internal.store.Statements;
 import io.aggkit.internal.store.StoreException;
 import io.aggkit.internal.store.StoredName;
 import io.aggkit.internal.value.Values;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -247,7 +245,7 @@ final class Journal implements AutoCloseable {
                 unanswered = step;
                 boolean moved = false;
                 try {
-                    moved = commit(open, step, append);
+                    moved = commit(step, append);
                 } finally {
                     checkedSession = moved ? checkedSession : -1;
                 }
@@ -260,7 +258,7 @@ final class Journal implements AutoCloseable {
         });
     }
 
-    private boolean commit(Connection open, Step step, Append append) throws SQLException {
+    private boolean commit(Step step, Append append) {
         String before = claim(nextBlock, checkpoints);
         String after = claimAfter(step);
         if (database.isServer()
@@ -272,11 +270,10 @@ final class Journal implements AutoCloseable {
                     BlockTable.Block.of(nextBlock, append.blocks().get(0));
             String sql = "with head as (" + MOVE_CLAIM
                     + " returning name) insert into aggkit_blocks select name, ?, ?, ? from head";
-            return Statements.update(open, sql, after, name.name(), before, nextBlock, block.checksum(), block.data())
-                    > 0;
+            return database.updateOften(sql, after, name.name(), before, nextBlock, block.checksum(), block.data()) > 0;
         }
         return database.transaction(same -> {
-            if (Statements.update(same, MOVE_CLAIM, after, name.name(), before) == 0) {
+            if (database.updateOften(MOVE_CLAIM, after, name.name(), before) == 0) {
                 return false;
             }
             insert(append);
