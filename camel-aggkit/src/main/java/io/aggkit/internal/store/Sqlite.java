@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
@@ -22,7 +23,11 @@ final class Sqlite implements Dialect {
     static final String FILE = "aggkit.db";
 
     private static final int PAGES_KEPT_FREE = 8192;
-    private static final int PAGES_FREED_AT_ONCE = 512;
+    private static final int PAGES_FREED_AT_ONCE = 64;
+    private static final int STEPS_OF_SHRINKING = 8;
+    private static final long NANOS_OF_SHRINKING = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long NANOS_OF_LAST_SHRINKING = TimeUnit.SECONDS.toNanos(1);
+    private static final int PAUSE_PER_SHRINKING_TIME = 10;
     private static final int BUSY_MILLIS = 30_000;
     private static final int MOST_LOG_BYTES_KEPT = 8 << 20;
     /** Closing any channel of a file frees the process's lock on it, so a held file is never opened again. */
@@ -33,6 +38,8 @@ final class Sqlite implements Dialect {
 
     /** Whether it has written pages, and so has deleted a journal or other pages. */
     private boolean hasDeleted;
+
+    private long mayShrinkAt = System.nanoTime();
 
     private record Lock(Path file, FileChannel channel) {}
 
@@ -94,15 +101,23 @@ final class Sqlite implements Dialect {
 
         String sql = "select freelist_count > max(page_count / 2, " + PAGES_KEPT_FREE
                 + ") from pragma_freelist_count, pragma_page_count";
-        if (Statements.query(connection, sql, row -> row.getBoolean(1)).get(0)) {
-            freePages(connection, PAGES_FREED_AT_ONCE);
+        long began = System.nanoTime();
+        if (began - mayShrinkAt >= 0
+                && Statements.query(connection, sql, row -> row.getBoolean(1)).get(0)) {
+            boolean isQuick = freePages(connection, STEPS_OF_SHRINKING, NANOS_OF_SHRINKING);
+            mayShrinkAt = isQuick ? began : began + PAUSE_PER_SHRINKING_TIME * (System.nanoTime() - began);
         }
     }
 
-    private static void freePages(Connection connection, int most) throws SQLException {
+    /** Whether it was done in time. SQLite searches all free pages for each that it moves, which is slow in a large file. */
+    private static boolean freePages(Connection connection, int steps, long nanos) throws SQLException {
+        long end = System.nanoTime() + nanos;
         try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate("pragma incremental_vacuum(" + most + ")");
+            for (int step = 0; step < steps && end - System.nanoTime() > 0; step++) {
+                statement.executeUpdate("pragma incremental_vacuum(" + PAGES_FREED_AT_ONCE + ")");
+            }
         }
+        return end - System.nanoTime() > 0;
     }
 
     @Override
@@ -165,7 +180,7 @@ final class Sqlite implements Dialect {
             unlock(connection, name);
         }
         if (hasDeleted) {
-            freePages(connection, PAGES_KEPT_FREE);
+            freePages(connection, PAGES_KEPT_FREE / PAGES_FREED_AT_ONCE, NANOS_OF_LAST_SHRINKING);
         }
     }
 
