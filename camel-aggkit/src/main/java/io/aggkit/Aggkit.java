@@ -13,7 +13,6 @@ import io.aggkit.internal.option.JavaFunction;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -41,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the input rows, as lambdas see them
  */
-public final class Aggkit<T> {
+public final class Aggkit<T> extends DataOptions<T> {
     private static final String MESSAGE_ID_CODE = "messageId (Java)";
 
     private final Step step;
@@ -79,7 +78,7 @@ public final class Aggkit<T> {
         return Aggkit.<T>start(Operation.RUNS).by(by);
     }
 
-    /** All rows as one list, or as lists of {@link #size} rows. */
+    /** All rows as one list, or as lists of {@link #size} rows; with {@link #by}, for each key. */
     public static <T> Aggkit<T> list() {
         return start(Operation.LIST);
     }
@@ -306,6 +305,59 @@ public final class Aggkit<T> {
         return set(Option.SORTED, sorted);
     }
 
+    /** The SQL expression that gives a row's time, for {@link #window} and {@link #sessionGap}. */
+    public Aggkit<T> eventTime(String expression) {
+        return set(Option.EVENT_TIME, expression);
+    }
+
+    public Aggkit<T> eventTime(RowValue<? super T> time) {
+        return only(Option.EVENT_TIME, value(time));
+    }
+
+    public Aggkit<T> eventTime(Expression time) {
+        return only(Option.EVENT_TIME, name -> step.withExpression(name, time));
+    }
+
+    /** Groups each key's rows into windows of this length. Whole days follow {@link #timeZone}. */
+    public Aggkit<T> window(Duration length) {
+        return set(Option.WINDOW, length);
+    }
+
+    /** As in {@code 5m}, {@code 1w} or {@code 3mo}. */
+    public Aggkit<T> window(String length) {
+        return set(Option.WINDOW, length);
+    }
+
+    /** How often a window begins, so that windows overlap. */
+    public Aggkit<T> slide(Duration step) {
+        return set(Option.SLIDE, step);
+    }
+
+    /** A length, or {@code row}: each row then gives the window that ends with it. */
+    public Aggkit<T> slide(String step) {
+        return set(Option.SLIDE, step);
+    }
+
+    /** Groups each key's rows into sessions, in which they are at most this far apart. */
+    public Aggkit<T> sessionGap(Duration gap) {
+        return set(Option.SESSION_GAP, gap);
+    }
+
+    /** How long a live window waits for rows that are out of order, in event time. */
+    public Aggkit<T> grace(Duration time) {
+        return set(Option.GRACE, time);
+    }
+
+    /** An input that has been quiet for this long holds no live window open. */
+    public Aggkit<T> idleTimeout(Duration time) {
+        return set(Option.IDLE_TIMEOUT, time);
+    }
+
+    /** Rejects a row whose time is more than this ahead of the clock. */
+    public Aggkit<T> maxAhead(Duration time) {
+        return set(Option.MAX_AHEAD, time);
+    }
+
     /** Keeps only the result rows for which the condition holds. */
     public Aggkit<T> having(String condition) {
         return and(Option.HAVING, condition);
@@ -334,26 +386,6 @@ public final class Aggkit<T> {
         return set(Option.LIMIT, rows);
     }
 
-    /** Whether blank text is a missing value, as it is by default. */
-    public Aggkit<T> blankIsMissing(boolean missing) {
-        return set(Option.BLANK_IS_MISSING, missing);
-    }
-
-    /** Texts that stand for a missing value. */
-    public Aggkit<T> missing(String... markers) {
-        return set(Option.MISSING, CommaList.join(List.of(markers)));
-    }
-
-    /** A point or a comma. The other mark then separates thousands. */
-    public Aggkit<T> decimalMark(char mark) {
-        return set(Option.DECIMAL_MARK, mark);
-    }
-
-    /** The pattern of dates in text, such as {@code dd/MM/yyyy}. */
-    public Aggkit<T> dateFormat(String pattern) {
-        return set(Option.DATE_FORMAT, pattern);
-    }
-
     /** Closes a live group when it has this many rows. */
     public Aggkit<T> completionSize(int count) {
         return set(Option.COMPLETION_SIZE, count);
@@ -370,6 +402,31 @@ public final class Aggkit<T> {
 
     public Aggkit<T> completionPredicate(Predicate condition) {
         return and(Option.COMPLETION_PREDICATE, name -> step.withPredicate(name, condition));
+    }
+
+    /** Closes a live group before a row would take the bodies of its rows past this size. */
+    public Aggkit<T> completionBytes(int bytes) {
+        return set(Option.COMPLETION_BYTES, bytes);
+    }
+
+    /** Rejects a row whose key has had a live group close within this time. */
+    public Aggkit<T> closedRetention(Duration time) {
+        return set(Option.CLOSED_RETENTION, time);
+    }
+
+    /** With {@code change}, also sends an open group after each of its rows. */
+    public Aggkit<T> emit(String when) {
+        return set(Option.EMIT, when);
+    }
+
+    /** Also sends the open groups that have changed, at most this often. */
+    public Aggkit<T> emit(Duration interval) {
+        return set(Option.EMIT, interval);
+    }
+
+    /** Gives the result of a live group the headers of its {@code first} or its {@code last} message. */
+    public Aggkit<T> keepHeaders(String firstOrLast) {
+        return set(Option.KEEP_HEADERS, firstOrLast);
     }
 
     /** Closes a live group that has had no row for this long. */
@@ -430,134 +487,9 @@ public final class Aggkit<T> {
         return set(Option.BATCH, batch);
     }
 
-    /** {@code csv}, {@code tsv}, {@code json}, {@code jsonl} or {@code lines}. */
-    public Aggkit<T> format(String format) {
-        return set(Option.FORMAT, format);
-    }
-
-    /** The character set of the input. */
-    public Aggkit<T> charset(String name) {
-        return set(Option.CHARSET, name);
-    }
-
-    /** What separates the cells of CSV. */
-    public Aggkit<T> delimiter(char delimiter) {
-        return set(Option.DELIMITER, delimiter);
-    }
-
-    /** Whether CSV has a header, as it has by default. */
-    public Aggkit<T> header(boolean header) {
-        return set(Option.HEADER, header);
-    }
-
-    /** The line of CSV that is the header, from 1. */
-    public Aggkit<T> headerLine(int line) {
-        return set(Option.HEADER_LINE, line);
-    }
-
-    /** How many of the last lines that are not empty are dropped. */
-    public Aggkit<T> footerLines(int lines) {
-        return set(Option.FOOTER_LINES, lines);
-    }
-
-    /** The mark with which the comment lines of CSV begin, or {@code none}. */
-    public Aggkit<T> comment(String mark) {
-        return set(Option.COMMENT, mark);
-    }
-
-    /** The mark around the cells of CSV, or {@code none}. */
-    public Aggkit<T> quote(String mark) {
-        return set(Option.QUOTE, mark);
-    }
-
-    /** The mark that makes the next one plain text in CSV. */
-    public Aggkit<T> escape(char mark) {
-        return set(Option.ESCAPE, mark);
-    }
-
-    /** The array within JSON that holds the rows, such as {@code data.items}. */
-    public Aggkit<T> path(String path) {
-        return set(Option.PATH, path);
-    }
-
-    /** The zone of date functions, of periods and of times without an offset. */
-    public Aggkit<T> timeZone(String zone) {
-        return set(Option.TIME_ZONE, zone);
-    }
-
-    /** See {@link #timeZone(String)}. */
-    public Aggkit<T> timeZone(ZoneId zone) {
-        return timeZone(zone.getId());
-    }
-
-    /** What separates the cells of CSV output. */
-    public Aggkit<T> outputDelimiter(char delimiter) {
-        return set(Option.OUTPUT_DELIMITER, delimiter);
-    }
-
-    /** The decimal mark of numbers in CSV output. */
-    public Aggkit<T> outputDecimalMark(char mark) {
-        return set(Option.OUTPUT_DECIMAL_MARK, mark);
-    }
-
-    /** Whether CSV output has a header, as it has by default. */
-    public Aggkit<T> outputHeader(boolean header) {
-        return set(Option.OUTPUT_HEADER, header);
-    }
-
-    /** {@code List}, or {@code StreamList} for a lazy iterator. */
-    public Aggkit<T> outputType(String type) {
-        return set(Option.OUTPUT_TYPE, type);
-    }
-
     /** Maps each result row to a record or bean. */
     public Aggkit<T> outputClass(Class<?> type) {
         return new Aggkit<>(step.withOutputClass(type));
-    }
-
-    /** Gives the result as text: {@code csv}, {@code json} or {@code jsonl}. */
-    public Aggkit<T> outputFormat(String format) {
-        return set(Option.OUTPUT_FORMAT, format);
-    }
-
-    /** Whether CSV output marks text that a spreadsheet would run as a formula, as it does by default. */
-    public Aggkit<T> formulaGuard(boolean guard) {
-        return set(Option.FORMULA_GUARD, guard);
-    }
-
-    /** The most bytes in one cell of a file. */
-    public Aggkit<T> maxCellSize(int bytes) {
-        return set(Option.MAX_CELL_SIZE, bytes);
-    }
-
-    /** The most bytes in one record of a file. */
-    public Aggkit<T> maxRecordSize(int bytes) {
-        return set(Option.MAX_RECORD_SIZE, bytes);
-    }
-
-    /** The most columns in one row. */
-    public Aggkit<T> maxColumns(int columns) {
-        return set(Option.MAX_COLUMNS, columns);
-    }
-
-    /** The most columns that a pivot may make. */
-    public Aggkit<T> maxPivotColumns(int columns) {
-        return set(Option.MAX_PIVOT_COLUMNS, columns);
-    }
-
-    /** The deepest nesting of a value or an expression. */
-    public Aggkit<T> maxNesting(int depth) {
-        return set(Option.MAX_NESTING, depth);
-    }
-
-    /** The most digits in one number. */
-    public Aggkit<T> maxDigits(int digits) {
-        return set(Option.MAX_DIGITS, digits);
-    }
-
-    /** The most groups that may be open at one time. */
-    public Aggkit<T> maxGroups(int groups) {
-        return set(Option.MAX_GROUPS, groups);
     }
 
     /** The text form. Java code shows in it as quoted columns. */
@@ -566,7 +498,8 @@ public final class Aggkit<T> {
         return step.definition().toString();
     }
 
-    private Aggkit<T> set(Option option, Object value) {
+    @Override
+    Aggkit<T> set(Option option, Object value) {
         return new Aggkit<>(step.with(step.definition().with(option, value.toString())));
     }
 
@@ -591,6 +524,11 @@ public final class Aggkit<T> {
     private Aggkit<T> and(Option option, Code code) {
         String name = nameForCode(option.toString());
         return new Aggkit<T>(code.apply(name)).and(option, sqlName(name));
+    }
+
+    private Aggkit<T> only(Option option, Code code) {
+        String name = nameForCode(option.toString());
+        return new Aggkit<T>(code.apply(name)).set(option, sqlName(name));
     }
 
     private Aggkit<T> item(Option option, String alias, UnaryOperator<String> around, Code code) {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -42,13 +43,19 @@ final class PublicApiTest {
     }
 
     private static Stream<String> linesOf(Class<?> type) {
+        Class<?> parent = Objects.requireNonNullElse(type.getSuperclass(), Object.class);
+        boolean isHidden = !Modifier.isPublic(parent.getModifiers());
         Stream<String> members = Stream.<Member[]>of(
-                        type.getDeclaredConstructors(), type.getDeclaredMethods(), type.getDeclaredFields())
+                        type.getDeclaredConstructors(),
+                        type.getDeclaredMethods(),
+                        type.getDeclaredFields(),
+                        isHidden ? parent.getDeclaredMethods() : new Member[0])
                 .flatMap(Arrays::stream)
                 .filter(member -> Modifier.isPublic(member.getModifiers()) && !member.isSynthetic())
                 .map(member -> member instanceof Executable code ? code.toGenericString() : member.toString())
                 .map(line -> "    "
                         + line.replace(type.getName() + ".", "")
+                                .replace(parent.getName() + ".", "")
                                 .replaceAll("public |\\b(java|javax|org)\\.([a-z]+\\.)+", ""))
                 .sorted();
         return Stream.concat(Stream.of(type.getName()), members);

@@ -52,7 +52,7 @@ public final class AggkitComponent extends ComponentSettings {
     @Metadata(label = "advanced", defaultValue = "0")
     private int cacheSize;
 
-    /** The clock of completionTimeout, maxAge and idRetention. By default, the system's. */
+    /** The clock of live aggregations, for all their times but eventTime. By default, the system's. */
     @Metadata(label = "advanced")
     private Clock clock = Clock.systemUTC();
 
@@ -105,12 +105,16 @@ public final class AggkitComponent extends ComponentSettings {
     private DefaultEndpoint endpointOf(String uri, String remaining, Map<String, Object> parameters) {
         String[] path = remaining.split(":", 2);
         String name = path.length > 1 ? path[1] : null;
-        if (path[0].equals(AggkitEndpoint.FLUSH)) {
-            if (name == null || !parameters.isEmpty()) {
+        if (path[0].equals(AggkitEndpoint.FLUSH) || path[0].equals(AggkitEndpoint.GET)) {
+            Object key = parameters.remove(AggkitEndpoint.KEY);
+            if (name == null || !parameters.isEmpty() || key instanceof Collection) {
                 throw new AggkitException(
-                        "A flush takes the name of a live aggregation and no options: aggkit:flush:<name>");
+                        "A " + path[0] + " takes the name of a live aggregation and no option but key: aggkit:"
+                                + path[0] + ":<name>?key=<expression>");
             }
-            return new AggkitEndpoint(uri, this, null, name);
+            AggkitEndpoint endpoint = new AggkitEndpoint(uri, this, path[0], name);
+            endpoint.setKey(Objects.toString(key, null));
+            return endpoint;
         }
         if (path[0].equals(RejectedEndpoint.OPERATION)) {
             return new RejectedEndpoint(uri, services, name, parameters);
@@ -123,7 +127,7 @@ public final class AggkitComponent extends ComponentSettings {
             return new MergeEndpoint(uri, services, name, merge == null ? null : merge.definition());
         }
         Operation operation = Operation.named(path[0]);
-        AggkitEndpoint endpoint = new AggkitEndpoint(uri, this, operation, name);
+        AggkitEndpoint endpoint = new AggkitEndpoint(uri, this, operation.toString(), name);
         // Camel's own binding would take a value that starts with # for a bean.
         parameters.forEach((key, value) -> Objects.requireNonNull(getEndpointPropertyConfigurer())
                 .configure(getCamelContext(), endpoint, key, checked(operation, key, value), false));

@@ -3,7 +3,6 @@ package io.aggkit.camel;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.camel.live.ConfiguredEndpoint;
 import io.aggkit.internal.camel.stream.StreamConfiguration;
-import io.aggkit.internal.option.Operation;
 import org.apache.camel.Category;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
@@ -26,7 +25,7 @@ public final class AggkitEndpoint extends ConfiguredEndpoint {
     @UriParam
     private final MergeConfiguration mergeOptions = new MergeConfiguration();
 
-    AggkitEndpoint(String uri, AggkitComponent component, @Nullable Operation operation, @Nullable String name) {
+    AggkitEndpoint(String uri, AggkitComponent component, String operation, @Nullable String name) {
         super(uri, ComponentServices.of(component), operation, name);
     }
 

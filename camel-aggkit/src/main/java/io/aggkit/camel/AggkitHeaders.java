@@ -16,8 +16,8 @@ public final class AggkitHeaders {
     @Metadata(
             label = "consumer",
             javaType = "String",
-            enums = "rule,size,predicate,timeout,age,flush",
-            description = "Why the group closed.")
+            enums = "rule,size,predicate,timeout,age,flush,window,bytes",
+            description = "Why the group closed. One that emit sends while it is open has no such header.")
     public static final String CLOSED_BY = "CamelAggkitClosedBy";
 
     @Metadata(javaType = "String", description = "The identity of a message, which is the same on redelivery.")
@@ -26,7 +26,7 @@ public final class AggkitHeaders {
     @Metadata(
             label = "consumer",
             javaType = "String",
-            enums = "conflict,invalid,maxGroups,damaged",
+            enums = "conflict,invalid,maxGroups,damaged,late,early,closed",
             description = "Why a row was rejected.")
     public static final String REASON = "CamelAggkitReason";
 

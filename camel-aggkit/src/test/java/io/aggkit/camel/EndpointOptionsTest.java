@@ -146,6 +146,7 @@ final class EndpointOptionsTest {
                 .filteredOn(name -> !Set.of(
                                 "operation",
                                 "name",
+                                "key",
                                 "lazyStartProducer",
                                 "bridgeErrorHandler",
                                 "exceptionHandler",

@@ -88,7 +88,7 @@ final class MonitorTest {
         assertThat(probe.read().fault()).contains("does not answer");
         assertThat(probe.read().fault()).contains("does not answer");
         await().until(() -> questions.get() == 1);
-        late.complete(new LiveStatus(7, 0, 0, 0, 0, 0, 0, List.of(), null));
+        late.complete(new LiveStatus(7, 0, 0, 0, 0, 0, 0, 0, null, List.of(), null));
         await().until(() -> probe.read().rowsIn() == 7);
     }
 

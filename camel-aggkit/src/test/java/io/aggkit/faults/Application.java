@@ -11,11 +11,11 @@ import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 
 /** A CamelContext whose component uses a given store. */
-final class Application implements AutoCloseable {
-    final CamelContext camel = new DefaultCamelContext();
-    final AggkitComponent component = camel.getComponent("aggkit", AggkitComponent.class);
+public final class Application implements AutoCloseable {
+    public final CamelContext camel = new DefaultCamelContext();
+    public final AggkitComponent component = camel.getComponent("aggkit", AggkitComponent.class);
 
-    Application(TestStore store) {
+    public Application(TestStore store) {
         if (store.isPostgres()) {
             component.setDataSource(PostgresDatabase.dataSource(store.location()));
         } else {
@@ -23,13 +23,13 @@ final class Application implements AutoCloseable {
         }
     }
 
-    Application start(LambdaRouteBuilder routes) throws Exception {
+    public Application start(LambdaRouteBuilder routes) throws Exception {
         RouteBuilder.addRoutes(camel, routes);
         camel.start();
         return this;
     }
 
-    Application startYaml(String yaml) throws Exception {
+    public Application startYaml(String yaml) throws Exception {
         PluginHelper.getRoutesLoader(camel).loadRoutes(ResourceHelper.fromString("routes.yaml", yaml));
         camel.start();
         return this;

@@ -30,6 +30,11 @@ final class ManualCodeTest {
         assertExcerpts("docs/java.md", "examples/src/test/" + JAVA + "JavaPageTest.java");
     }
 
+    @Test
+    void theOpenGroupsPageShowsTestedCode() throws IOException {
+        assertExcerpts("docs/open-groups.md", "examples/src/main/" + JAVA + "CustomerViewRoute.java");
+    }
+
     @TestFactory
     Stream<DynamicTest> theStepsOfTheIdiomsRunOnTheShippedSales() throws IOException {
         List<String> steps = Page.at(Path.of("docs/idioms.md")).codeSpans().stream()

@@ -49,7 +49,7 @@ public final class ConfigurationWriter {
     private static final String ENDPOINT = """
             /** Generated from {@link Option}. */
             public abstract class ConfiguredEndpoint extends OperationEndpoint {
-                protected ConfiguredEndpoint(String uri, ComponentServices services, @Nullable Operation operation, @Nullable String name) {
+                protected ConfiguredEndpoint(String uri, ComponentServices services, String operation, @Nullable String name) {
                     super(uri, services, operation, name);
                 }
             %s}

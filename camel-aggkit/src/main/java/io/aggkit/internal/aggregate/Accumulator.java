@@ -4,6 +4,7 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.expr.RowSets;
 
 /**
  * The state of one aggregate for many groups, which are numbered from 0. Splitting a group's rows anywhere, and
@@ -36,6 +37,16 @@ public interface Accumulator {
     /** Whether {@link #add} can fail on arguments that were prepared without fault. */
     default boolean canRefuse() {
         return false;
+    }
+
+    /** Whether its result depends on the order of the rows. */
+    default boolean followsOrder() {
+        return false;
+    }
+
+    /** Of the rows of a group, in order, those that can decide its result whatever other rows come between them. */
+    default int[] decisiveRows(Batch arguments) {
+        return RowSets.all(arguments.size());
     }
 
     /** Whether {@link #finish} takes longer the more rows a group has. */

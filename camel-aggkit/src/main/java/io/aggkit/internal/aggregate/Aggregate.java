@@ -20,4 +20,13 @@ public record Aggregate(List<Expr> arguments, Supplier<Accumulator> accumulators
     public static Aggregate fold(Fold fold, Expr row) {
         return new Aggregate(List.of(row), () -> new Folding(fold));
     }
+
+    public boolean followsOrder() {
+        return accumulators.get().followsOrder();
+    }
+
+    /** The same, for groups that are combined in any order. It takes each row's place in the input after its arguments. */
+    public Aggregate inOrder(Conventions conventions) {
+        return new Aggregate(arguments, () -> new InOrder(accumulators, conventions));
+    }
 }

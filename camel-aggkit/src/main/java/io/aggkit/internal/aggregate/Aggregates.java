@@ -107,7 +107,7 @@ public final class Aggregates {
         int order = by ? 1 : 0;
         int top = call.arity() > order + 1 ? call.count(order + 1) : Extremes.SINGLE;
         Expr ranks = call.ranks(order);
-        Supplier<Accumulator> accumulators = () -> new Extremes(largest, top, ranks.text());
+        Supplier<Accumulator> accumulators = () -> new Extremes(largest, top, ranks.text(), by);
         return by ? of(accumulators, ranks, call.values(0)) : of(accumulators, ranks);
     }
 

@@ -73,4 +73,9 @@ final class Collect extends PerGroup<List<@Nullable Object>> {
     public boolean keepsEveryValue() {
         return true;
     }
+
+    @Override
+    public boolean followsOrder() {
+        return true;
+    }
 }

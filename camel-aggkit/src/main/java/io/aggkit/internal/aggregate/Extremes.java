@@ -1,5 +1,6 @@
 package io.aggkit.internal.aggregate;
 
+import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -8,6 +9,7 @@ import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Rank;
 import io.aggkit.internal.value.UnusableValue;
+import io.aggkit.internal.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,12 +32,15 @@ final class Extremes implements Accumulator {
     private final int sign;
     private final int top;
     private final String column;
+    private final boolean isBy;
     private final @Nullable TopNumbers numbersKept;
     private final Map<Integer, List<Entry>> lists = new HashMap<>();
 
     record Entry(Rank rank, Object result) {}
 
-    Extremes(boolean largest, int top, String column) {
+    /** @param isBy whether a second argument gives the results */
+    Extremes(boolean largest, int top, String column, boolean isBy) {
+        this.isBy = isBy;
         this.sign = largest ? 1 : -1;
         this.top = top;
         this.column = column;
@@ -132,7 +137,14 @@ final class Extremes implements Accumulator {
         if (numbersKept != null && !lists.containsKey(group) && !later.lists.containsKey(otherGroup)) {
             numbersKept.combine(group, Objects.requireNonNull(later.numbersKept), otherGroup);
         } else {
-            later.entries(otherGroup).forEach(entry -> offer(group, entry));
+            for (Entry entry : later.entries(otherGroup)) {
+                try {
+                    offer(group, entry);
+                } catch (UnusableValue e) {
+                    throw new AggkitException(
+                            "In column " + column + ": " + Values.quote(entry.rank.value()) + " " + e.getMessage(), e);
+                }
+            }
         }
     }
 
@@ -168,5 +180,23 @@ final class Extremes implements Accumulator {
     @Override
     public boolean canRefuse() {
         return true;
+    }
+
+    @Override
+    public boolean followsOrder() {
+        return isBy;
+    }
+
+    @Override
+    public int[] decisiveRows(Batch arguments) {
+        Extremes best = new Extremes(sign > 0, top, column, true);
+        best.grow(1);
+        Column numbers =
+                ObjectColumn.of(arguments.size(), row -> arguments.column(1).isMissing(row) ? null : row);
+        best.add(new int[arguments.size()], arguments.withColumns(arguments.column(0), numbers));
+        return best.entries(0).stream()
+                .mapToInt(entry -> (Integer) entry.result)
+                .sorted()
+                .toArray();
     }
 }

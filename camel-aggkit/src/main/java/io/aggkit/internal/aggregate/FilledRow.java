@@ -114,4 +114,24 @@ final class FilledRow extends PerGroup<Object> {
     public boolean canRefuse() {
         return true;
     }
+
+    @Override
+    public boolean followsOrder() {
+        return true;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public int[] decisiveRows(Batch arguments) {
+        BitSet decisive = new BitSet();
+        Object kept = null;
+        for (int step = 0; step < arguments.size(); step++) {
+            int row = last ? arguments.size() - 1 - step : step;
+            Object next = arguments.column(0).get(row);
+            Object fuller = next == null ? kept : kept == null ? next : filled(kept, next);
+            decisive.set(row, fuller != kept);
+            kept = fuller;
+        }
+        return decisive.stream().toArray();
+    }
 }

@@ -4,6 +4,7 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.expr.RowSets;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -54,5 +55,16 @@ final class Pick extends PerGroup<Optional<Object>> {
         if (takes(group)) {
             set(group, later);
         }
+    }
+
+    @Override
+    public boolean followsOrder() {
+        return true;
+    }
+
+    @Override
+    public int[] decisiveRows(Batch arguments) {
+        int[] rows = skipMissing ? arguments.column(0).presentRows() : RowSets.all(arguments.size());
+        return rows.length == 0 ? rows : new int[] {rows[last ? rows.length - 1 : 0]};
     }
 }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts each different value of a group, in the order in which they first came. Equal keys are one value. */
 final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
     private final @Nullable String rankedColumn;
+    private final boolean followsOrder;
     private final Conventions conventions;
     private final Function<Collection<Seen>, @Nullable Object> result;
 
@@ -36,8 +37,10 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
 
     private ValueCounts(
             @Nullable String rankedColumn,
+            boolean followsOrder,
             Conventions conventions,
             Function<Collection<Seen>, @Nullable Object> result) {
+        this.followsOrder = followsOrder;
         this.rankedColumn = rankedColumn;
         this.conventions = conventions;
         this.result = result;
@@ -45,7 +48,7 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
 
     /** The most frequent value; of several, the one that came first. */
     static ValueCounts mode(Conventions conventions) {
-        return new ValueCounts(null, conventions, all -> {
+        return new ValueCounts(null, true, conventions, all -> {
             Seen best = new Seen(null);
             for (Seen seen : all) {
                 best = seen.value != null && seen.count > best.count ? seen : best;
@@ -61,7 +64,7 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
      */
     static ValueCounts distinct(
             Supplier<Accumulator> accumulators, @Nullable String rankedColumn, Conventions conventions) {
-        return new ValueCounts(rankedColumn, conventions, all -> {
+        return new ValueCounts(rankedColumn, accumulators.get().followsOrder(), conventions, all -> {
             Accumulator inner = accumulators.get();
             inner.grow(1);
             Column values = ObjectColumn.of(all.stream().map(seen -> seen.value).toArray());
@@ -152,5 +155,10 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
     @Override
     public boolean growsWithRows() {
         return true;
+    }
+
+    @Override
+    public boolean followsOrder() {
+        return followsOrder;
     }
 }

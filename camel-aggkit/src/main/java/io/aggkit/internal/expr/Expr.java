@@ -1,8 +1,10 @@
 package io.aggkit.internal.expr;
 
+import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.ObjectColumn;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -42,6 +44,18 @@ public interface Expr {
         @Override
         public Column eval(Batch batch) {
             return batch.column(slot);
+        }
+    }
+
+    /** Missing for each row on which it fails. */
+    default Column evalOrMissing(Batch batch) {
+        try {
+            return eval(batch);
+        } catch (AggkitException e) {
+            return batch.size() == 1
+                    ? ObjectColumn.repeat(null, 1)
+                    : ObjectColumn.of(
+                            batch.size(), row -> evalOrMissing(batch.row(row)).get(0));
         }
     }
 

@@ -1,9 +1,9 @@
 package io.aggkit.internal.expr;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.value.Micros;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.Values;
-import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
@@ -20,25 +20,28 @@ public record Interval(long months, long micros) {
     public static final String USES =
             "An interval can be added to a date, taken from one, or be the width in time_bucket";
 
-    private static final long DAY_MICROS = Duration.ofDays(1).toNanos() / 1000;
-
-    private static final long SECOND_MICROS = 1_000_000;
     /** As in DuckDB: a Monday, so that weeks start on one, in the first month of a year. */
-    private static final LocalDateTime ORIGIN = LocalDateTime.of(2000, 1, 3, 0, 0);
+    public static final LocalDateTime ORIGIN = LocalDateTime.of(2000, 1, 3, 0, 0);
 
     private static final Pattern PART = Pattern.compile("\\s*+([-+]?\\d{1,18})\\s*+([a-zA-Z]++)\\s*+");
     private static final Map<String, Interval> UNITS = Map.of(
             "year", new Interval(12, 0),
             "quarter", new Interval(3, 0),
             "month", new Interval(1, 0),
-            "week", new Interval(0, 7 * DAY_MICROS),
-            "day", new Interval(0, DAY_MICROS),
-            "hour", new Interval(0, 3600 * SECOND_MICROS),
-            "minute", new Interval(0, 60 * SECOND_MICROS),
-            "second", new Interval(0, SECOND_MICROS),
+            "week", new Interval(0, 7 * Micros.PER_DAY),
+            "day", new Interval(0, Micros.PER_DAY),
+            "hour", new Interval(0, 3600 * Micros.PER_SECOND),
+            "minute", new Interval(0, 60 * Micros.PER_SECOND),
+            "second", new Interval(0, Micros.PER_SECOND),
             "millisecond", new Interval(0, 1000),
             "microsecond", new Interval(0, 1));
     private static final Map<String, String> SHORT_UNITS = Map.of(
+            "y",
+            "year",
+            "mo",
+            "month",
+            "w",
+            "week",
             "d",
             "day",
             "h",
@@ -100,8 +103,8 @@ public record Interval(long months, long micros) {
         return SHORT_UNITS.getOrDefault(singular, singular);
     }
 
-    boolean isWholeDays() {
-        return micros % DAY_MICROS == 0;
+    public boolean isWholeDays() {
+        return micros % Micros.PER_DAY == 0;
     }
 
     /** The number of the bucket of this width that holds a time. The width is months or less, not both. */
@@ -111,7 +114,7 @@ public record Interval(long months, long micros) {
         }
         long seconds = time.toEpochSecond(ZoneOffset.UTC) - ORIGIN.toEpochSecond(ZoneOffset.UTC);
         return Math.floorDiv(
-                Math.addExact(Math.multiplyExact(seconds, SECOND_MICROS), time.get(ChronoField.MICRO_OF_SECOND)),
+                Math.addExact(Math.multiplyExact(seconds, Micros.PER_SECOND), time.get(ChronoField.MICRO_OF_SECOND)),
                 micros);
     }
 

@@ -9,6 +9,7 @@ import io.aggkit.internal.value.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record RejectedRow(String id, Reason reason, String problem, Content content) {
 
-    /** Whether the message is a conflict that is sent again. The option messageId would only make it one again. */
+    /** Whether the message is a rejected row whose identity is known. The option messageId would only find that again. */
     public static boolean isSentAgain(Envelope message) {
-        return Reason.CONFLICT.label.equals(message.header(AggkitHeaders.REASON));
+        return message.header(AggkitHeaders.REASON) instanceof String reason
+                && Stream.of(Reason.CONFLICT, Reason.LATE, Reason.EARLY, Reason.CLOSED)
+                        .anyMatch(known -> known.label.equals(reason));
     }
 
     /** The ordinals are stored: add new reasons at the end only. */
@@ -32,7 +35,13 @@ public record RejectedRow(String id, Reason reason, String problem, Content cont
         INVALID("invalid"),
         MAX_GROUPS("maxGroups"),
         /** A record on one of our topics that we did not write so. */
-        DAMAGED("damaged");
+        DAMAGED("damaged"),
+        /** A window of it has been sent, or is past its grace. */
+        LATE("late"),
+        /** Its time is past {@code maxAhead}. */
+        EARLY("early"),
+        /** Its key is within {@code closedRetention}. */
+        CLOSED("closed");
 
         private final String label;
 

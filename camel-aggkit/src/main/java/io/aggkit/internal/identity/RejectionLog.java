@@ -11,6 +11,7 @@ public final class RejectionLog {
 
     private final String name;
     private long count;
+    private long late;
     private long loggedAt;
 
     public RejectionLog(String name) {
@@ -18,6 +19,7 @@ public final class RejectionLog {
     }
 
     public synchronized void add(RejectedRow row) {
+        late += row.reason() == RejectedRow.Reason.LATE ? 1 : 0;
         if (count++ == 0 || System.nanoTime() - loggedAt > QUIET_NANOS) {
             loggedAt = System.nanoTime();
             LOG.warn(
@@ -32,5 +34,9 @@ public final class RejectionLog {
 
     public synchronized long count() {
         return count;
+    }
+
+    public synchronized long late() {
+        return late;
     }
 }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.identity;
 
+import io.aggkit.internal.codec.StoredHeaders;
 import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
@@ -19,12 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class RowIdentities {
     private final LivePlan plan;
     private final boolean batches;
-    private final int envelopeSlot;
 
     public RowIdentities(LivePlan plan) {
         this.plan = plan;
         this.batches = plan.plan().definition().flag(Option.BATCH);
-        this.envelopeSlot = plan.plan().projection().inputs().indexOf(Input.Whole.ENVELOPE);
     }
 
     /** @param withFormatOne whether identities of format 1 may still be stored */
@@ -55,7 +54,7 @@ public final class RowIdentities {
             long[] values = null;
             for (int row = 0; row < ids.length; row++) {
                 Object id = names == null ? null : names.get(row);
-                Envelope member = memberAt(input, row);
+                Envelope member = plan.memberAt(input, row, message);
                 // A record in a batch is itself, whichever batch it comes in the next time.
                 Provenance own = member == null ? null : provenanceOf(member);
                 if (id == null && own == null && (shared == null || shared.origin() == null)) {
@@ -83,15 +82,9 @@ public final class RowIdentities {
             return message instanceof Provenance.Known batch ? batch.provenanceOf(member) : null;
         }
 
-        private @Nullable Envelope memberAt(Batch input, int row) {
-            return batches && input.column(envelopeSlot).get(row) instanceof Envelope inner && inner != message
-                    ? inner
-                    : null;
-        }
-
         /** What is kept of a row if it is rejected: all of it if that is at hand, else the columns that the step reads. */
         public RejectedRow.Content contentOf(Body source, Batch input, int row) {
-            Envelope member = memberAt(input, row);
+            Envelope member = plan.memberAt(input, row, message);
             Envelope own = member != null ? member : batches ? null : message;
             Object body =
                     own instanceof Provenance.Known known ? known.bodyToKeep() : own == null ? null : source.body();
@@ -102,7 +95,10 @@ public final class RowIdentities {
             Map<String, @Nullable Object> headers = new LinkedHashMap<>();
             List<Input> inputs = plan.plan().projection().inputs();
             for (int slot = 0; slot < inputs.size(); slot++) {
-                if (inputs.get(slot) instanceof Input.Header header) {
+                if (inputs.get(slot) instanceof Input.Header header
+                        && header.name().equals(Envelope.ALL_HEADERS)) {
+                    headers.putAll(StoredHeaders.read(input.column(slot).get(row) instanceof byte[] all ? all : null));
+                } else if (inputs.get(slot) instanceof Input.Header header) {
                     headers.put(header.name(), input.column(slot).get(row));
                 } else if (body == null && inputs.get(slot) instanceof Input.Field field) {
                     columns.put(field.name(), input.column(slot).get(row));

@@ -107,8 +107,11 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                 findings.sight(slot, reader.sighting());
                 findings.lacksColumn |= !findings.has(slot);
             } else if (input instanceof Input.Header header) {
-                columns[slot] = ObjectColumn.of(
-                        size, row -> conventions.clean(envelopeOf.apply(row).header(header.name())));
+                columns[slot] = envelopes == null
+                        ? ObjectColumn.repeat(conventions.clean(shared.header(header.name())), size)
+                        : ObjectColumn.of(
+                                size,
+                                row -> conventions.clean(envelopeOf.apply(row).header(header.name())));
             } else if (input == Input.Whole.ENVELOPE) {
                 columns[slot] = ObjectColumn.of(size, envelopeOf::apply);
             } else if (input == Input.Whole.ROW) {

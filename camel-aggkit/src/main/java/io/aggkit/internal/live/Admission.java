@@ -14,19 +14,24 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of one message into the groups, as one change. */
 public final class Admission {
-    private static final int MOST_CONFLICTS_HELD = 1000;
+    private static final int MOST_REJECTED_HELD = 1000;
     private static final int ROWS_BETWEEN_ROOM = 1024;
 
     /** The rows that are known with other values, and have not been passed on. */
     public final List<RejectedRow> conflicts = new ArrayList<>(0);
+
+    /** The rows that are late, early or closed, and have not been passed on. Their identities are known from now on. */
+    final List<RejectedRow> refused = new ArrayList<>(0);
 
     public long rows;
     public long duplicates;
@@ -35,7 +40,7 @@ public final class Admission {
     private final SeenColumns.Check columns;
     private final long openBefore;
     private final boolean isUndoable;
-    private final Consumer<List<RejectedRow>> manyConflicts;
+    private final Consumer<List<RejectedRow>> keeper;
     private long rowsSinceRoom;
 
     /** Some rows of a message as they were read, with their ids. */
@@ -43,12 +48,12 @@ public final class Admission {
     public record Part(InputBatch ahead, @Nullable RowId[] ids, IntFunction<RejectedRow.Content> contents) {}
 
     /** @param isUndoable false if a group may not be changed before the message is sure to be taken */
-    Admission(KeyedProcessor state, boolean isUndoable, Consumer<List<RejectedRow>> manyConflicts) {
+    Admission(KeyedProcessor state, boolean isUndoable, Consumer<List<RejectedRow>> keeper) {
         this.state = state;
         this.columns = state.columns.newCheck();
         this.openBefore = state.openGroups();
         this.isUndoable = isUndoable;
-        this.manyConflicts = manyConflicts;
+        this.keeper = keeper;
         state.intake.beginMessage();
     }
 
@@ -68,16 +73,43 @@ public final class Admission {
             if (!isUndoable) {
                 requireColumns();
             }
-            addPrepared(state.isOnHeap() ? prepared : StoredBatches.readable(prepared), KeyedProcessor.NOTHING_LACKING);
+            addPrepared(
+                    state.isOnHeap() ? prepared : StoredBatches.readable(prepared),
+                    KeyedProcessor.NOTHING_LACKING,
+                    input,
+                    (row, reason, problem) -> refuse(
+                            part.ids[row],
+                            () -> UUID.randomUUID().toString(),
+                            reason,
+                            problem,
+                            part.contents.apply(row)));
         }
-        if (conflicts.size() >= MOST_CONFLICTS_HELD && !state.isOnHeap()) {
-            manyConflicts.accept(conflicts);
+        if (conflicts.size() + refused.size() >= MOST_REJECTED_HELD && !state.isOnHeap()) {
+            refused.addAll(conflicts);
             conflicts.clear();
+            keepRefused();
         }
     }
 
+    /** It comes before the commit, after which the rows would be duplicates if they came again. */
+    void keepRefused() {
+        if (!refused.isEmpty()) {
+            keeper.accept(refused);
+            refused.clear();
+        }
+    }
+
+    private void refuse(
+            @Nullable RowId id,
+            Supplier<String> otherId,
+            RejectedRow.Reason reason,
+            String problem,
+            RejectedRow.Content content) {
+        refused.add(new RejectedRow(id != null ? id.uniqueId().toString() : otherId.get(), reason, problem, content));
+    }
+
     /** Adds those of the rows that have these places. */
-    void add(SentRows sent, int[] places, LayoutChange change) {
+    void add(SentRows sent, int[] places, LayoutChange change, String record) {
         List<@Nullable RowId> ids = new ArrayList<>();
         IntStream.of(places).forEach(place -> ids.add(sent.ids().get(place)));
         int[] fresh = withoutRepeats(ids, row -> sent.formatOne().get(places[row]), row -> sent.contentOf(places[row]));
@@ -91,13 +123,27 @@ public final class Admission {
                     change.fromInputRows
                             ? state.intake.prepareUnchecked(change.inputRows(batch))
                             : state.intake.skipPositions(change.preparedRows(batch)),
-                    change.added);
+                    change.added,
+                    sent.batch(),
+                    (row, reason, problem) -> refuse(
+                            sent.ids().get(row),
+                            () -> SentRows.idAt(record, row),
+                            reason,
+                            record + problem,
+                            sent.contentOf(row)));
             state.noteGaps(change.added);
         }
     }
 
-    private void addPrepared(Batch prepared, BitSet lacking) {
-        state.addPrepared(prepared, lacking);
+    /** @param refusals knows a row by its place in the input */
+    private void addPrepared(Batch prepared, BitSet lacking, Batch input, Grouping.Refusals refusals) {
+        int[] inInput = {0};
+        state.addPrepared(prepared, lacking, (row, reason, problem) -> {
+            while (input.origin().row(inInput[0]) != prepared.origin().row(row)) {
+                inInput[0]++;
+            }
+            refusals.refuse(inInput[0], reason, problem);
+        });
         int most = state.plan.maxGroups();
         if (state.openGroups() > most && state.openGroups() > openBefore) {
             throw new TooManyGroups(most);

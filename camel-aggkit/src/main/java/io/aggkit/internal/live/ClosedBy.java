@@ -10,7 +10,11 @@ public enum ClosedBy {
     PREDICATE("predicate"),
     TIMEOUT("timeout"),
     AGE("age"),
-    FLUSH("flush");
+    FLUSH("flush"),
+    WINDOW("window"),
+    BYTES("bytes"),
+    /** It has not closed, and is sent or looked at as it is. */
+    OPEN("open");
 
     private final String label;
 

@@ -39,7 +39,19 @@ public final class Counters {
         TOPIC,
         NEXT_OFFSET,
         /** On Kafka: 1 while the topic of the definition says that a flush goes on. */
-        FLUSH_ANNOUNCED
+        FLUSH_ANNOUNCED,
+        /** Nothing is before this place in {@link Space#CHANGED}. */
+        CHANGED_TIME,
+        CHANGED_SERIAL,
+        /** Nothing is before this place in {@link Space#DUE}. */
+        DUE_TIME,
+        DUE_SERIAL,
+        /** These count from {@link Micros#NONE}: see {@link EventTime}. */
+        EVENT_TIME,
+        CLOSED_UP_TO,
+        LATEST_TIME,
+        /** The place of the next row, where windows overlap. */
+        NEXT_ROW
     }
 
     private final Entries entries;
@@ -79,8 +91,12 @@ public final class Counters {
             set(Counter.TIME, now);
             if (stores) {
                 entries.put(KEY, out -> {
-                    for (long value : values) {
-                        out.writeLong(value);
+                    int used = values.length;
+                    while (values[used - 1] == 0 && used > 1) {
+                        used--;
+                    }
+                    for (int place = 0; place < used; place++) {
+                        out.writeLong(values[place]);
                     }
                 });
             }

@@ -71,7 +71,10 @@ public final class FormatOneImport {
         });
         while (in.hasMore()) {
             Batch rows = StoredBatches.read(in, state.plan.plan().projection().conventions());
-            state.addPrepared(rows, KeyedProcessor.NOTHING_LACKING);
+            state.addPrepared(
+                    state.plan.unchanged.preparedRows(rows),
+                    KeyedProcessor.NOTHING_LACKING,
+                    (row, reason, problem) -> {});
             step(rows.size());
         }
     }

@@ -11,7 +11,6 @@ import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.state.StoredValue;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenCustomHashMap;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -57,7 +56,7 @@ final class GroupTable {
         return Space.GROUP.key(key.toBytes());
     }
 
-    private static byte[] keyOf(@Nullable Keys keys, int row) {
+    static byte[] keyOf(@Nullable Keys keys, int row) {
         return keyOf(keys == null ? StoredKey.EMPTY : StoredKey.of(keys, row));
     }
 
@@ -90,38 +89,13 @@ final class GroupTable {
         }
     }
 
-    /** Adds prepared rows. */
-    void add(Batch rows, BitSet lacking, long now) {
-        Keys keys = rules.plan().keysOf(rows, context.layouts().keyOrder);
-        byte[][] names = new byte[rows.size()][];
-        Arrays.setAll(names, row -> keyOf(keys, row));
-        if (names.length > 1) {
-            fetch(Arrays.asList(names));
-        }
-        for (int row = 0; row < names.length; row++) {
-            if (rules.plan().standsAlone(rows, row)) {
-                OpenGroup.passAlone(rules, rows.row(row), lacking, finished);
-                continue;
-            }
-            StoredGroup group = find(names[row]);
-            if (group == null && keys != null && counters.get(Counter.HAS_FORMAT_ONE_GROUPS) > 0) {
-                group = find(keyOf(keys.asSpelled(), row));
-            }
-            // Many groups that fall due at once are closed a few at a time.
-            ClosedBy overdue = group == null ? null : deadlines.reasonToClose(group, now);
-            if (group != null && overdue != null) {
-                close(group, overdue);
-                group = null;
-            }
-            add(
-                    group != null ? group : new StoredGroup(context, names[row], new OpenGroup(rules)),
-                    rows.row(row),
-                    lacking,
-                    now);
-        }
+    /** A group that is open once it has a row. It gets the next serial then. */
+    StoredGroup newGroup(byte[] key) {
+        return new StoredGroup(context, key, new OpenGroup(rules));
     }
 
-    private void add(StoredGroup stored, Batch row, BitSet lacking, long now) {
+    /** Adds a prepared row. */
+    void add(StoredGroup stored, Batch row, BitSet lacking, long now) {
         boolean wasOpen = stored.group.isOpen();
         long began = stored.group.began;
         stored.add(row, lacking, now, finished);
@@ -157,8 +131,13 @@ final class GroupTable {
     }
 
     void close(StoredGroup stored, ClosedBy reason) {
-        stored.load();
-        stored.group.close(reason, finished);
+        stored.loaded().close(reason, finished);
+        remove(stored, stored.group.began);
+    }
+
+    /** Forgets a group whose rows have been sent, or are in another. */
+    void drop(StoredGroup stored) {
+        stored.group.drop();
         remove(stored, stored.group.began);
     }
 
@@ -254,13 +233,8 @@ final class GroupTable {
         StoredGroup stored = find(spoilt.key);
         if (stored != null) {
             StoredGroup fullest = spoilt.group.isOpen() ? spoilt : stored;
-            fullest.load();
-            fullest.group.close(
-                    ClosedBy.RULE,
-                    group -> finished.accept(
-                            new FinishedGroup(group.key(), group.size(), group.closedBy(), group.row(), fault)));
-            stored.group.size = 0;
-            remove(stored, stored.group.began);
+            fullest.loaded().close(ClosedBy.RULE, group -> finished.accept(group.with(group.row(), fault)));
+            drop(stored);
         }
     }
 

@@ -42,9 +42,14 @@ final class Identities implements IdentityStore {
         if (words == null) {
             entries.remove(keyOf(key));
         } else {
-            ByteBuffer entry = ByteBuffer.allocate((words.length + 1) * Long.BYTES);
-            entry.asLongBuffer().put(words).put(now);
-            entries.put(keyOf(key), StoredValue.of(entry.array()));
+            keep(key, words, retention);
         }
+    }
+
+    /** Keeps the words at least this long. */
+    void keep(Identity key, long[] words, long millis) {
+        ByteBuffer entry = ByteBuffer.allocate((words.length + 1) * Long.BYTES);
+        entry.asLongBuffer().put(words).put(now + Math.max(0, millis - retention));
+        entries.put(keyOf(key), StoredValue.of(entry.array()));
     }
 }

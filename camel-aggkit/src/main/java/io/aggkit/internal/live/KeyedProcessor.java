@@ -8,7 +8,9 @@ import io.aggkit.internal.identity.OpenFiles;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.SeenRows;
 import io.aggkit.internal.input.SeenColumns;
+import io.aggkit.internal.key.Keys;
 import io.aggkit.internal.live.Counters.Counter;
+import io.aggkit.internal.operator.WindowSlots;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LayoutChange;
 import io.aggkit.internal.plan.LiveIntake;
@@ -21,8 +23,9 @@ import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.state.StateStore;
 import io.aggkit.internal.state.StoredValue;
 import io.aggkit.internal.store.StoreException;
-import java.nio.charset.StandardCharsets;
+import io.aggkit.internal.value.Micros;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -31,7 +34,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -53,16 +55,23 @@ public final class KeyedProcessor {
     public final Entries entries;
     public final Counters counters;
     public final SeenColumns columns;
+    public final Lookups lookups = new Lookups(this);
     final LivePlan plan;
     final LiveIntake intake;
     final SeenRows seen;
     final Identities identities;
     final GroupTable groups;
     final ClosingRules rules;
+    final Deadlines deadlines;
+    final Grouping grouping;
+    private final @Nullable LiveWindows windows;
+    private final @Nullable EventTime eventTime;
+    private volatile long reportAt = ClosingRules.NEVER;
+    private volatile boolean hasDueWindows;
 
     private final StateStore store;
     private final StoredLayouts layouts;
-    private final Deadlines deadlines;
+
     private final Output output;
     private final SteadyTime time = new SteadyTime();
     private final boolean batches;
@@ -95,6 +104,10 @@ public final class KeyedProcessor {
         this.seen = new SeenRows(identities);
         this.intake = plan.newIntake(step -> new StoredPositions(entries, layouts, step));
         this.columns = plan.newSeenColumns();
+        WindowSlots slots = plan.windows();
+        this.eventTime = slots == null ? null : new EventTime(plan.plan().definition(), entries, counters);
+        this.windows = slots == null || eventTime == null ? null : new LiveWindows(this, slots, eventTime, cache);
+        this.grouping = windows != null ? windows : new GroupPerKey(this);
         StoredValue seenColumns = entries.get(COLUMNS);
         if (seenColumns != null) {
             columns.add(seenColumns.decoder().readTexts());
@@ -106,8 +119,13 @@ public final class KeyedProcessor {
         return output;
     }
 
-    private void finish(FinishedGroup group) {
-        output.add(plan.hasFolds() && !isOnHeap() ? group.storable() : group);
+    void finish(FinishedGroup group) {
+        output.add(detached(group));
+    }
+
+    /** A fold may go on changing the state of an open group, and may have made one that cannot be stored. */
+    FinishedGroup detached(FinishedGroup group) {
+        return plan.hasFolds() && (!isOnHeap() || group.closedBy() == ClosedBy.OPEN) ? group.storable() : group;
     }
 
     /** The layout of the last process that had the store. */
@@ -122,7 +140,65 @@ public final class KeyedProcessor {
 
     /** Has groups written in the plan's layout from now on. It must have no mismatch with that of open groups. */
     public void adopt() {
-        change(() -> layouts.adopt(openGroups() > 0, counters.get(Counter.NEXT_SERIAL)));
+        change(() -> {
+            if (storedLayout().flatMap(plan.layout()::mismatchWith).isPresent()) {
+                EventTime.reset(entries, counters);
+            }
+            layouts.adopt(openGroups() > 0, counters.get(Counter.NEXT_SERIAL));
+        });
+        if (eventTime != null) {
+            eventTime.start(now);
+            lookAtWindows();
+        }
+    }
+
+    @Nullable
+    Keys keysOf(Batch prepared) {
+        return plan.keysOf(prepared, layouts.keyOrder);
+    }
+
+    List<String> storedKeyOrder() {
+        return layouts.storedKeys();
+    }
+
+    /** Takes in how far the inputs have come. */
+    public void note(Progress progress) {
+        if (eventTime != null && !progress.isEmpty()) {
+            long asOf = progress.asOf() == Progress.NO_TIME
+                    ? Progress.NO_TIME
+                    : Math.min(now, progress.asOf() + time.offset());
+            change(() -> eventTime.note(progress, asOf, now));
+        }
+    }
+
+    /** Null without windows, and while an input has had no row. */
+    public @Nullable Instant eventTime() {
+        return eventTime == null || eventTime.now() == Micros.NONE ? null : Micros.toInstant(eventTime.now());
+    }
+
+    /** When, by the clock, it needs a {@link Progress} that tells which inputs are quiet. Any thread may ask. */
+    public long reportDueByClock() {
+        return reportAt == ClosingRules.NEVER ? reportAt : reportAt - time.offset();
+    }
+
+    private void lookAtWindows() {
+        if (windows != null && eventTime != null) {
+            hasDueWindows = eventTime.mayReach(windows.firstDue, windows.hasOpenWindows());
+            reportAt = openGroups() == 0
+                    ? ClosingRules.NEVER
+                    : eventTime.reportDue(windows.firstDue, windows.hasOpenWindows());
+        }
+    }
+
+    private boolean takesTooMuch() {
+        return groups.takesTooMuch() || (windows != null && windows.lines.takeTooMuch());
+    }
+
+    private void saveGroups(boolean mayDefer) {
+        groups.save(mayDefer);
+        if (windows != null) {
+            windows.lines.save();
+        }
     }
 
     /** Sets the time of the changes that follow, by a clock that may go back. */
@@ -144,7 +220,7 @@ public final class KeyedProcessor {
     /** Nothing is due before the clock shows this. Any thread may ask. */
     public long nextDueByClock() {
         long due = Math.min(deadlines.next, sweepAt);
-        return due == Long.MIN_VALUE || groups.takesTooMuch() ? Long.MIN_VALUE : due - time.offset();
+        return due == Long.MIN_VALUE || hasDueWindows || takesTooMuch() ? Long.MIN_VALUE : due - time.offset();
     }
 
     public long openGroups() {
@@ -178,7 +254,7 @@ public final class KeyedProcessor {
     private void change(Runnable work, boolean mayDefer) {
         try {
             work.run();
-            groups.save(mayDefer);
+            saveGroups(mayDefer);
             counters.save(now, !isOnHeap());
             entries.commit();
         } catch (RuntimeException | Error e) {
@@ -186,6 +262,9 @@ public final class KeyedProcessor {
             counters.rollBack();
             seen.files().forgetCopies();
             deadlines.next = Long.MIN_VALUE;
+            if (windows != null) {
+                windows.lines.forget();
+            }
             output.ended(false);
             List<StoredGroup> spoilt = groups.rollBack();
             if (!spoilt.isEmpty()) {
@@ -195,12 +274,13 @@ public final class KeyedProcessor {
         }
         counters.commit();
         groups.commit();
+        lookAtWindows();
         output.ended(true);
     }
 
     /** Call it between the parts of a change, so that a large one need not fit the heap. */
     void makeRoom() {
-        groups.save(false);
+        saveGroups(false);
         entries.makeRoom();
     }
 
@@ -208,21 +288,23 @@ public final class KeyedProcessor {
      * Takes a message wholly, or throws and changes nothing.
      *
      * @param reader passes each part of it on
-     * @param manyConflicts keeps the conflicts of a message that has more than the heap should hold
+     * @param keeper makes rejected rows safe: conflicts if they are more than the heap should hold, and all others
      */
-    public Admission admit(Consumer<Consumer<Admission.Part>> reader, Consumer<List<RejectedRow>> manyConflicts) {
+    public Admission admit(Consumer<Consumer<Admission.Part>> reader, Consumer<List<RejectedRow>> keeper) {
         store.requireRoom();
-        boolean isUndoable = !isOnHeap() || batches || plan.canRefuse() || openGroups() >= plan.maxGroups();
+        boolean isUndoable =
+                !isOnHeap() || batches || plan.canRefuse() || rules.rejectRows() || openGroups() >= plan.maxGroups();
         if (isUndoable && groups.hasUnsavedRows()) {
             change(groups::saveAll);
         }
-        Admission admission = new Admission(this, isUndoable, manyConflicts);
+        Admission admission = new Admission(this, isUndoable, keeper);
         Set<String> firstSeen = new HashSet<>();
         change(
                 () -> {
                     reader.accept(admission::add);
                     firstSeen.addAll(admission.requireColumns());
                     storeColumns(firstSeen);
+                    admission.keepRefused();
                 },
                 !isUndoable);
         columns.add(firstSeen);
@@ -247,13 +329,9 @@ public final class KeyedProcessor {
      */
     public Taken take(SentRows sent, LayoutChange change, String place) {
         Taken taken = new Taken();
-        if (!take(
-                sent,
-                RowSets.all(sent.batch().size()),
-                change,
-                taken,
-                sent.batch().size() == 1 ? place : null)) {
-            for (int row = 0; row < sent.batch().size(); row++) {
+        int rows = sent.batch().size();
+        if (!take(sent, RowSets.all(rows), change, taken, place)) {
+            for (int row = 0; row < rows; row++) {
                 take(sent, new int[] {row}, change, taken, place);
             }
         }
@@ -267,38 +345,38 @@ public final class KeyedProcessor {
         public long duplicates;
     }
 
-    /** @param place null to give false where the rows fail together */
-    private boolean take(SentRows sent, int[] rows, LayoutChange change, Taken taken, @Nullable String place) {
+    /** Gives false where several rows fail together. */
+    private boolean take(SentRows sent, int[] rows, LayoutChange change, Taken taken, String place) {
         Admission admission = new Admission(this, true, conflicts -> {});
         try {
             change.requireNoMismatch();
             Set<String> firstSeen = sent.shown().isEmpty() ? Set.of() : columns.firstSeenOf(sent.shown());
             change(() -> {
-                admission.add(sent, rows, change);
+                admission.add(sent, rows, change, place);
                 storeColumns(firstSeen);
             });
             columns.add(firstSeen);
         } catch (StoreException e) {
             throw e;
         } catch (AggkitException e) {
-            if (place != null) {
+            if (rows.length == 1) {
                 taken.rejected.add(new RejectedRow(
-                        UUID.nameUUIDFromBytes((place + rows[0]).getBytes(StandardCharsets.UTF_8))
-                                .toString(),
+                        SentRows.idAt(place, rows[0]),
                         e instanceof TooManyGroups ? RejectedRow.Reason.MAX_GROUPS : RejectedRow.Reason.INVALID,
                         place + e.getMessage(),
                         sent.contentOf(rows[0])));
             }
-            return place != null;
+            return rows.length == 1;
         }
         taken.rejected.addAll(admission.conflicts);
+        taken.rejected.addAll(admission.refused);
         taken.rows += admission.rows;
         taken.duplicates += admission.duplicates;
         return true;
     }
 
-    void addPrepared(Batch rows, BitSet lacking) {
-        groups.add(rows, lacking, now);
+    void addPrepared(Batch rows, BitSet lacking, Grouping.Refusals refusals) {
+        grouping.add(rows, lacking, refusals);
     }
 
     void noteGaps(BitSet aggregates) {
@@ -329,15 +407,18 @@ public final class KeyedProcessor {
 
     /** Closes some of the groups that are due, and tells whether more may be. */
     public boolean closeDue() {
-        if (deadlines.next <= now) {
-            change(() -> deadlines.closeDue(groups, now));
+        if (windows != null && hasDueWindows) {
+            change(windows::closeDue);
         }
-        return deadlines.next <= now;
+        if (!hasDueWindows && deadlines.next <= now) {
+            change(() -> deadlines.closeDue(groups, grouping, now));
+        }
+        return hasDueWindows || deadlines.next <= now;
     }
 
     /** Lets go of what has expired, and of room that other names need. */
     public void tidy() {
-        if (groups.takesTooMuch()) {
+        if (takesTooMuch()) {
             change(() -> {});
         }
         if (now >= sweepAt) {
@@ -355,5 +436,8 @@ public final class KeyedProcessor {
     /** Gives back its room in the cache. */
     public void release() {
         groups.release();
+        if (windows != null) {
+            windows.lines.forget();
+        }
     }
 }

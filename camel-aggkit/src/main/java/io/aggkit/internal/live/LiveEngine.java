@@ -9,14 +9,26 @@ import io.aggkit.internal.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** A running live aggregation: messages go in, and finished groups go to a receiver. Any thread may call it. */
-public interface LiveEngine extends FileReceiver, AutoCloseable {
-    /** Takes a message wholly, or throws and changes nothing. It waits while too many groups wait for delivery. */
-    default Receipt add(Body message) {
-        return add(message, null);
+public interface LiveEngine extends MessageTaker, FileReceiver, AutoCloseable {
+    @Override
+    default Receipt add(Body message, @Nullable Receipt earlier) {
+        return add(message, earlier, MessageTimes.NONE);
     }
 
-    /** @param earlier a message that has to come before this one: if that is lost, this one is refused */
-    Receipt add(Body message, @Nullable Receipt earlier);
+    /** @param times is shown the rows, and tells what follows from them for event time */
+    Receipt add(Body message, @Nullable Receipt earlier, MessageTimes times);
+
+    /** Passes on what is known about the inputs, after all messages so far. */
+    void report(Progress progress);
+
+    /** When, by the clock, a report that tells which inputs are quiet is needed. It waits for nothing. */
+    long reportDue();
+
+    /** Gives open groups, with all rows that have been acknowledged. */
+    Answer ask(Question question);
+
+    /** Closes the open groups of a key, and returns once they are delivered. */
+    void flush(GroupKey key);
 
     RejectedRows rejected();
 
@@ -70,6 +82,43 @@ public interface LiveEngine extends FileReceiver, AutoCloseable {
         /** After a failure, takes the message again unless it was stored after all. */
         default Receipt again(@Nullable Receipt earlier) {
             return this;
+        }
+
+        /** The one that its engine gave. */
+        default Receipt original() {
+            return this;
+        }
+
+        /** The same, whose {@link #await} also does this once the message is safe. */
+        default Receipt then(Runnable work) {
+            Receipt first = this;
+            return new Receipt() {
+                @Override
+                public void await() {
+                    first.await();
+                    work.run();
+                }
+
+                @Override
+                public boolean isDone() {
+                    return first.isDone();
+                }
+
+                @Override
+                public boolean canRepeat() {
+                    return first.canRepeat();
+                }
+
+                @Override
+                public Receipt again(@Nullable Receipt earlier) {
+                    return first.again(earlier).then(work);
+                }
+
+                @Override
+                public Receipt original() {
+                    return first.original();
+                }
+            };
         }
     }
 

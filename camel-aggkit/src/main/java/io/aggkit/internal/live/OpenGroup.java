@@ -4,11 +4,15 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredBatches;
 import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.operator.WindowSlots;
 import io.aggkit.internal.plan.LiveOperator;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.window.Window;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The open group of one key, and the rules that close it. Every engine runs this same machine. */
@@ -22,6 +26,14 @@ final class OpenGroup {
 
     long size;
 
+    /** The size of its rows, with {@code completionBytes}. */
+    long bytes;
+
+    /** The headers that it keeps, and the place of their row if windows overlap. */
+    byte @Nullable [] headers;
+
+    long placeOfHeaders;
+
     /** When its first row came, and its last. */
     long began;
 
@@ -33,10 +45,10 @@ final class OpenGroup {
 
     /** The result of a row that is {@linkplain LivePlan#standsAlone a group by itself}. */
     static void passAlone(ClosingRules rules, Batch row, BitSet lacking, Consumer<FinishedGroup> finished) {
-        LiveOperator alone = rules.plan().newOperator();
-        emit(alone.add(row, lacking), 1, ClosedBy.RULE, finished);
-        if (alone.isOpen()) {
-            emit(alone.preview(), 1, ClosedBy.RULE, finished);
+        OpenGroup alone = new OpenGroup(rules);
+        if (alone.addToOperator(row, lacking, finished)) {
+            alone.size = 1;
+            alone.close(ClosedBy.RULE, finished);
         }
     }
 
@@ -51,8 +63,11 @@ final class OpenGroup {
         }
         began = size == 0 ? now : began;
         touched = now;
+        bytes += rules.plan().extras().bytesOf(row);
         if (++size >= rules.size()) {
             close(ClosedBy.SIZE, finished);
+        } else if (bytes >= rules.bytes()) {
+            close(ClosedBy.BYTES, finished);
         } else if (operator != null && operator.isComplete()) {
             close(ClosedBy.PREDICATE, finished);
         }
@@ -71,32 +86,73 @@ final class OpenGroup {
         operator = open.isOpen() ? open : null;
         // A row may end the run before it, its own, or both.
         boolean endsEarlierRun = size > 0 && closed.groups() > (operator == null ? 1 : 0);
-        for (LiveOperator.Result result : closed.results()) {
-            long rows = !endsEarlierRun ? size + 1 : result.group() == 0 ? size : 1;
-            finished.accept(new FinishedGroup(result.key(), rows, ClosedBy.RULE, result.row(), result.fault()));
+        if (endsEarlierRun) {
+            send(closed, group -> group == 0, size, ClosedBy.RULE, finished);
+            clear();
         }
-        if (endsEarlierRun || operator == null) {
-            size = 0;
+        keepHeaders(row);
+        send(closed, group -> group > 0 || !endsEarlierRun, size + 1, ClosedBy.RULE, finished);
+        if (operator == null) {
+            clear();
         }
         return operator != null;
     }
 
-    void close(ClosedBy reason, Consumer<FinishedGroup> finished) {
-        preview(reason, finished);
-        operator = null;
+    private void clear() {
         size = 0;
+        bytes = 0;
+        headers = null;
     }
 
-    /** Gives what closing would, and leaves the group open. */
-    void preview(ClosedBy reason, Consumer<FinishedGroup> finished) {
-        if (operator != null) {
-            emit(operator.preview(), size, reason, finished);
+    void keepHeaders(Batch row) {
+        byte[] own = rules.plan().extras().headersOf(row);
+        WindowSlots windows = rules.plan().windows();
+        keepHeaders(own, own == null || windows == null ? 0 : windows.placeOf(row));
+    }
+
+    private void keepHeaders(byte @Nullable [] later, long place) {
+        if (later != null
+                && (headers == null || rules.plan().extras().keepsLastHeaders() == (place >= placeOfHeaders))) {
+            headers = later;
+            placeOfHeaders = place;
         }
     }
 
-    private static void emit(LiveOperator.Closed closed, long size, ClosedBy reason, Consumer<FinishedGroup> finished) {
+    /** Adds the rows of a later part of its window, which stays as it is. */
+    void absorb(OpenGroup later) {
+        operator = operator != null ? operator : rules.plan().newOperator();
+        operator.absorb(Objects.requireNonNull(later.operator));
+        size += later.size;
+        keepHeaders(later.headers, later.placeOfHeaders);
+    }
+
+    void close(ClosedBy reason, Consumer<FinishedGroup> finished) {
+        preview(null, reason, finished);
+        drop();
+    }
+
+    void drop() {
+        operator = null;
+        clear();
+    }
+
+    /** Gives what closing would, and leaves the group open. */
+    void preview(@Nullable Window window, ClosedBy reason, Consumer<FinishedGroup> finished) {
+        if (operator != null) {
+            send(operator.preview(window), group -> true, size, reason, finished);
+        }
+    }
+
+    private void send(
+            LiveOperator.Closed closed,
+            IntPredicate groups,
+            long rows,
+            ClosedBy reason,
+            Consumer<FinishedGroup> finished) {
         for (LiveOperator.Result result : closed.results()) {
-            finished.accept(new FinishedGroup(result.key(), size, reason, result.row(), result.fault()));
+            if (groups.test(result.group())) {
+                finished.accept(new FinishedGroup(result.key(), rows, reason, result.row(), result.fault(), headers));
+            }
         }
     }
 
@@ -126,7 +182,10 @@ final class OpenGroup {
         while (in.hasMore()) {
             long time = in.readLong();
             group.add(
-                    StoredBatches.read(in, rules.plan().plan().projection().conventions()),
+                    rules.plan()
+                            .unchanged
+                            .preparedRows(StoredBatches.read(
+                                    in, rules.plan().plan().projection().conventions())),
                     new BitSet(),
                     time,
                     passedOn -> {});

@@ -12,6 +12,7 @@ import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.SeenColumns;
 import io.aggkit.internal.plan.LiveIntake;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.stage.InputBatch;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -63,7 +64,12 @@ public final class RowSender {
      * @param columns is shown each batch of the message
      * @param records takes each record and its lane. None may be sent unless this returns
      */
-    public void write(Body message, boolean withFormatOne, SeenColumns.Check columns, ObjIntConsumer<byte[]> records) {
+    public void write(
+            Body message,
+            MessageTimes times,
+            boolean withFormatOne,
+            SeenColumns.Check columns,
+            ObjIntConsumer<byte[]> records) {
         LiveIntake intake = plan.newIntake();
         RowIdentities.OfMessage identities = identify.of(message.envelope(), withFormatOne);
         intake.beginMessage();
@@ -71,6 +77,7 @@ public final class RowSender {
             Batch input = ahead.input();
             columns.add(input);
             Batch prepared = intake.prepare(ahead);
+            times.see(prepared.size() == input.size() ? new InputBatch(input, prepared) : ahead);
             if (plan.keepsPositions()) {
                 plan.plan().projection().requireSameMeaning(input);
             }

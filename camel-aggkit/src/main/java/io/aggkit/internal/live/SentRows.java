@@ -10,9 +10,11 @@ import io.aggkit.internal.identity.RowId;
 import io.aggkit.internal.identity.RowIds;
 import io.aggkit.internal.key.Keys;
 import io.aggkit.internal.value.Conventions;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,5 +70,11 @@ public record SentRows(
             }
         }
         return new RejectedRow.Content(values, Map.of());
+    }
+
+    /** The id of a rejected row that has no other, by the record that it came in. */
+    static String idAt(String place, int row) {
+        return UUID.nameUUIDFromBytes((place + row).getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 }

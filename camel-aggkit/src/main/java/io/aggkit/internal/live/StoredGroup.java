@@ -23,7 +23,8 @@ import java.util.stream.LongStream;
  * a copy of its state, then the rows since. So a row costs the same however large its group is.
  */
 final class StoredGroup {
-    static final long UNWATCHED = -1;
+    /** In place of a time in an index that it is not in. */
+    static final long NOT_LISTED = -1;
 
     private static final int MOST_BYTES_IN_HEAD = 512;
     private static final int PIECES_READ_AT_ONCE = 1024;
@@ -42,7 +43,13 @@ final class StoredGroup {
     long serial;
 
     /** Its time in {@link Space#TOUCHED}. */
-    long watchedAt = UNWATCHED;
+    long watchedAt = NOT_LISTED;
+
+    /** Its time in {@link Space#CHANGED}. */
+    long changedAt = NOT_LISTED;
+
+    /** For a part of a timeline, the time of one of its rows, by which it is found there. */
+    long rowTime;
 
     /** How many rows it has taken since it was last saved. */
     int unsavedRows;
@@ -76,7 +83,13 @@ final class StoredGroup {
         Decoder in = head.decoder();
         StoredGroup stored = new StoredGroup(context, key, new OpenGroup(context.rules));
         stored.serial = in.readLong();
-        stored.group.size = in.readLong();
+        long size = in.readLong();
+        stored.group.size = Math.abs(size);
+        if (size < 0) {
+            stored.group.bytes = in.readLong();
+            stored.changedAt = in.readLong();
+            stored.rowTime = in.readLong();
+        }
         stored.group.began = in.readLong();
         stored.group.touched = stored.group.began + in.readLong();
         stored.watchedAt = in.readLong();
@@ -102,6 +115,10 @@ final class StoredGroup {
         LiveOperator operator = context.rules.plan().newOperator();
         operator.read(in, from);
         group.operator = operator;
+        if (in.hasMore()) {
+            group.placeOfHeaders = in.readLong();
+            group.headers = in.readBytes();
+        }
         return operator;
     }
 
@@ -109,8 +126,7 @@ final class StoredGroup {
         return Space.PIECE.key(serial, piece);
     }
 
-    /** Makes {@link #group} whole. */
-    void load() {
+    private void load() {
         if (isLoaded) {
             return;
         }
@@ -126,17 +142,30 @@ final class StoredGroup {
             LayoutChange from = context.layouts.read(in);
             while (in.hasMore()) {
                 BitSet lacking = from.lacking(BitSet.valueOf(in.readBytes()));
-                operator.addAgain(from.preparedRows(StoredBatches.read(in, conventions)), lacking);
+                addAgain(operator, new Taken(from.preparedRows(StoredBatches.read(in, conventions)), lacking));
             }
         }
-        for (Taken taken : newRows) {
-            operator.addAgain(taken.row, taken.lacking);
-        }
+        newRows.forEach(taken -> addAgain(operator, taken));
         isLoaded = true;
     }
 
+    private void addAgain(LiveOperator operator, Taken taken) {
+        operator.addAgain(taken.row, taken.lacking);
+        group.keepHeaders(taken.row);
+    }
+
+    /** The group, whole. */
+    OpenGroup loaded() {
+        load();
+        return group;
+    }
+
     void add(Batch row, BitSet lacking, long now, Consumer<FinishedGroup> finished) {
-        if (!isLoaded && group.size < Math.min(context.rules.plan().rowsAddedUnseen(), context.rules.size() - 1)) {
+        long bytes = group.bytes + context.rules.plan().extras().bytesOf(row);
+        if (!isLoaded
+                && bytes < context.rules.bytes()
+                && group.size < Math.min(context.rules.plan().rowsAddedUnseen(), context.rules.size() - 1)) {
+            group.bytes = bytes;
             group.size++;
             group.touched = now;
         } else {
@@ -190,7 +219,14 @@ final class StoredGroup {
 
     private void writeHead(Encoder out) {
         out.writeLong(serial);
-        out.writeLong(group.size);
+        // The sign tells whether the numbers follow that most groups do not have.
+        boolean hasMore = group.bytes > 0 || changedAt != NOT_LISTED || rowTime != 0;
+        out.writeLong(hasMore ? -group.size : group.size);
+        if (hasMore) {
+            out.writeLong(group.bytes);
+            out.writeLong(changedAt);
+            out.writeLong(rowTime);
+        }
         out.writeLong(group.began);
         out.writeLong(group.touched - group.began);
         out.writeLong(watchedAt);
@@ -207,6 +243,10 @@ final class StoredGroup {
     private void writeState(Encoder out) {
         out.writeLong(context.layouts.current());
         Objects.requireNonNull(group.operator).write(out);
+        if (group.headers != null) {
+            out.writeLong(group.placeOfHeaders);
+            out.writeBytes(group.headers);
+        }
     }
 
     private void writeNewRows(Encoder out) {

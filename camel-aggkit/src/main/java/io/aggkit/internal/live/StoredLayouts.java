@@ -104,6 +104,11 @@ public final class StoredLayouts {
         return Space.META.key(OF_GAPS, Digests.of(aggregate));
     }
 
+    /** The names of the keys, in the order that stored keys have. */
+    List<String> storedKeys() {
+        return layouts.get(0).keys();
+    }
+
     int current() {
         return current;
     }

@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The message that a row came in. Among the rows of a body, an envelope stands for its own body. */
 public interface Envelope {
+    /** Under this name {@link #header} gives all headers that can be stored, in their stored form. */
+    String ALL_HEADERS = "\0";
+
     Envelope NONE = new Envelope() {
         @Override
         public @Nullable Object body() {

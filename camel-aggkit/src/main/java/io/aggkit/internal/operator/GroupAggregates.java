@@ -9,6 +9,8 @@ import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.Conventions;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,8 +33,15 @@ public final class GroupAggregates {
 
     private @Nullable BitSet lacking;
 
-    /** An aggregate whose arguments are prepared from {@code firstSlot} on, followed by its filter if it has one. */
-    public record Part(Aggregate aggregate, int firstSlot, boolean filtered) {}
+    /** By aggregate and group, the results that have taken the place of large states. */
+    private @Nullable List<Int2ObjectMap<@Nullable Object>> settled;
+
+    /**
+     * An aggregate whose arguments are prepared from {@code firstSlot} on, followed by its filter if it has one.
+     *
+     * @param placeSlot that of the rows' places in the input if it takes those too, else {@link Grouper#UNUSED}
+     */
+    public record Part(Aggregate aggregate, int firstSlot, boolean filtered, int placeSlot) {}
 
     /** Which aggregates are worked out. Looking at an open group must not cost as much as the group is large. */
     public enum Effort {
@@ -94,13 +103,14 @@ public final class GroupAggregates {
                 continue;
             }
             Part part = parts.get(place);
-            Column[] columns = new Column[part.aggregate.arguments().size()];
+            int width = part.aggregate.arguments().size();
+            Column[] columns = new Column[part.placeSlot == Grouper.UNUSED ? width : width + 1];
             for (int argument = 0; argument < columns.length; argument++) {
-                columns[argument] = prepared.column(part.firstSlot + argument);
+                columns[argument] = prepared.column(argument < width ? part.firstSlot + argument : part.placeSlot);
             }
             Batch arguments = prepared.withColumns(columns);
             if (part.filtered) {
-                int[] rows = prepared.column(part.firstSlot + columns.length).presentRows();
+                int[] rows = prepared.column(part.firstSlot + width).presentRows();
                 int[] passing = new int[rows.length];
                 Arrays.setAll(passing, i -> groups[rows[i]]);
                 accumulators[place].add(passing, arguments.select(rows));
@@ -110,12 +120,51 @@ public final class GroupAggregates {
         }
     }
 
+    /** Adds a group whose rows came later, of these aggregates or of others that have the same parts. */
+    void combine(int group, GroupAggregates other, int otherGroup) {
+        for (int place = 0; place < accumulators.length; place++) {
+            accumulators[place].combine(group, other.accumulators[place], otherGroup);
+            if (other.isGap(place, otherGroup)) {
+                markGap(place, group);
+            }
+        }
+    }
+
+    /** Keeps only the results of a group that gets no further row, where those take less room than its state. */
+    void settle(int group) {
+        if (settled == null) {
+            settled = Stream.<Int2ObjectMap<@Nullable Object>>generate(Int2ObjectOpenHashMap::new)
+                    .limit(accumulators.length)
+                    .toList();
+        }
+        for (int place = 0; place < accumulators.length; place++) {
+            if (accumulators[place].growsWithRows()) {
+                settled.get(place)
+                        .put(
+                                group,
+                                accumulators[place].finish(new int[] {group}).get(0));
+                accumulators[place].clear(group);
+            }
+        }
+    }
+
+    public boolean growsWithRows() {
+        return Stream.of(accumulators).anyMatch(Accumulator::growsWithRows);
+    }
+
     /** The keys, then the aggregates, then a free slot for the rows: see {@link Finished}. */
     Batch finish(int[] groups, List<Column> keys, Conventions conventions, Effort effort) {
         Column[] columns = keys.toArray(new Column[keys.size() + accumulators.length + 1]);
         for (int place = 0; place < accumulators.length; place++) {
             Accumulator accumulator = accumulators[place];
-            if (effort == Effort.ALL) {
+            Int2ObjectMap<@Nullable Object> known = settled == null ? null : settled.get(place);
+            if (known != null && !known.isEmpty()) {
+                columns[keys.size() + place] = ObjectColumn.of(
+                        groups.length,
+                        row -> known.containsKey(groups[row])
+                                ? known.get(groups[row])
+                                : accumulator.finish(new int[] {groups[row]}).get(0));
+            } else if (effort == Effort.ALL) {
                 columns[keys.size() + place] = accumulator.finish(groups);
             } else if (effort == Effort.ON_DEMAND || !accumulator.growsWithRows()) {
                 columns[keys.size() + place] = Column.view(

@@ -23,7 +23,8 @@ public final class GroupOperator extends GroupingOperator {
 
     @Override
     public void add(Batch prepared) {
-        add(rows.assign(prepared), prepared);
+        Batch placed = rows.withPlaces(prepared);
+        add(rows.assign(placed), placed);
     }
 
     @Override
@@ -39,6 +40,17 @@ public final class GroupOperator extends GroupingOperator {
     @Override
     void clear(int group) {
         aggregates.clear(group);
+    }
+
+    @Override
+    void combine(int group, GroupingOperator other, int otherGroup) {
+        aggregates.reserve(rows.capacity());
+        aggregates.combine(group, other.aggregates, otherGroup);
+    }
+
+    @Override
+    void settle(int group) {
+        aggregates.settle(group);
     }
 
     @Override

@@ -9,11 +9,24 @@ import java.util.function.IntConsumer;
 
 /** Decides which group each row belongs to. Groups are numbered, and the number of one taken out may be used again. */
 public interface Grouper {
+    /** In place of the slot of a prepared column. */
+    int UNUSED = -1;
+
     /** Some groups, with a column for each part of their keys. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Groups(int[] numbers, List<Column> keys) {}
 
+    /** The rows with their places in the input, where its groups need those. */
+    default Batch withPlaces(Batch prepared) {
+        return prepared;
+    }
+
     int[] assign(Batch prepared);
+
+    /** The number here of a group that another of its kind has. */
+    default int adopt(Grouper other, int group) {
+        return group;
+    }
 
     /** One more than the highest number given out. */
     int capacity();
@@ -23,6 +36,11 @@ public interface Grouper {
     }
 
     Groups takeAll();
+
+    /** As {@link #takeAll()}, for one whose result groups are made of those that it has given out. */
+    default Groups takeAll(GroupingOperator contents) {
+        return takeAll();
+    }
 
     /** The open groups, which stay open. */
     default Groups peek() {

@@ -1,11 +1,14 @@
 package io.aggkit.internal.operator;
 
 import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.OpeningRows;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** An operator with one result row for each group of a {@link Grouper}. */
-abstract class GroupingOperator implements Operator {
+public abstract class GroupingOperator implements Operator {
     final Grouper rows;
     final GroupAggregates aggregates;
     Conventions conventions;
@@ -19,6 +22,27 @@ abstract class GroupingOperator implements Operator {
     abstract Batch finish(Grouper.Groups groups, GroupAggregates.Effort effort);
 
     abstract void clear(int group);
+
+    /** Adds a group whose rows came later, of this operator or of another that has the same plan. */
+    abstract void combine(int group, GroupingOperator other, int otherGroup);
+
+    /** Says that a group gets no further row, and is not combined. */
+    abstract void settle(int group);
+
+    /** For live operators of one key: adds the rows of a later one, which stays as it is. */
+    public final void absorb(GroupingOperator later) {
+        combine(rows.adopt(later.rows, 0), later, 0);
+    }
+
+    /** The open group as it would finish, with these columns after its keys. */
+    public final Batch peek(List<Column> moreKeys) {
+        Grouper.Groups open = rows.peek();
+        return finish(
+                new Grouper.Groups(
+                        open.numbers(),
+                        Stream.concat(open.keys().stream(), moreKeys.stream()).toList()),
+                GroupAggregates.Effort.ALL);
+    }
 
     @Override
     public GroupAggregates aggregates() {
@@ -49,7 +73,7 @@ abstract class GroupingOperator implements Operator {
 
     @Override
     public Batch takeAll() {
-        return finish(rows.takeAll(), GroupAggregates.Effort.ALL);
+        return finish(rows.takeAll(this), GroupAggregates.Effort.ALL);
     }
 
     @Override

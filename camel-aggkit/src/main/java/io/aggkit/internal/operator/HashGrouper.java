@@ -49,6 +49,11 @@ public final class HashGrouper implements Grouper {
     }
 
     @Override
+    public int adopt(Grouper other, int group) {
+        return table.add(Keys.ofTuple(((HashGrouper) other).table.tuple(group), conventions), 0);
+    }
+
+    @Override
     public int capacity() {
         return table.size();
     }

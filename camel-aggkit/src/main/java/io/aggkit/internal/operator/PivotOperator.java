@@ -44,17 +44,45 @@ public final class PivotOperator extends GroupingOperator {
     }
 
     @Override
-    public void add(Batch prepared) {
+    public void add(Batch input) {
+        Batch prepared = rows.withPlaces(input);
         int[] columnOfRow = columns.assign(prepared);
-        int most = conventions.limits().maxPivotColumns();
-        if ((long) columns.capacity() * layout.select.size() > most) {
-            throw Limits.exceeded("The number of pivot columns", "maxPivotColumns", most);
-        }
+        requireFewColumns();
         int[] groups = rows.assign(prepared);
         for (int row = 0; row < groups.length; row++) {
             groups[row] = cell(groups[row], columnOfRow[row]);
         }
         aggregates.add(groups, prepared);
+    }
+
+    private void requireFewColumns() {
+        int most = conventions.limits().maxPivotColumns();
+        if ((long) columns.capacity() * layout.select.size() > most) {
+            throw Limits.exceeded("The number of pivot columns", "maxPivotColumns", most);
+        }
+    }
+
+    @Override
+    void combine(int group, GroupingOperator other, int otherGroup) {
+        PivotOperator later = (PivotOperator) other;
+        for (int column = 0; column < later.columns.capacity(); column++) {
+            int cell = later.cells.get(place(otherGroup, column));
+            if (cell != EMPTY) {
+                int own = equals(later) ? column : columns.adopt(later.columns, column);
+                aggregates.combine(cell(group, own), later.aggregates, cell);
+            }
+        }
+        requireFewColumns();
+    }
+
+    @Override
+    void settle(int group) {
+        for (int column = 0; column < columns.capacity(); column++) {
+            int cell = cells.get(place(group, column));
+            if (cell != EMPTY) {
+                aggregates.settle(cell);
+            }
+        }
     }
 
     private static long place(int row, int column) {

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups of neighbouring rows, with one open group for each partition. */
 public final class RunGrouper implements Grouper {
-    public static final int UNUSED = -1;
 
     private final Rule rule;
     private final Conventions conventions;
@@ -53,8 +52,8 @@ public final class RunGrouper implements Grouper {
             boolean keylessRowsStandAlone,
             List<String> sortedKeys) {
 
-        public static Rule ofSize(long size) {
-            return new Rule(UNUSED, 0, UNUSED, 0, UNUSED, UNUSED, size, false, List.of());
+        public static Rule ofSize(int partitionSlot, int partitionWidth, long size) {
+            return new Rule(partitionSlot, partitionWidth, UNUSED, 0, UNUSED, UNUSED, size, false, List.of());
         }
 
         public static Rule sorted(int keySlot, List<Item> keys, boolean keylessRowsStandAlone) {

@@ -31,6 +31,12 @@ public final class SingleGrouper implements Grouper {
         return new int[prepared.size()];
     }
 
+    @Override
+    public int adopt(Grouper other, int group) {
+        key = key.size() < width ? ((SingleGrouper) other).key : key;
+        return group;
+    }
+
     void reorder(int[] places) {
         List<@Nullable Object> stored = key;
         key = new ArrayList<>();

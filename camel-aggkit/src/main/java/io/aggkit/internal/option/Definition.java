@@ -128,6 +128,15 @@ public record Definition(
         return has(option) ? CommaList.split(option, text(option)) : List.of();
     }
 
+    /** @throws AggkitException if the option is in use together with one of the others */
+    public void refuse(Option option, String why, Option... others) {
+        for (Option other : others) {
+            if (has(option) && has(other) && !is(other, "false")) {
+                throw new AggkitException("Options " + option + " and " + other + " do not combine: " + why);
+            }
+        }
+    }
+
     public Conventions conventions() {
 
         return new Conventions(

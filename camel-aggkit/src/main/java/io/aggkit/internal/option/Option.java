@@ -9,7 +9,9 @@ import static io.aggkit.internal.option.Operation.UNPIVOT;
 import static io.aggkit.internal.option.Option.Effect.FREE;
 import static io.aggkit.internal.option.Option.Effect.SHAPES_STATE;
 import static io.aggkit.internal.option.OptionType.DURATION;
+import static io.aggkit.internal.option.OptionType.DURATION_OR_NONE;
 import static io.aggkit.internal.option.OptionType.FLAG;
+import static io.aggkit.internal.option.OptionType.SPAN;
 import static io.aggkit.internal.option.OptionType.SQL;
 import static io.aggkit.internal.option.OptionType.TEXT;
 import static io.aggkit.internal.option.OptionType.atLeast;
@@ -37,8 +39,8 @@ public enum Option {
     WHERE(Topic.OPERATION, SQL, null, SHAPES_STATE),
     /** Sorts the input before the operation, as in: day, price desc. The sort is stable and puts missing values last. */
     SORT_INPUT(Topic.OPERATION, SQL, null, SHAPES_STATE),
-    /** The key: SQL expressions, separated by commas, each with an optional alias. For unpivot, the columns to keep. */
-    BY(Topic.OPERATION, SQL, null, SHAPES_STATE, DISTINCT, GROUP, PIVOT, UNPIVOT, RUNS),
+    /** The key: SQL expressions, separated by commas, each with an optional alias. For unpivot, the columns to keep; for list, a list per key. */
+    BY(Topic.OPERATION, SQL, null, SHAPES_STATE),
     /** Keeps an open run for each value of these expressions, and counts row_number, lag and ntile within it. */
     PARTITION_BY(Topic.OPERATION, SQL, null, SHAPES_STATE),
     /** For pivot, the expression whose values become columns. */
@@ -76,6 +78,21 @@ public enum Option {
     ORDER_BY(Topic.OPERATION, SQL, null, SHAPES_STATE),
     /** The most result rows to give. */
     LIMIT(Topic.OPERATION, atLeast(0), null, SHAPES_STATE),
+    /** The SQL expression that gives a row's time, for window and sessionGap. */
+    EVENT_TIME(Topic.WINDOW, SQL, null, SHAPES_STATE, DISTINCT, GROUP, PIVOT),
+
+    /** Groups each key's rows into windows of this length, as in: 30s, 5m, 1d, 1w or 1mo. Days, weeks and months follow timeZone. */
+    WINDOW(Topic.WINDOW, SPAN, null, SHAPES_STATE, DISTINCT, GROUP, PIVOT),
+
+    /** How often a window begins, so that windows overlap. With row, each row gives the window that ends with it. */
+    SLIDE(Topic.WINDOW, SPAN.or("row"), null, SHAPES_STATE, DISTINCT, GROUP, PIVOT),
+
+    /** Groups each key's rows into sessions, in which they are at most this far apart. */
+    SESSION_GAP(Topic.WINDOW, DURATION, null, SHAPES_STATE, DISTINCT, GROUP, PIVOT),
+
+    /** How long a live window waits for rows that are out of order, in event time. A whole body has no late rows. */
+    GRACE(Topic.WINDOW, DURATION_OR_NONE, null, FREE, DISTINCT, GROUP, PIVOT),
+
     /** Whether blank text counts as a missing value. */
     BLANK_IS_MISSING(Topic.VALUES, FLAG, true, SHAPES_STATE),
     /** Texts that stand for a missing value, separated by commas, as in: NA,n/a. */
@@ -90,12 +107,30 @@ public enum Option {
     COMPLETION_SIZE(Topic.LIVE, atLeast(1), null, SHAPES_STATE),
     /** Closes a live group when this SQL condition holds for its select columns. */
     COMPLETION_PREDICATE(Topic.LIVE, SQL, null, SHAPES_STATE),
+    /** Closes a live group before a row would take the bodies of its rows past this many bytes. */
+    COMPLETION_BYTES(Topic.LIVE, atLeast(1), null, SHAPES_STATE),
+
     /** Closes a live group that has had no row for this long, as in: 500ms, 30s, 1h30m or 7d. */
     COMPLETION_TIMEOUT(Topic.LIVE, DURATION, null, FREE),
     /** Closes a live group this long after its first row. */
     MAX_AGE(Topic.LIVE, DURATION, null, FREE),
     /** Allows a live aggregation without completionTimeout or maxAge, whose last groups wait for a flush. */
     COMPLETION_MANUAL(Topic.LIVE, FLAG, false, FREE),
+    /** Rejects a row whose key has had a live group close within this time. */
+    CLOSED_RETENTION(Topic.LIVE, DURATION, null, FREE, DISTINCT, GROUP, PIVOT, LIST),
+
+    /** Also sends live groups that are open: with change after each row, and with a time those that have changed, at most that often. */
+    EMIT(Topic.LIVE, DURATION.or("change"), null, SHAPES_STATE, DISTINCT, GROUP, PIVOT, LIST, RUNS),
+
+    /** Gives the result of a live group the headers of its first or its last message. */
+    KEEP_HEADERS(Topic.LIVE, choice("first", "last"), null, SHAPES_STATE),
+
+    /** An input that has been quiet for this long holds no live window open. */
+    IDLE_TIMEOUT(Topic.LIVE, DURATION, "1m", FREE, DISTINCT, GROUP, PIVOT),
+
+    /** Rejects a row whose eventTime is more than this ahead of the clock. */
+    MAX_AHEAD(Topic.LIVE, DURATION_OR_NONE, "1h", FREE, DISTINCT, GROUP, PIVOT),
+
     /** The SQL expression that identifies a row, in place of the natural identity of its message. */
     MESSAGE_ID(Topic.LIVE, SQL, null, FREE),
     /** How long a live aggregation knows the identity of a row. */
@@ -162,6 +197,7 @@ public enum Option {
     /** Each has its configuration class, and its label in the catalog. */
     public enum Topic {
         OPERATION,
+        WINDOW,
         VALUES,
         INPUT,
         OUTPUT,

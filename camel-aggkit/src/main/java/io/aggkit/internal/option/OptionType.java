@@ -17,11 +17,22 @@ public record OptionType(
     static final OptionType SQL = text("an expression", value -> value.isBlank() ? null : value.strip());
     static final OptionType TEXT = text("a text", value -> value.isEmpty() ? null : value);
     static final OptionType DURATION = text("a time such as 500ms, 30s, 1h30m or 7d", Durations::millis);
+    static final OptionType SPAN = text("a length such as 30s, 5m, 1h, 1d, 1w or 1mo", Spans::standard);
+    static final OptionType DURATION_OR_NONE = text(
+            "a time such as 0, 500ms, 30s or 1h30m",
+            value -> value.strip().matches("(?i)0+(ms|[smhd])?|PT0S") ? "0" : Durations.millis(value));
     static final OptionType FLAG =
             new OptionType(Boolean.class, List.of(), "true or false", choice("true", "false").standard);
 
     private static OptionType text(String description, Function<String, @Nullable String> standard) {
         return new OptionType(String.class, List.of(), description, standard);
+    }
+
+    /** The same, or else this word. */
+    OptionType or(String word) {
+        return text(
+                word + ", or " + description,
+                value -> value.strip().equalsIgnoreCase(word) ? word : standard.apply(value));
     }
 
     static OptionType choice(String... choices) {

@@ -4,9 +4,12 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.expr.EventTimes;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.input.Input;
+import io.aggkit.internal.operator.Grouper;
+import io.aggkit.internal.operator.WindowSlots;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Scope;
@@ -14,11 +17,14 @@ import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.stage.Stage;
 import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.window.Window;
+import io.aggkit.internal.window.Windows;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +50,13 @@ final class DefinitionCompiler {
 
     List<Integer> keySlots = List.of();
     List<Item> byItems = List.of();
+
+    @Nullable
+    WindowSlots windows;
+
+    @Nullable
+    Expr eventTime;
+
     boolean computesResults;
     boolean idReadsRow;
     final List<String> addedColumns = new ArrayList<>();
@@ -78,6 +91,34 @@ final class DefinitionCompiler {
                 .filter(slot -> inputs.toList().get(slot) instanceof Input.Field)
                 .toList();
         return items;
+    }
+
+    /** Compiles the windows, if there are any, and gives the columns that they put after the keys. */
+    List<Item> windowColumns() {
+        Windows kind = WindowPlanner.of(definition, conventions.dates().zone());
+        Expr time = condition(Option.EVENT_TIME, earlyRows(null));
+        if (kind == null || time == null) {
+            return List.of();
+        }
+        if (time.constant().isPresent()) {
+            throw new AggkitException("In eventTime, " + time.text()
+                    + " is a fixed value, not a column. A column's name takes double quotes");
+        }
+        eventTime = time;
+        windows = new WindowSlots(
+                kind,
+                prepare(Option.EVENT_TIME.toString(), batch -> EventTimes.of(time, batch)),
+                kind.overlap() ? prepare("place", batch -> Column.view(batch.size(), row -> null)) : Grouper.UNUSED);
+        // A scope knows them by their place, and never evaluates these.
+        return Window.COLUMNS.stream()
+                .map(name -> new Item(name, time, name, false))
+                .toList();
+    }
+
+    /** The slot of a column that a live group reads beside its operation. */
+    int prepareExtra(Option option, Input input, UnaryOperator<Column> convert) {
+        int slot = inputs.of(input);
+        return prepare(option.toString(), batch -> convert.apply(batch.column(slot)));
     }
 
     /** Notes that finishing a group takes more than its aggregates, and so can fail. */

@@ -8,6 +8,8 @@ import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.operator.GappedColumn;
 import io.aggkit.internal.operator.GroupAggregates;
+import io.aggkit.internal.operator.Grouper;
+import io.aggkit.internal.operator.WindowSlots;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.sql.Sql;
@@ -136,8 +138,13 @@ final class GroupScope implements Scope {
 
     Expr add(String canonical, Aggregate aggregate, @Nullable Expr filter) {
         int place = places.computeIfAbsent(canonical, text -> {
+            WindowSlots windows = compiler.windows;
+            int placeSlot = windows != null && aggregate.followsOrder() ? windows.place() : Grouper.UNUSED;
             parts.add(new GroupAggregates.Part(
-                    aggregate, compiler.prepareArguments(canonical, aggregate.arguments(), filter), filter != null));
+                    placeSlot == Grouper.UNUSED ? aggregate : aggregate.inOrder(compiler.conventions()),
+                    compiler.prepareArguments(canonical, aggregate.arguments(), filter),
+                    filter != null,
+                    placeSlot));
             names.add(canonical);
             return parts.size() - 1;
         });

@@ -69,18 +69,21 @@ public final class LayoutChange {
     }
 
     public Batch preparedRows(Batch rows) {
-        Batch own = isSame ? rows : pick(rows, slotSources);
+        Batch own = isSame && rows.width() == slotSources.length ? rows : pick(rows, slotSources);
         // The keys are prepared first.
         return keyPlaces == null ? own : own.withColumn(0, ((Keys) own.column(0)).reordered(keyPlaces));
     }
 
     public Batch inputRows(Batch rows) {
-        return isSame ? rows : pick(rows, inputSources);
+        return isSame && rows.width() == inputSources.length ? rows : pick(rows, inputSources);
     }
 
+    /** Rows of format 1 end before the {@link LiveExtras}. */
     private static Batch pick(Batch rows, int[] sources) {
         return rows.withColumns(IntStream.of(sources)
-                .mapToObj(source -> source < 0 ? ObjectColumn.repeat(null, rows.size()) : rows.column(source))
+                .mapToObj(source -> source < 0 || source >= rows.width()
+                        ? ObjectColumn.repeat(null, rows.size())
+                        : rows.column(source))
                 .toArray(Column[]::new));
     }
 }

@@ -8,8 +8,11 @@ import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.operator.Finished;
 import io.aggkit.internal.operator.GroupAggregates;
+import io.aggkit.internal.operator.GroupingOperator;
 import io.aggkit.internal.operator.Operator;
 import io.aggkit.internal.value.OpeningRows;
+import io.aggkit.internal.window.Window;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -70,6 +73,11 @@ public final class LiveOperator {
         operator.extend(preparedRow);
     }
 
+    /** Its keys and aggregates, for when no result can be worked out. */
+    public List<Object> contents() {
+        return operator.contents();
+    }
+
     public boolean isOpen() {
         return operator.hasOpen();
     }
@@ -82,13 +90,30 @@ public final class LiveOperator {
                 && predicate.rowsWhere(view(operator.peek(GroupAggregates.Effort.ON_DEMAND))).length > 0;
     }
 
-    /** The rows that closing would give now. */
-    public Closed preview() {
+    /** Adds the rows of a later one of the same key, which stays as it is. */
+    public void absorb(LiveOperator later) {
+        ((GroupingOperator) operator).absorb((GroupingOperator) later.operator);
+    }
+
+    /**
+     * The rows that closing would give now.
+     *
+     * @param window the one whose rows it holds, if the plan has windows
+     */
+    public Closed preview(@Nullable Window window) {
         try {
-            return results(operator.peek(GroupAggregates.Effort.ALL), isUndecided());
+            return results(window == null ? operator.peek(GroupAggregates.Effort.ALL) : peek(window), isUndecided());
         } catch (AggkitException e) {
             return new Closed(1, List.of(new Result(0, List.of(), operator.contents(), e.getMessage())));
         }
+    }
+
+    private Batch peek(Window window) {
+        ZoneId zone = live.plan.projection.conventions().dates().zone();
+        return ((GroupingOperator) operator)
+                .peek(List.of(
+                        Window.column(new long[] {window.start()}, zone),
+                        Window.column(new long[] {window.end()}, zone)));
     }
 
     private Batch view(Batch finished) {
@@ -107,9 +132,12 @@ public final class LiveOperator {
 
     private Closed results(Batch finished, boolean undecided) {
         List<Result> results = new ArrayList<>(1);
+        int width = live.windows() == null
+                ? live.plan.operator.resultKeys()
+                : live.plan.operator.keys().width();
         for (int row : passing(finished, undecided)) {
             List<@Nullable Object> key = new ArrayList<>();
-            for (int part = 0; part < live.plan.operator.resultKeys(); part++) {
+            for (int part = 0; part < width; part++) {
                 key.add(finished.column(part).get(row));
             }
             results.add(new Result(row, key, Finished.rowsOf(finished).get(row), null));

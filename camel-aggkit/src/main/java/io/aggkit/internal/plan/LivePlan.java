@@ -3,21 +3,28 @@ package io.aggkit.internal.plan;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.expr.EventTimes;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.SeenColumns;
 import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.operator.GroupAggregates;
+import io.aggkit.internal.operator.WindowSlots;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.value.Conventions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan for rows that come over time, where the group of each key has state of its own and closes by itself. */
@@ -30,27 +37,28 @@ public final class LivePlan {
     private final OperatorPlan.KeyColumns keys;
     private final boolean passesFirstRow;
     private final boolean canRefuse;
+    private final int memberSlot;
     private final int maxGroups;
     private final long idRetention;
     private final boolean keepsEveryRow;
+    private final boolean growsWithRows;
     private final long rowsAddedUnseen;
     private final List<Expr> messageFunctions;
     private final StateLayout layout;
-    final LayoutChange unchanged;
+    /** Reads what this plan has written. */
+    public final LayoutChange unchanged;
 
     private LivePlan(Plan plan) {
         this.plan = plan;
         Definition definition = plan.definition;
         maxGroups = definition.number(Option.MAX_GROUPS);
+        memberSlot = definition.flag(Option.BATCH) ? plan.projection.inputs().indexOf(Input.Whole.ENVELOPE) : -1;
         idRetention = definition.duration(Option.ID_RETENTION).toMillis();
         boolean acrossKeys = definition.flag(Option.SORTED) || definition.has(Option.KEYS);
         keys = acrossKeys ? OperatorPlan.KeyColumns.NONE : plan.operator.keys();
-        passesFirstRow = definition.operation() == Operation.DISTINCT
-                && !acrossKeys
-                && !definition.flag(Option.FILL)
-                && !definition.has(Option.SELECT)
-                && definition.is(Option.KEEP, "first");
-        checksResults = plan.compiled.computesResults || plan.finish.having() != null;
+        passesFirstRow = passesFirstRow(definition);
+        // A part of a window has no result of its own.
+        checksResults = windows() == null && (plan.compiled.computesResults || plan.finish.having() != null);
         var operator = plan.operator.operators().get();
         canRefuse = checksResults
                 || acrossKeys
@@ -59,46 +67,71 @@ public final class LivePlan {
                 || operator.canRefuse();
         GroupAggregates aggregates = operator.aggregates();
         keepsEveryRow = aggregates != null && aggregates.keepsEveryRow();
+        growsWithRows = aggregates != null && aggregates.growsWithRows();
         boolean isRuns = definition.operation() == Operation.RUNS;
         rowsAddedUnseen = canRefuse || isRuns ? 0 : definition.number(Option.SIZE, Integer.MAX_VALUE) - 1;
         messageFunctions = plan.compiled.rows().messageFunctions(plan.projection.inputs());
         layout = StateLayout.of(
-                plan, passesFirstRow, !acrossKeys && !isRuns && definition.operation() != Operation.UNPIVOT);
+                plan,
+                passesFirstRow,
+                !acrossKeys
+                        && !isRuns
+                        && definition.operation() != Operation.UNPIVOT
+                        && definition.operation() != Operation.LIST);
         unchanged = new LayoutChange(layout, layout);
     }
 
     /** @throws AggkitException if the definition is wrong, needs the whole input, or could leave a group open for ever */
     public static LivePlan of(Definition definition) {
-        for (Option option : List.of(Option.SORT_INPUT, Option.ORDER_BY, Option.LIMIT)) {
-            if (definition.has(option)) {
-                throw needsWholeInput("Option " + option);
-            }
-        }
-        if (definition.is(Option.OUTPUT_TYPE, "StreamList")) {
-            throw needsWholeInput("outputType=StreamList");
-        }
-        if (definition.folds().values().stream().anyMatch(fold -> fold.stateType() == null)) {
-            throw new AggkitException("A live fold has to name a state class that can be stored");
-        }
-        LivePlan live = new LivePlan(new Plan(definition, true, Conventions.DEFAULT));
-        if (live.plan.holdsInput) {
-            throw needsWholeInput("ntile");
-        }
-        boolean needsRule = !live.passesFirstRow && definition.operation() != Operation.UNPIVOT;
-        if (needsRule
-                && !definition.has(Option.COMPLETION_TIMEOUT)
-                && !definition.has(Option.MAX_AGE)
-                && !definition.flag(Option.COMPLETION_MANUAL)) {
-            throw new AggkitException("The last group could wait for ever. Set completionTimeout or maxAge, or set"
-                    + " completionManual=true and close groups with aggkit:flush:<name>");
-        }
-        return live;
+        LiveRules.requireOptions(definition);
+        Plan plan = new Plan(definition, true, Conventions.DEFAULT);
+        LiveRules.requireClosing(plan);
+        return new LivePlan(plan);
     }
 
-    private static AggkitException needsWholeInput(String what) {
-        return new AggkitException(
-                what
-                        + " needs the whole input, which a live aggregation never has. Use it on a whole body, or in a strategy");
+    static boolean passesFirstRow(Definition definition) {
+        return definition.operation() == Operation.DISTINCT
+                && definition.is(Option.KEEP, "first")
+                && Stream.of(Option.SORTED, Option.FILL).noneMatch(definition::flag)
+                && Stream.of(Option.SELECT, Option.EMIT, Option.EVENT_TIME).noneMatch(definition::has);
+    }
+
+    /** Whether all that it has to send is sent at once, so that its open groups are no work that a flush has to do. */
+    public boolean onlyRemembers() {
+        return passesFirstRow || plan.definition.is(Option.SLIDE, "row");
+    }
+
+    public @Nullable WindowSlots windows() {
+        return plan.compiled.windows;
+    }
+
+    /** The times of an input batch, as far as its rows have one. */
+    public NumberColumn eventTimes(InputBatch batch) {
+        Batch prepared = batch.prepared();
+        return prepared != null && prepared.size() == batch.input().size()
+                ? Objects.requireNonNull(windows()).timesOf(prepared)
+                : EventTimes.whereKnown(Objects.requireNonNull(plan.compiled.eventTime), batch.input());
+    }
+
+    /** The message of a row that came in a batch of messages; else null. */
+    public @Nullable Envelope memberAt(Batch input, int row, Envelope message) {
+        return memberSlot >= 0 && input.column(memberSlot).get(row) instanceof Envelope inner && inner != message
+                ? inner
+                : null;
+    }
+
+    public LiveExtras extras() {
+        return plan.extras;
+    }
+
+    /** The names of the keys that its groups are stored by. */
+    public List<String> keyNames() {
+        return keys.names();
+    }
+
+    /** Whether combining two groups takes as long as they are large. */
+    public boolean growsWithRows() {
+        return growsWithRows;
     }
 
     public Plan plan() {
@@ -123,7 +156,10 @@ public final class LivePlan {
     /** The stored rows have passed the limits of their time, and no time closes their groups. */
     public static LivePlan ofStored(Definition stored) {
         String most = String.valueOf(Integer.MAX_VALUE);
-        return of(stored.with(Option.COMPLETION_MANUAL, "true")
+        Definition patient = stored.has(Option.EVENT_TIME)
+                ? stored.with(Option.GRACE, "9999999d").with(Option.MAX_AHEAD, "9999999d")
+                : stored;
+        return of(patient.with(Option.COMPLETION_MANUAL, "true")
                 .with(Option.ID_RETENTION, "36500d")
                 .with(Option.MAX_PIVOT_COLUMNS, most)
                 .with(Option.MAX_NESTING, "1000")

@@ -2,8 +2,8 @@ package io.aggkit.internal.plan;
 
 import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.operator.Grouper;
 import io.aggkit.internal.operator.Operator;
-import io.aggkit.internal.operator.RunGrouper;
 import io.aggkit.internal.stage.OperateStage;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,7 +31,7 @@ record OperatorPlan(
 
     /** Keys in a prepared slot. Without items, there is no such slot. */
     record KeyColumns(List<Item> items, int slot) {
-        static final KeyColumns NONE = new KeyColumns(List.of(), RunGrouper.UNUSED);
+        static final KeyColumns NONE = new KeyColumns(List.of(), Grouper.UNUSED);
 
         static KeyColumns of(List<Item> items, DefinitionCompiler compiler) {
             return items.isEmpty() ? NONE : new KeyColumns(items, compiler.prepareKeys(items));

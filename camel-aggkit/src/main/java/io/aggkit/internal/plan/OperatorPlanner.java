@@ -20,12 +20,15 @@ import io.aggkit.internal.operator.PivotOperator;
 import io.aggkit.internal.operator.RowOperator;
 import io.aggkit.internal.operator.RunGrouper;
 import io.aggkit.internal.operator.SingleGrouper;
+import io.aggkit.internal.operator.WindowGrouper;
+import io.aggkit.internal.operator.WindowSlots;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.OperatorPlan.KeyColumns;
 import io.aggkit.internal.stage.OperateStage.Closing;
 import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -66,6 +69,12 @@ final class OperatorPlanner {
         return KeyColumns.of(option == Option.BY ? compiler.by() : compiler.keys(option, compiler.rows()), compiler);
     }
 
+    /** The key columns of a result: the keys, then those of the window. */
+    private List<Item> withWindow(KeyColumns by) {
+        return Stream.concat(by.items().stream(), compiler.windowColumns().stream())
+                .toList();
+    }
+
     private boolean isSorted() {
         if (!definition.flag(Option.SORTED)) {
             return false;
@@ -89,7 +98,9 @@ final class OperatorPlanner {
         if (compiler.isLive() && !definition.has(Option.KEYS)) {
             return () -> new SingleGrouper(keys.slot(), keys.width());
         }
-        return listedOrHashed(Option.KEYS, keys, keylessRowsStandAlone);
+        Supplier<Grouper> groupers = listedOrHashed(Option.KEYS, keys, keylessRowsStandAlone);
+        WindowSlots windows = compiler.windows;
+        return windows == null ? groupers : () -> new WindowGrouper(groupers.get(), windows, conventions);
     }
 
     private Supplier<Grouper> listedOrHashed(Option list, KeyColumns keys, boolean keylessRowsStandAlone) {
@@ -112,15 +123,19 @@ final class OperatorPlanner {
         return items;
     }
 
-    private OperatorPlan table(Supplier<Grouper> groupers, List<Item> keyColumns, Closing closing, KeyColumns keys) {
-        GroupScope scope = new GroupScope(compiler, keyColumns, null);
-        // SQL habit repeats a key in select; it is in the result already.
-        List<Item> select = select(scope, "rows() as \"rows\"").stream()
+    /** SQL habit repeats a key in select; it is in the result already. */
+    private static List<Item> withoutKeys(List<Item> select, List<Item> keyColumns) {
+        return select.stream()
                 .filter(item -> keyColumns.stream()
                         .noneMatch(key -> key.name().equals(item.name())
                                 && (key.canonical().equals(item.canonical())
                                         || key.name().equals(item.expr().text()))))
                 .toList();
+    }
+
+    private OperatorPlan table(Supplier<Grouper> groupers, List<Item> keyColumns, Closing closing, KeyColumns keys) {
+        GroupScope scope = new GroupScope(compiler, keyColumns, null);
+        List<Item> select = withoutKeys(select(scope, "rows() as \"rows\""), keyColumns);
         Schema schema = Layouts.schema(Stream.concat(keyColumns.stream(), select.stream())
                 .map(Item::name)
                 .toList());
@@ -131,7 +146,8 @@ final class OperatorPlanner {
     private OperatorPlan group() {
         needs(Option.COLUMNS, Option.ON);
         KeyColumns by = keys(Option.BY);
-        return table(byKey(by, false), by.items(), closingByKey(), by);
+        List<Item> keyColumns = withWindow(by);
+        return table(byKey(by, false), keyColumns, closingByKey(), by);
     }
 
     private OperatorPlan runs(List<Item> partitionBy) {
@@ -160,7 +176,7 @@ final class OperatorPlanner {
 
     private int condition(Option option) {
         Expr condition = compiler.condition(option, compiler.rows());
-        return condition == null ? RunGrouper.UNUSED : compiler.prepareCondition(option, condition);
+        return condition == null ? Grouper.UNUSED : compiler.prepareCondition(option, condition);
     }
 
     private OperatorPlan distinct() {
@@ -170,9 +186,17 @@ final class OperatorPlanner {
         KeyColumns by = definition.has(Option.BY)
                 ? keys(Option.BY)
                 : KeyColumns.of(List.of(new Item("the row", row, "the row", false)), compiler);
-        GroupScope scope = new GroupScope(compiler, by.items(), (last ? "last" : "first") + (fill ? "_not_null" : ""));
+        List<Item> keyColumns = withWindow(by);
+        GroupScope scope = new GroupScope(compiler, keyColumns, (last ? "last" : "first") + (fill ? "_not_null" : ""));
         Expr kept = scope.add("the kept row", Aggregate.keptRow(row, last, fill, conventions), null);
-        List<Item> select = definition.has(Option.SELECT) ? scope.select(definition.text(Option.SELECT)) : List.of();
+        List<Item> select = new ArrayList<>();
+        for (int place = by.width(); place < keyColumns.size(); place++) {
+            String name = keyColumns.get(place).name();
+            select.add(new Item(name, Expr.slot(name, place), name, false));
+        }
+        if (definition.has(Option.SELECT)) {
+            select.addAll(withoutKeys(scope.select(definition.text(Option.SELECT)), select));
+        }
         compiler.noteAddedColumns(select);
         Function<Batch, Column> layout = Layouts.keptRow(kept, select);
         if (definition.has(Option.SELECT)) {
@@ -186,10 +210,11 @@ final class OperatorPlanner {
 
     private OperatorPlan pivot() {
         KeyColumns by = keys(Option.BY);
+        List<String> keyNames = withWindow(by).stream().map(Item::name).toList();
         Supplier<Grouper> rows = byKey(by, false);
         Supplier<Grouper> columns = listedOrHashed(Option.COLUMNS, keys(Option.ON), false);
         GroupScope scope = new GroupScope(compiler, List.of(), null);
-        PivotOperator.Layout layout = new PivotOperator.Layout(by.names(), select(scope, "count(*)"));
+        PivotOperator.Layout layout = new PivotOperator.Layout(keyNames, select(scope, "count(*)"));
         Supplier<Operator> operators = () ->
                 new PivotOperator(rows.get(), columns.get(), new GroupAggregates(scope.parts()), layout, conventions);
         Schema known = ((RowColumn) Finished.rowsOf(operators.get().takeAll())).schema();
@@ -206,19 +231,21 @@ final class OperatorPlanner {
     }
 
     private OperatorPlan list() {
-        if (!definition.has(Option.SIZE) && !compiler.isLive()) {
+        KeyColumns by = keys(Option.BY);
+        if (by.width() == 0 && !definition.has(Option.SIZE) && !compiler.isLive()) {
             int slot = compiler.prepare(compiler.rows().row()::eval);
             return new OperatorPlan(
                     () -> new RowOperator(batch -> batch.column(slot)), Closing.IN_ORDER, null, null, KeyColumns.NONE);
         }
-        RunGrouper.Rule rule = RunGrouper.Rule.ofSize(definition.number(Option.SIZE, Integer.MAX_VALUE));
-        GroupScope scope = new GroupScope(compiler, List.of(), null);
+        RunGrouper.Rule rule =
+                RunGrouper.Rule.ofSize(by.slot(), by.width(), definition.number(Option.SIZE, Integer.MAX_VALUE));
+        GroupScope scope = new GroupScope(compiler, by.items(), null);
         Expr members = select(scope, "rows()").get(0).expr();
         return new OperatorPlan(
                 operators(() -> new RunGrouper(rule, conventions), scope, members::eval),
-                Closing.IN_ORDER,
+                by.width() == 0 ? Closing.IN_ORDER : Closing.OUT_OF_ORDER,
                 null,
                 scope,
-                KeyColumns.NONE);
+                by);
     }
 }

@@ -27,6 +27,7 @@ import io.aggkit.internal.stage.Stage;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.OpeningRows;
+import io.aggkit.internal.window.Window;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -53,6 +54,7 @@ public final class Plan {
     final BitSet usedByPredicate;
     final boolean keepsPositions;
     final boolean holdsInput;
+    final LiveExtras extras;
 
     /** Read; then filter, sort, count positions and prepare; then operate, and finish. */
     private final List<Stage> stages;
@@ -86,6 +88,7 @@ public final class Plan {
         if (live && definition.flag(Option.BATCH)) {
             compiled.readEnvelopes();
         }
+        extras = live ? LiveExtras.of(compiled) : LiveExtras.NONE;
         projection = new Projection(compiled.inputs(), compiled.conventions());
         plainKeys = Stream.concat(partitionBy.stream(), compiled.byItems.stream())
                 .filter(key -> key.expr() instanceof Expr.Slot)
@@ -168,11 +171,15 @@ public final class Plan {
     /** The result's columns for an input with these, as far as they are known without a row. */
     public List<String> resultColumns(List<String> input) {
         if (operator.schema() != null || definition.operation() == Operation.PIVOT) {
-            return resultColumns().orElseGet(() -> operator.keys().names());
+            return resultColumns()
+                    .orElseGet(() -> Stream.concat(
+                                    operator.keys().names().stream(),
+                                    compiled.windows == null ? Stream.empty() : Window.COLUMNS.stream())
+                            .toList());
         }
         Stream<String> added = compiled.addedColumns.stream()
                 .filter(name -> input.stream().map(Names::loose).noneMatch(Names.loose(name)::equals));
-        return input.isEmpty() || definition.has(Option.SIZE)
+        return input.isEmpty() || (definition.operation() == Operation.LIST && operator.groups() != null)
                 ? List.of()
                 : Stream.concat(input.stream(), added).toList();
     }

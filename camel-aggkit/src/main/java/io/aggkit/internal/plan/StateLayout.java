@@ -74,6 +74,14 @@ public record StateLayout(
         FIXED_TEXTS.forEach(option -> fixed.put(
                 option.toString(),
                 definition.has(option) ? definition.text(option) : Objects.toString(option.usual(), "")));
+        if (plan.compiled.windows != null) {
+            fixed.put(
+                    Option.EVENT_TIME.toString(),
+                    spelled(canonical(plan, Option.EVENT_TIME)).toString());
+            Stream.of(Option.WINDOW, Option.SLIDE, Option.SESSION_GAP)
+                    .filter(definition::has)
+                    .forEach(option -> fixed.put(option.toString(), definition.text(option)));
+        }
         fixed.put(Option.MISSING.toString(), new TreeSet<>(definition.list(Option.MISSING)).toString());
         if (keysMayMove) {
             fixed.put(Option.BY.toString(), keys.stream().sorted().toList().toString());
@@ -152,7 +160,7 @@ public record StateLayout(
 
     /** Why groups and rows of the two mean different things, if they do. */
     public Optional<String> mismatchWith(StateLayout other) {
-        return fixed.keySet().stream()
+        return Stream.concat(fixed.keySet().stream(), other.fixed.keySet().stream())
                 .filter(what -> !Objects.equals(fixed.get(what), other.fixed.get(what)))
                 .map(what -> what + " differs")
                 .findFirst();

@@ -1,10 +1,7 @@
 package io.aggkit.internal.plan;
 
-import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.expr.Expr;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,7 +28,8 @@ public final class ValuesRead {
         long names = 0;
         for (Map.Entry<String, Expr> value : byName.entrySet()) {
             names = Digests.mix(names, value.getKey().hashCode());
-            long[] own = Digests.of(column(value.getValue(), input), input.conventions());
+            // A function may fail on a row that where keeps from it.
+            long[] own = Digests.of(value.getValue().evalOrMissing(input), input.conventions());
             for (int row = 0; row < digests.length; row++) {
                 digests[row] = Digests.mix(digests[row], own[row]);
             }
@@ -40,17 +38,5 @@ public final class ValuesRead {
             digests[row] = (names & NAMES_BITS) | (digests[row] & ~NAMES_BITS);
         }
         return digests;
-    }
-
-    /** A function may fail on a row that {@code where} keeps from it. */
-    private static Column column(Expr value, Batch input) {
-        try {
-            return value.eval(input);
-        } catch (AggkitException e) {
-            return input.size() == 1
-                    ? ObjectColumn.repeat(null, 1)
-                    : ObjectColumn.of(
-                            input.size(), row -> column(value, input.row(row)).get(0));
-        }
     }
 }

@@ -33,10 +33,14 @@ public final class Entries {
     public StoredValue require(byte[] key) {
         StoredValue value = get(key);
         if (value == null) {
-            throw new AggkitException("The stored state is damaged: it lacks the entry "
-                    + HexFormat.of().formatHex(key));
+            throw lacks(key);
         }
         return value;
+    }
+
+    public static AggkitException lacks(byte[] key) {
+        return new AggkitException("The stored state is damaged: it lacks the entry "
+                + HexFormat.of().formatHex(key));
     }
 
     /** Reads these entries at once, where that is quicker, for the next calls of {@link #get}. */

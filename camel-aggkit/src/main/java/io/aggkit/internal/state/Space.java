@@ -19,7 +19,13 @@ public enum Space {
     TOUCHED,
     IDENTITY,
     POSITION,
-    OUTBOX;
+    OUTBOX,
+    /** Which groups hold the rows of a key's windows. */
+    TIMELINE,
+    /** The timelines by when, in event time, they have to be looked at. */
+    DUE,
+    /** The open groups by when they changed, until {@code emit} has sent them. */
+    CHANGED;
 
     private static final Space[] ALL = values();
     private static final VarHandle NUMBERS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
@@ -31,12 +37,12 @@ public enum Space {
 
     /** Whether its entries are found by a scan, and never by their key. */
     public boolean isOrdered() {
-        return this == BEGAN || this == TOUCHED;
+        return this == BEGAN || this == TOUCHED || this == DUE || this == CHANGED;
     }
 
     /** Whether a key is put at most once, so that an entry which is removed has no older version to hide. */
     public boolean isWrittenOnce() {
-        return isOrdered() || this == PIECE || this == OUTBOX;
+        return (isOrdered() && this != DUE) || this == PIECE || this == OUTBOX;
     }
 
     /** Keys are in the order of their numbers, taken as unsigned. */
@@ -55,6 +61,11 @@ public enum Space {
         byte[] key = Arrays.copyOf(key(before), 1 + before.length * Long.BYTES + own.length);
         System.arraycopy(own, 0, key, key.length - own.length, own.length);
         return key;
+    }
+
+    /** The name in a key that has this many numbers before it. It gives the same keys as the name that it stands for. */
+    public static byte[] nameIn(byte[] key, int numbers) {
+        return Arrays.copyOfRange(key, 1 + numbers * Long.BYTES, key.length);
     }
 
     public static long numberIn(byte[] key, int place) {

@@ -51,6 +51,8 @@ public record BlockTable(Database database, String name) {
         /** Rows that other replicas have taken. */
         INBOX,
         REQUESTS,
+        /** Requests that wait for no delivery. */
+        QUESTIONS,
         REPLIES
     }
 

@@ -150,6 +150,10 @@ public final class Dates {
         return timeZone == null ? ZoneOffset.UTC : timeZone;
     }
 
+    public boolean hasFormat() {
+        return declared != null;
+    }
+
     public boolean hasZone() {
         return timeZone != null;
     }

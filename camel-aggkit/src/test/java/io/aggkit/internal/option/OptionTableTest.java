@@ -44,9 +44,9 @@ final class OptionTableTest {
 
     @Test
     void theBuilderHasAMethodForEachOptionAndNoOther() {
-        assertThat(Stream.of(Aggkit.class.getDeclaredMethods())
+        assertThat(Stream.of(Aggkit.class.getMethods())
                         .filter(method ->
-                                Modifier.isPublic(method.getModifiers()) && !Modifier.isStatic(method.getModifiers()))
+                                method.getDeclaringClass() != Object.class && !Modifier.isStatic(method.getModifiers()))
                         .map(Method::getName)
                         .filter(name -> !NO_OPTIONS.contains(name))
                         .distinct())
@@ -62,7 +62,8 @@ final class OptionTableTest {
         String text = option.type().choices().stream().findFirst().orElse("x");
         Map<Class<?>, Object> samples = option.type() == OptionType.FLAG
                 ? Map.of(boolean.class, true)
-                : option.type() == OptionType.DURATION
+                : option.type().description().contains("a time such")
+                                || option.type().description().contains("a length such")
                         ? Map.of(Duration.class, Duration.ofSeconds(1))
                         : option.type().javaType() == Integer.class
                                 ? Map.of(int.class, 1)

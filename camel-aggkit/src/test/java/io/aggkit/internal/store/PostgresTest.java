@@ -11,12 +11,14 @@ import io.aggkit.testing.PostgresServer;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -205,6 +207,20 @@ final class PostgresTest {
         assertThat(Words.storedIn(store, "w")).containsExactly("a", "d");
     }
 
+    /** A connection, with the statements that it has prepared. */
+    private static Object failingWhen(BooleanSupplier isCut, Class<?> type, Object real) {
+        return Proxy.newProxyInstance(
+                PostgresTest.class.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> {
+                    if (isCut.getAsBoolean()) {
+                        throw new SQLException("Connection reset");
+                    }
+                    Object result = method.invoke(real, arguments);
+                    return result instanceof PreparedStatement
+                            ? failingWhen(isCut, PreparedStatement.class, result)
+                            : result;
+                });
+    }
+
     @Test
     void ourOwnHalfOpenSessionDoesNotLockUsOut() {
         AtomicBoolean cut = new AtomicBoolean();
@@ -214,13 +230,7 @@ final class PostgresTest {
                 (DataSource) Proxy.newProxyInstance(loader, new Class<?>[] {DataSource.class}, (source, get, none) -> {
                     Connection real = postgres.dataSource().getConnection();
                     held.add(real);
-                    return Proxy.newProxyInstance(
-                            loader, new Class<?>[] {Connection.class}, (self, method, arguments) -> {
-                                if (cut.get() && held.indexOf(real) == 0) {
-                                    throw new SQLException("Connection reset");
-                                }
-                                return method.invoke(real, arguments);
-                            });
+                    return failingWhen(() -> cut.get() && held.indexOf(real) == 0, Connection.class, real);
                 });
         try (Database database = Database.postgres(cutOff);
                 Words words = new Words(database, "w")) {

@@ -63,12 +63,16 @@ final class StreamsAggregator extends ServiceSupport implements Aggregator {
         String totalsTopic = broker.newTopic(KafkaBenchmark.PARTITIONS);
         producer = producer(broker);
         consumer = consumer(broker, totalsTopic);
+        streams = exactlyOnce(sum(salesTopic, totalsTopic), totalsTopic, broker, folder);
+    }
+
+    static KafkaStreams exactlyOnce(Topology topology, String resultTopic, KafkaBroker broker, Path folder) {
         Properties settings = new Properties();
         settings.put(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers());
-        settings.put(StreamsConfig.APPLICATION_ID_CONFIG, "sum-of-" + salesTopic);
+        settings.put(StreamsConfig.APPLICATION_ID_CONFIG, "into-" + resultTopic);
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         settings.put(StreamsConfig.STATE_DIR_CONFIG, folder.toString());
-        streams = new KafkaStreams(sum(salesTopic, totalsTopic), settings);
+        return new KafkaStreams(topology, settings);
     }
 
     private static Topology sum(String sales, String totals) {
@@ -97,7 +101,7 @@ final class StreamsAggregator extends ServiceSupport implements Aggregator {
         return new KafkaProducer<>(settings, new StringSerializer(), new LongSerializer());
     }
 
-    private static KafkaConsumer<String, Long> consumer(KafkaBroker broker, String topic) {
+    static KafkaConsumer<String, Long> consumer(KafkaBroker broker, String topic) {
         Map<String, Object> settings = new HashMap<>();
         settings.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, broker.bootstrapServers());
         settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");

@@ -26,8 +26,10 @@ final class BenchmarksTest {
     @Test
     void wholeBodySuitesAgreeWithTheirPeersOnATinyTable() {
         Path chart = folder.resolve("chart.svg");
-        Stream<String> names = Stream.of("csv", "camel", "objects", "strategy", "small", "groups", "--chart=" + chart);
-        assertThat(run(3000, names)).contains("q10 ", "fill ", "geometric mean of 13", "records ", "-Xmx2g");
+        Stream<String> names =
+                Stream.of("csv", "camel", "objects", "strategy", "small", "groups", "windows", "--chart=" + chart);
+        assertThat(run(3000, names))
+                .contains("q10 ", "fill ", "geometric mean of 13", "records ", "-Xmx2g", "session ");
         assertThat(chart).content().contains("csv against DuckDB", ">pivot<");
     }
 

@@ -178,6 +178,9 @@ final class StateCommand implements Callable<Integer> {
 
     private void show(StoredGroups.View groups, List<RejectedRow> rejected) throws IOException {
         console.note("the stored definition is " + groups.definition());
+        if (groups.eventTime() != null) {
+            console.note("event time is " + groups.eventTime());
+        }
         var table = new Table();
         groups.waiting().forEach(group -> table.add(fields("state", "waiting", group)));
         groups.open().forEach(group -> table.add(fields("state", "open", group)));
@@ -190,7 +193,8 @@ final class StateCommand implements Callable<Integer> {
                             1,
                             ClosedBy.RULE,
                             bodyOf(row),
-                            row.reason().toString())));
+                            row.reason().toString(),
+                            null)));
         }
         print(table, "no groups");
         if (groups.more() > 0) {

@@ -24,13 +24,18 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The identities of camel-kafka's records. The one class that needs camel-kafka: {@link KafkaInputs} guards it. */
+/** The identities of camel-kafka's records. It needs camel-kafka: {@link KafkaInputs} guards it. */
 final class KafkaRecords {
     private static final int PATIENCE_MILLIS = 15_000;
     private static final long NANOS_BETWEEN_LOOKUPS = TimeUnit.SECONDS.toNanos(1);
     private static final Map<KafkaConfiguration, Map<String, Topic>> TOPICS =
+            Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** By consumer and partition, the offset after the last record. Nobody can ask for the commits of a group without a name. */
+    private static final Map<KafkaConfiguration, Map<String, Long>> WITHOUT_GROUP =
             Collections.synchronizedMap(new WeakHashMap<>());
 
     private static final String OFFSET = headerNamed("OFFSET");
@@ -69,12 +74,44 @@ final class KafkaRecords {
         }
         String topic = String.valueOf(record.getHeader(TOPIC));
         String partition = String.valueOf(record.getHeader(PARTITION));
-        String plain = KafkaInputs.SOURCE_PREFIX + topic + ":" + partition;
+        String plain = plainSource(topic, partition);
+        if (groupOf(from) == null) {
+            WITHOUT_GROUP
+                    .computeIfAbsent(from.getConfiguration(), first -> new ConcurrentHashMap<>())
+                    .put(plain, offset + 1);
+        }
         Supplier<String> source = () -> plain + "@"
                 + TOPICS.computeIfAbsent(from.getConfiguration(), first -> new ConcurrentHashMap<>())
                         .computeIfAbsent(topic, Topic::new)
                         .id(from, partition, offset);
         return new NaturalIdentity(source, offset, groupOf(from), plain, offset);
+    }
+
+    static String plainSource(String topic, Object partition) {
+        return KafkaInputs.SOURCE_PREFIX + topic + ":" + partition;
+    }
+
+    /** -1 if it has a group, or has had no record of the partition. */
+    static long consumedWithoutGroup(KafkaConfiguration consumer, TopicPartition partition) {
+        return WITHOUT_GROUP
+                .getOrDefault(consumer, Map.of())
+                .getOrDefault(plainSource(partition.topic(), partition.partition()), -1L);
+    }
+
+    /** For a client of our own. Null if the endpoint has a factory of its own, which alone knows how to reach the brokers. */
+    static @Nullable Properties clientSettings(KafkaEndpoint from) {
+        if (from.getKafkaClientFactory().getClass() != DefaultKafkaClientFactory.class) {
+            return null;
+        }
+        Properties settings = from.getConfiguration().createConsumerProperties();
+        from.updateClassProperties(settings);
+        settings.remove(AdminClientConfig.CLIENT_ID_CONFIG);
+        settings.put(
+                AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG,
+                from.getKafkaClientFactory().getBrokers(from.getConfiguration()));
+        settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, PATIENCE_MILLIS);
+        settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, PATIENCE_MILLIS);
+        return settings;
     }
 
     /** A topic's cluster and own id. A topic that is deleted and made again gives the same offsets to other records. */
@@ -102,16 +139,10 @@ final class KafkaRecords {
 
         private String lookUp(KafkaEndpoint from) {
             String brokers = from.getKafkaClientFactory().getBrokers(from.getConfiguration());
-            if (from.getKafkaClientFactory().getClass() != DefaultKafkaClientFactory.class) {
-                // Only that factory knows how to reach them, and it makes no client that could ask.
+            Properties settings = clientSettings(from);
+            if (settings == null) {
                 return String.valueOf(brokers);
             }
-            Properties settings = from.getConfiguration().createConsumerProperties();
-            from.updateClassProperties(settings);
-            settings.remove(AdminClientConfig.CLIENT_ID_CONFIG);
-            settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, brokers);
-            settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, PATIENCE_MILLIS);
-            settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, PATIENCE_MILLIS);
             try (Admin admin = Admin.create(settings)) {
                 TopicDescription topic = admin.describeTopics(List.of(name))
                         .allTopicNames()

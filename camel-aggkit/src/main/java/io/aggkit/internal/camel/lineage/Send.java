@@ -5,7 +5,7 @@ import io.aggkit.internal.identity.FilePart;
 import io.aggkit.internal.identity.FileReceiver;
 import io.aggkit.internal.identity.Provenance;
 import io.aggkit.internal.input.Body;
-import io.aggkit.internal.live.LiveEngine;
+import io.aggkit.internal.live.MessageTaker;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -59,6 +59,12 @@ public final class Send {
     /** The endpoint that consumed the outermost input. */
     public @Nullable Endpoint from() {
         return lineage.input.from;
+    }
+
+    /** What the outermost input was known by as it left its consumer. */
+    @Nullable
+    NaturalIdentity natural() {
+        return lineage.input.natural;
     }
 
     /**
@@ -138,7 +144,7 @@ public final class Send {
      *
      * @param mayShare false if the sender has to hear of a failure itself
      */
-    public void add(LiveEngine engine, Body message, boolean mayShare) {
+    public void add(MessageTaker engine, Body message, boolean mayShare) {
         SharedCommits shared = lineage.commits;
         if (mayShare && shared != null && lineage.isOwnedBy(exchange) && shared.isOpenTo(exchange)) {
             shared.add(engine, message);

@@ -3,6 +3,7 @@ package io.aggkit.internal.camel.lineage;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.live.LiveEngine.Receipt;
+import io.aggkit.internal.live.MessageTaker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,7 +24,7 @@ final class SharedCommits {
     private final Thread thread = Thread.currentThread();
     private final @Nullable UnitOfWork inputsWork;
     private final boolean inTransaction;
-    private final Map<LiveEngine, Deque<Receipt>> waiting = new HashMap<>();
+    private final Map<MessageTaker, Deque<Receipt>> waiting = new HashMap<>();
     private @Nullable Object lastBody;
     private @Nullable RuntimeException failure;
     private boolean closed;
@@ -53,7 +54,7 @@ final class SharedCommits {
 
     /** Fails only if the store is still down, and then has not taken the message. */
     @SuppressWarnings("ReferenceEquality")
-    synchronized void add(LiveEngine engine, Body message) {
+    synchronized void add(MessageTaker engine, Body message) {
         Deque<Receipt> receipts = waiting.computeIfAbsent(engine, first -> new ArrayDeque<>());
         // A cursor may fill one object again and again, which could then not be sent again.
         Object body = message.body();
@@ -71,7 +72,7 @@ final class SharedCommits {
     }
 
     /** Lets a row that waits for its own commit come after those before it. */
-    synchronized void settle(LiveEngine engine) {
+    synchronized void settle(MessageTaker engine) {
         settle(waiting.getOrDefault(engine, new ArrayDeque<>()), true);
     }
 

@@ -35,6 +35,9 @@ final class StepEffects {
             "org\\.apache\\.camel\\.support\\.(AsyncProcessorConverter|processor\\.(Convert|Marshal|Unmarshal|Delegate|PredicateValid)).*");
 
     final Set<RowTarget> targets = new HashSet<>();
+
+    /** The routes that it sends to. */
+    final Set<Route> callees = new HashSet<>();
     /** The counters of the exchange itself that it may move. */
     final Set<String> counters = new HashSet<>();
     /** Whether it sends where the routes do not show, or sets our header. */
@@ -175,6 +178,7 @@ final class StepEffects {
             List<Route> called = routes.stream()
                     .filter(route -> route.getEndpoint().getEndpointBaseUri().equals(to.getEndpointBaseUri()))
                     .toList();
+            callees.addAll(called);
             called.forEach(route -> add(route, isOwn && isCall(to)));
             // A merge may read it, or a route that is yet to come.
             isDynamic |= called.isEmpty();

@@ -5,8 +5,11 @@ import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.message.Deliveries;
 import io.aggkit.internal.camel.message.ResultMessages;
+import io.aggkit.internal.codec.StoredHeaders;
+import io.aggkit.internal.live.ClosedBy;
 import io.aggkit.internal.live.FinishedGroup;
 import java.util.ArrayList;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
@@ -66,12 +69,25 @@ public final class LiveConsumer extends DefaultConsumer implements ShutdownAware
 
     private static void fill(Exchange exchange, String messageId, FinishedGroup group, Pipeline pipeline) {
         Message message = exchange.getMessage();
+        if (group.headers() != null) {
+            message.getHeaders().putAll(StoredHeaders.read(group.headers()));
+            // These spoke of another body, or of another group.
+            Stream.of(
+                            Exchange.CONTENT_LENGTH,
+                            AggkitHeaders.KEY,
+                            AggkitHeaders.CLOSED_BY,
+                            AggkitHeaders.REASON,
+                            AggkitHeaders.PROBLEM)
+                    .forEach(message::removeHeader);
+        }
         if (!group.key().isEmpty()) {
             message.setHeader(
                     AggkitHeaders.KEY, group.key().size() == 1 ? group.key().get(0) : new ArrayList<>(group.key()));
         }
         message.setHeader(AggkitHeaders.SIZE, group.size());
-        message.setHeader(AggkitHeaders.CLOSED_BY, group.closedBy().toString());
+        if (group.closedBy() != ClosedBy.OPEN) {
+            message.setHeader(AggkitHeaders.CLOSED_BY, group.closedBy().toString());
+        }
         message.setHeader(AggkitHeaders.MESSAGE_ID, messageId);
         try {
             if (group.fault() != null) {

@@ -1,7 +1,10 @@
 package io.aggkit.internal.camel.live;
 
 import io.aggkit.internal.live.LiveStatus;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.api.management.ManagedAttribute;
@@ -15,8 +18,10 @@ public final class LiveFigures {
 
     private final StatusProbe probe;
     private final BooleanSupplier isOwner;
+    private final Clock clock;
 
-    LiveFigures(Supplier<LiveStatus> engine, BooleanSupplier isOwner) {
+    LiveFigures(Supplier<LiveStatus> engine, BooleanSupplier isOwner, Clock clock) {
+        this.clock = clock;
         this.isOwner = isOwner;
         this.probe = new StatusProbe(engine, PATIENCE);
     }
@@ -39,6 +44,22 @@ public final class LiveFigures {
     @ManagedAttribute(description = "Rows that were kept as rejected")
     public long getRejected() {
         return probe.read().rejected();
+    }
+
+    @ManagedAttribute(description = "Those of them that were late")
+    public long getLateRows() {
+        return probe.read().lateRows();
+    }
+
+    @ManagedAttribute(description = "How far the rows have come, in ISO 8601, or null")
+    public @Nullable String getEventTime() {
+        return Objects.toString(probe.read().eventTime(), null);
+    }
+
+    @ManagedAttribute(description = "How far event time is behind the clock")
+    public long getEventLagMillis() {
+        Instant eventTime = probe.read().eventTime();
+        return eventTime == null ? 0 : Math.max(0, clock.millis() - eventTime.toEpochMilli());
     }
 
     @ManagedAttribute(description = "Groups that are open")

@@ -4,7 +4,10 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.camel.component.Monitor;
+import io.aggkit.internal.camel.lineage.RouteInputs;
+import io.aggkit.internal.camel.message.MessageEnvelope;
 import io.aggkit.internal.camel.step.Step;
+import io.aggkit.internal.live.InputWatch;
 import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.live.local.LocalEngine;
 import io.aggkit.internal.live.replica.ReplicaEngine;
@@ -131,16 +134,41 @@ final class LiveName {
         if (open == null) {
             Defined known = defined != null ? defined : defineWithoutOptions();
             LiveEngine engine = newEngine(known.plan, known.pipeline);
-            open = new RunningAggregation(name, known.plan, known.pipeline, engine);
+            // Kafka Streams keeps to the system's clock.
+            Clock clock = known.plan.plan().definition().is(Option.ENGINE, "kafka")
+                    ? Clock.systemUTC()
+                    : services.settings().getClock();
+            open = new RunningAggregation(
+                    name, known.plan, known.pipeline, engine, newWatch(known.plan, engine, clock));
             running = open;
             services.lineage().failedFiles().resume(engine);
-            monitor = Monitor.open(services.context(), "live", name, new LiveFigures(engine::status, engine::isOwner));
+            monitor = Monitor.open(
+                    services.context(), "live", name, new LiveFigures(engine::status, engine::isOwner, clock));
             LiveConsumer waiting = consumer;
             if (waiting != null) {
                 open.attach(waiting);
             }
         }
         return open;
+    }
+
+    private @Nullable InputWatch newWatch(LivePlan plan, LiveEngine engine, Clock clock) {
+        if (plan.windows() == null) {
+            return null;
+        }
+        long patience = plan.plan().definition().duration(Option.IDLE_TIMEOUT).toMillis() / 2;
+        return new InputWatch(
+                name,
+                plan,
+                engine,
+                new RouteInputs(
+                        services.context(),
+                        services.lineage(),
+                        name,
+                        patience,
+                        MessageEnvelope::sendOf,
+                        MessageEnvelope::exchangeOf),
+                clock);
     }
 
     private LiveEngine newEngine(LivePlan plan, Pipeline pipeline) {
@@ -193,6 +221,11 @@ final class LiveName {
         } finally {
             consumer = null;
         }
+    }
+
+    @Nullable
+    RunningAggregation running() {
+        return running;
     }
 
     @Nullable

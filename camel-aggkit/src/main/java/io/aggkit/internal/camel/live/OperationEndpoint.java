@@ -17,14 +17,17 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriPath;
 import org.apache.camel.support.DefaultEndpoint;
 import org.apache.camel.support.DefaultProducer;
 import org.jspecify.annotations.Nullable;
 
-/** An operation on a whole body or live, or a flush. */
+/** An operation on a whole body or live, a flush, or a look at open groups. */
 public abstract class OperationEndpoint extends DefaultEndpoint implements RowTarget {
     public static final String FLUSH = "flush";
+    public static final String GET = "get";
+    public static final String KEY = "key";
 
     /** An escape, a plus, or a space where a plus could stand as well: in quotes, or in an option that is not SQL. */
     private static final Pattern BLURRED_BY_DECODING = Pattern.compile("%\\p{XDigit}{2}|\\+"
@@ -32,10 +35,10 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
             + "|[?&](?:keys|columns|others|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
 
     /**
-     * What to do with the rows. Besides, flush closes the open groups of a live aggregation, rejected gives the rows that did not count, stream writes and reads
+     * What to do with the rows. Besides, flush closes the open groups of a live aggregation, get gives them, rejected gives the rows that did not count, stream writes and reads
      * events, and merge is both ends of a merge's route.
      */
-    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush,rejected,stream,merge")
+    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush,get,rejected,stream,merge")
     @Metadata(required = true)
     private final String operation;
 
@@ -46,6 +49,11 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
     @UriPath
     private final @Nullable String name;
 
+    /** For get and flush, the SQL expressions that give the key whose groups are meant. Without it, all are. */
+    @UriParam(label = "producer")
+    private @Nullable String key;
+
+    private final boolean takesRows;
     private Definition definition;
 
     private final ComponentServices services;
@@ -53,16 +61,15 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
     private final @Nullable LiveName live;
     private @Nullable Pipeline pipeline;
 
-    /** @param operation null for a flush */
-    protected OperationEndpoint(
-            String uri, ComponentServices services, @Nullable Operation operation, @Nullable String name) {
+    protected OperationEndpoint(String uri, ComponentServices services, String operation, @Nullable String name) {
         super(uri, services.settings());
         this.services = services;
         this.shareable = !BLURRED_BY_DECODING.matcher(uri).find();
-        this.operation = operation == null ? FLUSH : operation.toString();
+        this.operation = operation;
+        this.takesRows = !operation.equals(FLUSH) && !operation.equals(GET);
         this.name = name;
         this.live = name == null ? null : LiveNames.of(services).get(name);
-        this.definition = Definition.of(operation == null ? Operation.LIST : operation);
+        this.definition = Definition.of(takesRows ? Operation.named(operation) : Operation.LIST);
     }
 
     @Override
@@ -75,7 +82,7 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
     }
 
     private void declare() {
-        if (live != null && !operation.equals(FLUSH)) {
+        if (live != null && takesRows) {
             live.declare(Step.of(definition), getEndpointUri());
         }
     }
@@ -104,7 +111,7 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
         init();
         declare();
         if (live != null) {
-            return new LiveProducer(this, live, operation.equals(FLUSH));
+            return new LiveProducer(this, live);
         }
         Pipeline compiled = Objects.requireNonNull(pipeline);
         return new DefaultProducer(this) {
@@ -117,8 +124,8 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
-        if (operation.equals(FLUSH)) {
-            throw new AggkitException("aggkit:flush is for to, not for from");
+        if (!takesRows) {
+            throw new AggkitException("aggkit:" + operation + " is for to, not for from");
         }
         if (live == null) {
             throw new AggkitException("aggkit:" + operation + " works on the body of a message. Use it in to, not in"
@@ -137,7 +144,7 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
 
     @Override
     public @Nullable String targetName() {
-        return name == null || !operation.equals(FLUSH) ? name : FLUSH + ":" + name;
+        return name == null || takesRows ? name : operation + ":" + name;
     }
 
     @Override
@@ -147,7 +154,19 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
 
     @Override
     public boolean sharesCommits() {
-        return !operation.equals(FLUSH);
+        return takesRows;
+    }
+
+    boolean takesRows() {
+        return takesRows;
+    }
+
+    public @Nullable String getKey() {
+        return key;
+    }
+
+    public void setKey(@Nullable String key) {
+        this.key = key;
     }
 
     public @Nullable String getName() {

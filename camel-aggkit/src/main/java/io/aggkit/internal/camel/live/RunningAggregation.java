@@ -8,8 +8,11 @@ import io.aggkit.internal.camel.message.KafkaSends;
 import io.aggkit.internal.camel.message.MessageBodies;
 import io.aggkit.internal.camel.message.MessageEnvelope;
 import io.aggkit.internal.identity.RejectedRowsInMemory;
+import io.aggkit.internal.live.GroupKey;
+import io.aggkit.internal.live.InputWatch;
 import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.live.Question;
 import io.aggkit.internal.live.SharedEngine;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Option;
@@ -17,6 +20,7 @@ import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.value.Values;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,7 +39,9 @@ final class RunningAggregation {
 
     private final String name;
     private final Pipeline pipeline;
+    private final LivePlan plan;
     private final LiveEngine engine;
+    private final @Nullable InputWatch watch;
     private final boolean inMemory;
     private final KafkaSends kafkaSends;
     private final boolean onlyRemembersKeys;
@@ -53,14 +59,16 @@ final class RunningAggregation {
         NONE
     }
 
-    RunningAggregation(String name, LivePlan plan, Pipeline pipeline, LiveEngine engine) {
+    RunningAggregation(String name, LivePlan plan, Pipeline pipeline, LiveEngine engine, @Nullable InputWatch watch) {
+        this.plan = plan;
+        this.watch = watch;
         Definition definition = plan.plan().definition();
         this.name = name;
         this.pipeline = pipeline;
         this.engine = engine;
         this.inMemory = definition.is(Option.STORE, "memory");
         this.kafkaSends = new KafkaSends(engine::rejected, () -> admits != Admits.NONE);
-        this.onlyRemembersKeys = plan.passesFirstRow();
+        this.onlyRemembersKeys = plan.onlyRemembers();
         this.patienceMillis = plan.deliveryTimeout().toMillis();
     }
 
@@ -90,7 +98,10 @@ final class RunningAggregation {
 
     private void add(Exchange exchange, Send send, boolean mayShare) {
         send.with(engine, provenance -> {
-            send.add(engine, MessageBodies.ofMessage(exchange, pipeline, send, provenance), mayShare);
+            send.add(
+                    watch != null ? watch : engine,
+                    MessageBodies.ofMessage(exchange, pipeline, send, provenance),
+                    mayShare);
             return true;
         });
     }
@@ -135,8 +146,32 @@ final class RunningAggregation {
         }
     }
 
-    void flush() {
-        engine.flush();
+    LivePlan plan() {
+        return plan;
+    }
+
+    /** The engine, with event time as far as the messages so far take it. */
+    private LiveEngine caughtUp() {
+        if (watch != null) {
+            watch.catchUp();
+        }
+        return engine;
+    }
+
+    /** @param key null for all */
+    void flush(@Nullable GroupKey key) {
+        if (key == null) {
+            caughtUp().flush();
+        } else {
+            caughtUp().flush(key);
+        }
+    }
+
+    /** @param key null for all, which are read as they are asked for */
+    List<@Nullable Object> get(@Nullable GroupKey key) {
+
+        OpenRows rows = new OpenRows(key == null ? Question.ofAll(0) : Question.of(key), caughtUp()::ask, pipeline);
+        return key == null ? rows : rows.all();
     }
 
     void attach(LiveConsumer consumer) {
@@ -163,10 +198,10 @@ final class RunningAggregation {
         return engine.status().hasWork(onlyRemembersKeys);
     }
 
-    /** Delivers all that there is. Plain {@code distinct} has nothing to close, and goes on knowing its keys. */
+    /** Delivers all that there is. One that only remembers has nothing to close, and goes on knowing its keys. */
     void finishWork() {
         if (!onlyRemembersKeys) {
-            engine.flush();
+            flush(null);
             return;
         }
         if (engine instanceof SharedEngine shared) {
@@ -198,7 +233,7 @@ final class RunningAggregation {
         }
         try {
             if (attached && !gaveUp) {
-                engine.flush();
+                flush(null);
             }
         } catch (AggkitException e) {
             gaveUp = true;
@@ -224,6 +259,9 @@ final class RunningAggregation {
         }
         if (engine.rejected() instanceof RejectedRowsInMemory rejected && rejected.size() > 0) {
             LOG.error("{} has store=memory, and loses {} rejected rows that no route took", name, rejected.size());
+        }
+        if (watch != null) {
+            watch.close();
         }
         engine.close();
     }

@@ -1,6 +1,7 @@
 package io.aggkit.internal.camel.message;
 
 import io.aggkit.internal.camel.lineage.Send;
+import io.aggkit.internal.codec.StoredHeaders;
 import io.aggkit.internal.identity.Provenance;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.object.Shape;
@@ -91,6 +92,9 @@ public record MessageEnvelope(
 
     @Override
     public @Nullable Object header(String name) {
+        if (name.equals(ALL_HEADERS)) {
+            return StoredHeaders.write(message.getHeaders());
+        }
         Object value = message.getHeader(name);
         return value instanceof byte[] bytes ? Values.textOrBytes(bytes) : value;
     }
@@ -98,5 +102,13 @@ public record MessageEnvelope(
     @Override
     public @Nullable ResultHints reading() {
         return message.getExchange() == null ? null : LastResult.readingOf(message.getExchange());
+    }
+
+    public static @Nullable Send sendOf(Envelope envelope) {
+        return envelope instanceof MessageEnvelope own ? own.send : null;
+    }
+
+    public static @Nullable Exchange exchangeOf(Envelope envelope) {
+        return envelope instanceof MessageEnvelope own ? own.message.getExchange() : null;
     }
 }

@@ -35,6 +35,7 @@ final class Cluster implements AutoCloseable {
             TopicConfig.RETENTION_MS_CONFIG, "-1",
             TopicConfig.RETENTION_BYTES_CONFIG, "-1");
 
+    private static final String MILLIS_OF_ANSWERS = "600000";
     private static final int LOOKUPS_OF_NEW_TOPIC = 50;
     private static final long MILLIS_BETWEEN_LOOKUPS = 100;
 
@@ -61,12 +62,21 @@ final class Cluster implements AutoCloseable {
         return rows;
     }
 
+    /** It is made for the first {@code get}. */
+    void createAnswers() {
+        create(topics.answers(), 1);
+    }
+
     private TopicDescription create(String topic, int partitions) {
         Optional<Short> replication =
                 Optional.of((short) settings.replication()).filter(count -> count > 0);
         Map<String, String> configs = new HashMap<>(KEEP_ALL);
         if (topic.equals(topics.rejected())) {
             configs.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(KafkaSettings.MOST_BYTES_OF_REJECTED));
+        }
+        if (topic.equals(topics.answers())) {
+            configs.put(TopicConfig.RETENTION_MS_CONFIG, MILLIS_OF_ANSWERS);
+            configs.put(TopicConfig.SEGMENT_MS_CONFIG, MILLIS_OF_ANSWERS);
         }
         if (!get(admin.listTopics().names(), settings).contains(topic)) {
             try {

@@ -34,7 +34,13 @@ final class Frames {
         SENT_ROWS,
         /** A file that has succeeded or was moved away. */
         FILE_ENDED,
-        REJECTED
+        REJECTED,
+        /** A {@link Progress}, and perhaps what {@link #SENT_ROWS} holds. */
+        PROGRESS,
+        FLUSH_KEY,
+        /** The id under which its answer is awaited, and a {@link Question}. */
+        QUESTION,
+        ANSWER
     }
 
     record Frame(Kind kind, Decoder content) {}

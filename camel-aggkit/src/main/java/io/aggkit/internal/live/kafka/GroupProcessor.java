@@ -4,10 +4,14 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.identity.FileVersion;
 import io.aggkit.internal.identity.RejectedRow;
+import io.aggkit.internal.live.Answer;
 import io.aggkit.internal.live.ClosingRules;
 import io.aggkit.internal.live.Counters.Counter;
 import io.aggkit.internal.live.FinishedGroup;
+import io.aggkit.internal.live.GroupKey;
 import io.aggkit.internal.live.KeyedProcessor;
+import io.aggkit.internal.live.Progress;
+import io.aggkit.internal.live.Question;
 import io.aggkit.internal.live.SentRows;
 import io.aggkit.internal.plan.LayoutChange;
 import io.aggkit.internal.plan.LivePlan;
@@ -25,8 +29,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.Cancellable;
@@ -46,6 +52,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     private final Setup setup;
     private final LivePlan plan;
     private final Frames frames;
+    private final long topic;
     private final InstanceCounts counts;
     private final Map<Long, LayoutChange> senders = new HashMap<>();
     private final byte[] idPrefix = UUID.randomUUID().toString().getBytes(StandardCharsets.UTF_8);
@@ -56,12 +63,20 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     private long wakeAt = ClosingRules.NEVER;
     private @Nullable Cancellable wake;
 
-    /** @param rowsTopicId tells the topic from an earlier one of its name, whose offsets mean nothing */
-    record Setup(LivePlan plan, Definitions definitions, StateCache cache, InstanceCounts counts, String rowsTopicId) {}
+    /** @param rowsTopicId tells the topic from an earlier one of its name, whose offsets mean nothing
+     * @param replies takes the id of a question, and its answer */
+    record Setup(
+            LivePlan plan,
+            Definitions definitions,
+            StateCache cache,
+            InstanceCounts counts,
+            String rowsTopicId,
+            BiConsumer<String, byte[]> replies) {}
 
     GroupProcessor(Setup setup) {
         this.setup = setup;
         this.plan = setup.plan;
+        this.topic = Digests.of(setup.rowsTopicId);
         this.frames = new Frames(setup.definitions);
         this.counts = setup.counts;
     }
@@ -137,6 +152,9 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
     /** Streams commits after each punctuation, so there is one only when something is due. */
     private void setWake(long clock) {
+        if (state != null && plan.windows() != null) {
+            counts.reportDueByTask.put(this, state.reportDueByClock());
+        }
         long due = Math.max(clock + 1, Math.min(statusAt, state == null ? Long.MIN_VALUE : state.nextDueByClock()));
         if (due < wakeAt) {
             cancelWake();
@@ -162,7 +180,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             statusAt = ClosingRules.NEVER;
             OptionalLong began =
                     current.oldestAge().stream().map(age -> clock - age).findAny();
-            counts.openByTask.put(this, new InstanceCounts.Open(current.openGroups(), began));
+            counts.openByTask.put(this, new InstanceCounts.Open(current.openGroups(), began, current.eventTime()));
         } else if (open != current.openGroups()) {
             statusAt = Math.min(statusAt, clock + MILLIS_BETWEEN_STATUS);
         }
@@ -192,7 +210,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
         long clock = context().currentSystemTimeMs();
         KeyedProcessor current = stateAt(clock);
         var at = context().recordMetadata().orElseThrow();
-        long topic = Digests.of(setup.rowsTopicId);
+
         // Kafka forgets a consumer group's offsets after a week.
         if (current.counters.get(Counter.TOPIC) == topic && at.offset() < current.counters.get(Counter.NEXT_OFFSET)) {
             return;
@@ -229,11 +247,23 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
                 return () -> {};
             }
             case FLUSH -> {
+                return flushing(current, current::beginFlush);
+            }
+            case FLUSH_KEY -> {
+                GroupKey key = GroupKey.read(in);
+                return flushing(current, () -> flushIfOwn(current, key));
+            }
+            case QUESTION -> {
+                String id = in.readText();
+                Question question = Question.read(in);
+                return () -> setup.replies.accept(id, Answer.toBytes(() -> current.lookups.answer(question)));
+            }
+            case PROGRESS -> {
+                Progress progress = Progress.read(in);
+                Runnable rows = in.hasMore() ? taking(current, in, place) : () -> {};
                 return () -> {
-                    current.beginFlush();
-                    closeDue(current);
-                    // Someone waits for these groups.
-                    context().commit();
+                    current.note(progress);
+                    rows.run();
                 };
             }
             case FILE_ENDED -> {
@@ -253,11 +283,30 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             }
             default -> {
                 in.require(frame.kind() == Frames.Kind.SENT_ROWS);
-                LayoutChange sender =
-                        senders.computeIfAbsent(in.readHash(), hash -> senderOf(setup.definitions.layout(hash)));
-                return taking(current, SentRows.read(in, conventions), sender, place);
+                return taking(current, in, place);
             }
         }
+    }
+
+    private Runnable flushing(KeyedProcessor current, Runnable begin) {
+        return () -> {
+            begin.run();
+            closeDue(current);
+            // Someone waits for these groups.
+            context().commit();
+        };
+    }
+
+    /** A key of an earlier definition has no open group. */
+    private void flushIfOwn(KeyedProcessor current, GroupKey key) {
+        if (Set.copyOf(key.names()).equals(Set.copyOf(plan.layout().keys()))) {
+            current.lookups.flush(key);
+        }
+    }
+
+    private Runnable taking(KeyedProcessor current, Decoder in, String place) {
+        LayoutChange sender = senders.computeIfAbsent(in.readHash(), hash -> senderOf(setup.definitions.layout(hash)));
+        return taking(current, SentRows.read(in, plan.plan().projection().conventions()), sender, place);
     }
 
     private LayoutChange senderOf(StateLayout layout) {
@@ -281,6 +330,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
     @Override
     public void close() {
         counts.openByTask.remove(this);
+        counts.reportDueByTask.remove(this);
         if (state != null) {
             state.release();
             state = null;

@@ -8,8 +8,14 @@ import io.aggkit.internal.identity.FileVersion;
 import io.aggkit.internal.identity.RejectedRows;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.SeenColumns;
+import io.aggkit.internal.live.Answer;
+import io.aggkit.internal.live.ClosingRules;
+import io.aggkit.internal.live.GroupKey;
 import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.live.MessageTimes;
+import io.aggkit.internal.live.Progress;
+import io.aggkit.internal.live.Question;
 import io.aggkit.internal.live.SharedEngine;
 import io.aggkit.internal.live.UnseenColumns;
 import io.aggkit.internal.plan.LivePlan;
@@ -21,14 +27,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -60,6 +68,7 @@ public final class KafkaEngine implements SharedEngine {
     private final UnseenColumns unseen;
     private final DefinitionTopic definitions;
     private final RejectedTopic rejected;
+    private final AnswerTopic answers;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final Cluster cluster;
     private final int partitions;
@@ -102,6 +111,8 @@ public final class KafkaEngine implements SharedEngine {
             rejected =
                     new RejectedTopic(wiring, cluster, plan.plan().projection().conventions());
             closers.push(rejected::close);
+            answers = new AnswerTopic(wiring, cluster, patience);
+            closers.push(answers::close);
             // The stores are read from their topics at each start, unless the settings name a folder that stays.
             Path folder = Files.createTempDirectory("aggkit-kafka");
             closers.push(() -> FileUtils.deleteQuietly(folder.toFile()));
@@ -113,7 +124,8 @@ public final class KafkaEngine implements SharedEngine {
                                     definitions,
                                     cache,
                                     counters,
-                                    rowsTopic.topicId().toString())),
+                                    rowsTopic.topicId().toString(),
+                                    answers::reply)),
                     settings.streams(topics, folder));
             closers.push(() -> streams.close(
                     CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
@@ -144,9 +156,9 @@ public final class KafkaEngine implements SharedEngine {
     }
 
     @Override
-    public Receipt add(Body message, @Nullable Receipt earlier) {
+    public Receipt add(Body message, @Nullable Receipt earlier, MessageTimes times) {
         SeenColumns.Check check = columns.newCheck();
-        List<RowRecords.RowRecord> records = rows.of(message, check);
+        List<RowRecords.RowRecord> records = rows.of(message, times, check);
         requireFit(check);
         if (!check.firstSeen().isEmpty()) {
             definitions.addColumns(check.firstSeen());
@@ -217,6 +229,46 @@ public final class KafkaEngine implements SharedEngine {
     }
 
     @Override
+    public void flush(GroupKey key) {
+        awaitDelivery(
+                pastSignal(
+                        List.of(send(rows.partitionOf(key), wiring.frames().write(Frames.Kind.FLUSH_KEY, key::write)))),
+                () -> {});
+    }
+
+    private RecordMetadata send(int partition, byte[] value) {
+        return wiring.sender().sendEach(List.of(toRows(partition, value))).get(0);
+    }
+
+    @Override
+    public Answer ask(Question question) {
+        GroupKey key = question.key();
+        int partition = key == null ? question.partition() : rows.partitionOf(key);
+        Answer answer =
+                Answer.read(answers.await(id -> send(partition, wiring.frames().write(Frames.Kind.QUESTION, out -> {
+                    out.writeText(id);
+                    question.write(out);
+                }))));
+        return key == null && answer.next() == null && partition + 1 < partitions
+                ? new Answer(answer.groups(), Question.ofAll(partition + 1))
+                : answer;
+    }
+
+    @Override
+    public void report(Progress progress) {
+        signal(wiring.frames().write(Frames.Kind.PROGRESS, progress::write));
+    }
+
+    @Override
+    public long reportDue() {
+        long due = ClosingRules.NEVER;
+        for (long ofTask : counters.reportDueByTask.values()) {
+            due = Math.min(due, ofTask);
+        }
+        return due;
+    }
+
+    @Override
     public void drain() {
         settle(Frames.Kind.MARK);
     }
@@ -225,25 +277,35 @@ public final class KafkaEngine implements SharedEngine {
     private void settle(Frames.Kind kind) {
         long messagesBefore = messages.get();
 
-        Map<TopicPartition, Long> pastSignal = new HashMap<>();
-        signal(wiring.frames().write(kind, out -> {}))
-                .forEach(sent -> pastSignal.put(new TopicPartition(sent.topic(), sent.partition()), sent.offset() + 1));
+        Map<TopicPartition, Long> pastSignal = pastSignal(signal(wiring.frames().write(kind, out -> {})));
+        awaitDelivery(pastSignal, () -> {
+            if (kind == Frames.Kind.FLUSH) {
+                // The groups that have closed so far show that it goes on.
+                await(
+                        () -> definitions.showsFlush()
+                                ? Long.MAX_VALUE - 1 - sum(cluster.ends(topics.groups(), partitions))
+                                : 0,
+                        NOT_CLOSED);
+                cluster.noteFlush(pastSignal, definitions.layoutCount());
+            }
+        });
+        settledMessages.accumulateAndGet(messagesBefore, Math::max);
+    }
+
+    private static Map<TopicPartition, Long> pastSignal(List<RecordMetadata> signals) {
+        return signals.stream()
+                .collect(Collectors.toMap(
+                        sent -> new TopicPartition(sent.topic(), sent.partition()), sent -> sent.offset() + 1));
+    }
+
+    private void awaitDelivery(Map<TopicPartition, Long> pastSignal, Runnable awaitClosed) {
         awaitCommitted(topics.application(), pastSignal, NOT_CLOSED);
-        if (kind == Frames.Kind.FLUSH) {
-            // The groups that have closed so far show that it goes on.
-            await(
-                    () -> definitions.showsFlush()
-                            ? Long.MAX_VALUE - 1 - sum(cluster.ends(topics.groups(), partitions))
-                            : 0,
-                    NOT_CLOSED);
-            cluster.noteFlush(pastSignal, definitions.layoutCount());
-        }
+        awaitClosed.run();
         RetryingThread own = deliverer;
         if (own == null || !own.isCurrent()) {
             awaitCommitted(
                     topics.deliveryGroup(), cluster.ends(topics.groups(), partitions), "no route has taken its groups");
         }
-        settledMessages.accumulateAndGet(messagesBefore, Math::max);
     }
 
     private void awaitCommitted(String group, Map<TopicPartition, Long> targets, String otherwise) {
@@ -316,6 +378,12 @@ public final class KafkaEngine implements SharedEngine {
                         .orElse(0),
                 waiting,
                 counters.gone.count(),
+                counters.rejections.late(),
+                open.stream()
+                        .map(InstanceCounts.Open::eventTime)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null),
                 unseen.of(columns.unseen()),
                 fault);
     }

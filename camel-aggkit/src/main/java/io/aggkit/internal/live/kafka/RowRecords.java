@@ -6,6 +6,9 @@ import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.SeenColumns;
 import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.live.GroupKey;
+import io.aggkit.internal.live.MessageTimes;
+import io.aggkit.internal.live.Progress;
 import io.aggkit.internal.live.RowSender;
 import io.aggkit.internal.plan.LayoutChange;
 import io.aggkit.internal.plan.LivePlan;
@@ -25,6 +28,7 @@ final class RowRecords {
     private final Frames frames;
     private final long layout;
     private final int partitions;
+    private final List<String> storedKeys;
     private final int @Nullable [] keyOrder;
     private final boolean withFormatOne;
 
@@ -37,28 +41,44 @@ final class RowRecords {
         this.frames = new Frames(definitions);
         this.layout = Definitions.hashOf(plan.layout());
         this.partitions = partitions;
-        this.keyOrder = LayoutChange.order(definitions.keyOrder(), plan.layout().keys());
+        this.storedKeys = definitions.keyOrder();
+        this.keyOrder = LayoutChange.order(storedKeys, plan.layout().keys());
         this.withFormatOne = definitions.beganInFormatOne();
     }
 
     /** Stored groups depend on this. It is not left to the producer, whose partitioner users can replace. */
     private IntUnaryOperator partitionsOf(Batch rows) {
         Keys keys = plan.keepsPositions() ? plan.partitionsOf(rows) : plan.keysOf(rows, keyOrder);
-        return row -> Math.floorMod(
+        return row -> partitionOf(keys, row);
+    }
+
+    private int partitionOf(@Nullable Keys keys, int row) {
+        return Math.floorMod(
                 Utils.murmur2((keys == null ? StoredKey.EMPTY : StoredKey.of(keys, row)).toBytes()), partitions);
     }
 
     /** @param columns is shown each batch of the message */
-    List<RowRecord> of(Body message, SeenColumns.Check columns) {
+    List<RowRecord> of(Body message, MessageTimes times, SeenColumns.Check columns) {
         List<RowRecord> records = new ArrayList<>();
-        sender.write(
-                message,
-                withFormatOne,
-                columns,
-                (rows, partition) -> records.add(new RowRecord(partition, frames.write(Frames.Kind.SENT_ROWS, out -> {
-                    out.writeHash(layout);
-                    out.writeRaw(rows, 0, rows.length);
-                }))));
+        sender.write(message, times, withFormatOne, columns, (rows, partition) -> {
+            Progress before = times.before();
+            records.add(new RowRecord(
+                    partition, frames.write(before.isEmpty() ? Frames.Kind.SENT_ROWS : Frames.Kind.PROGRESS, out -> {
+                        if (!before.isEmpty()) {
+                            before.write(out);
+                        }
+                        out.writeHash(layout);
+                        out.writeRaw(rows, 0, rows.length);
+                    })));
+        });
         return records;
+    }
+
+    int partitionOf(GroupKey key) {
+        return partitionOf(
+                key.toKeys(
+                        plan.keepsPositions() ? key.names() : storedKeys,
+                        plan.plan().projection().conventions()),
+                0);
     }
 }

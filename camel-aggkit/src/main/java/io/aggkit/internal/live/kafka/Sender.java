@@ -71,6 +71,12 @@ final class Sender implements AutoCloseable {
         }
     }
 
+    /** For a record whose loss its reader notices. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void sendUnchecked(ProducerRecord<byte[], byte[]> record) {
+        plain.send(record);
+    }
+
     /** Sends records that do not depend on each other, and gives where they are once Kafka has them all. */
     List<RecordMetadata> sendEach(List<ProducerRecord<byte[], byte[]>> records) {
         List<Future<RecordMetadata>> sent = records.stream().map(plain::send).toList();

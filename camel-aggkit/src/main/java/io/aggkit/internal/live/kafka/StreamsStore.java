@@ -37,7 +37,7 @@ final class StreamsStore implements StateStore {
     /** Such a value is kept in parts that each fit a record, up to one that is not full. */
     private static boolean mayBeLarge(byte[] key) {
         Space space = Space.of(key);
-        return space == Space.PIECE || space == Space.POSITION || space == Space.META;
+        return space == Space.PIECE || space == Space.POSITION || space == Space.META || space == Space.TIMELINE;
     }
 
     private static Bytes keyOfPart(byte[] key, int part) {

@@ -45,6 +45,10 @@ record Topics(String name) {
         return application() + ".rejected";
     }
 
+    String answers() {
+        return application() + ".answers";
+    }
+
     String definition() {
         return application() + ".definition";
     }

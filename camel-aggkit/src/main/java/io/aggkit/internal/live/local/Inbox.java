@@ -8,6 +8,7 @@ import io.aggkit.internal.identity.GoneRows;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RejectedRows;
 import io.aggkit.internal.live.KeyedProcessor;
+import io.aggkit.internal.live.Progress;
 import io.aggkit.internal.live.SentRows;
 import io.aggkit.internal.plan.LayoutChange;
 import io.aggkit.internal.plan.LivePlan;
@@ -39,6 +40,7 @@ public final class Inbox {
     private static final int MOST_BYTES_TAKEN = 2 << 20;
     private static final int ROWS = 0;
     private static final int FILE_ENDED = 1;
+    private static final int PROGRESS = 2;
 
     public final BlockTable table;
     private final StoredName name;
@@ -66,6 +68,13 @@ public final class Inbox {
         out.writeLong(FILE_ENDED);
         file.write(out);
         out.writeBoolean(succeeded);
+        return out.toBytes();
+    }
+
+    public static byte[] recordOf(Progress progress) {
+        Encoder out = new Encoder();
+        out.writeLong(PROGRESS);
+        progress.write(out);
         return out.toBytes();
     }
 
@@ -164,7 +173,12 @@ public final class Inbox {
             byte[] record = records.readBytes();
             Decoder in = new Decoder(record);
             String place = "Record " + number + " of block " + block.number() + " from another replica: ";
-            if (in.readLong() == FILE_ENDED) {
+            long kind = in.readLong();
+            if (kind == PROGRESS) {
+                processor.note(Progress.read(in));
+                continue;
+            }
+            if (kind == FILE_ENDED) {
                 FileVersion file = FileVersion.read(in);
                 long rows = processor.endFile(file);
                 gone.add(file, in.readBoolean() ? rows : 0);

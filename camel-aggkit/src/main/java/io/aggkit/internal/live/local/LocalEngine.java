@@ -14,8 +14,14 @@ import io.aggkit.internal.identity.RowIdentities;
 import io.aggkit.internal.identity.StoredRejectedRows;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.Admission;
+import io.aggkit.internal.live.Answer;
+import io.aggkit.internal.live.ClosingRules;
+import io.aggkit.internal.live.GroupKey;
 import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.live.MessageTimes;
+import io.aggkit.internal.live.Progress;
+import io.aggkit.internal.live.Question;
 import io.aggkit.internal.live.UnseenColumns;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LivePlan;
@@ -79,6 +85,7 @@ public final class LocalEngine implements LiveEngine {
 
         private List<RejectedRow> conflicts = List.of();
         private boolean mayWait = true;
+        private MessageTimes times = MessageTimes.NONE;
 
         Committed(GroupCommits.Commit commit, @Nullable List<Admission.Part> parts) {
             this.commit = commit;
@@ -106,7 +113,7 @@ public final class LocalEngine implements LiveEngine {
             return settled(change(state -> {
                 requireNotLost(earlier);
                 if (commit.hasFailed(GroupCommits.Outcome.LOST)) {
-                    return admit(state, read::forEach, read);
+                    return admit(state, read::forEach, read, times);
                 }
                 // Where another replica has had the name since, nothing shows what came of the commit. It stays a
                 // failure.
@@ -195,14 +202,7 @@ public final class LocalEngine implements LiveEngine {
     /** Works on the state, alone and at the clock's time. */
     private <T> T change(Function<LiveState, T> work) {
         return journaled.change(state -> {
-            long before = lastReading;
-            long reading = clock.millis();
-            if (reading < before) {
-                // The clock was set back, and time goes on from where it stood.
-                state.processor.setClock(before);
-            }
-            state.processor.setClock(reading);
-            lastReading = reading;
+            setClock(state);
             long closedBefore = state.outbox.closed();
             try {
                 return work.apply(state);
@@ -212,6 +212,17 @@ public final class LocalEngine implements LiveEngine {
                 }
             }
         });
+    }
+
+    private void setClock(LiveState state) {
+        long before = lastReading;
+        long reading = clock.millis();
+        if (reading < before) {
+            // The clock was set back, and time goes on from where it stood.
+            state.processor.setClock(before);
+        }
+        state.processor.setClock(reading);
+        lastReading = reading;
     }
 
     /** False while another process has the name. */
@@ -235,11 +246,13 @@ public final class LocalEngine implements LiveEngine {
     }
 
     @Override
-    public Receipt add(Body message, @Nullable Receipt earlier) {
+    public Receipt add(Body message, @Nullable Receipt earlier, MessageTimes times) {
         while (true) {
             Object outcome = change(state -> {
                 requireNotLost(earlier);
-                return isBacklogged(state.outbox) ? new Backlog(state.outbox.delivered()) : admit(state, message);
+                return isBacklogged(state.outbox)
+                        ? new Backlog(state.outbox.delivered())
+                        : admit(state, message, times);
             });
             if (outcome instanceof Committed receipt) {
                 return settled(receipt);
@@ -249,7 +262,9 @@ public final class LocalEngine implements LiveEngine {
     }
 
     private static void requireNotLost(@Nullable Receipt earlier) {
-        if (earlier instanceof Committed before && before.commit.hasFailed(GroupCommits.Outcome.LOST)) {
+        if (earlier != null
+                && earlier.original() instanceof Committed before
+                && before.commit.hasFailed(GroupCommits.Outcome.LOST)) {
             throw new EarlierRowLost();
         }
     }
@@ -273,7 +288,7 @@ public final class LocalEngine implements LiveEngine {
                 && !delivery.isCurrentThread();
     }
 
-    private Committed admit(LiveState state, Body message) {
+    private Committed admit(LiveState state, Body message, MessageTimes times) {
         List<Admission.Part> parts = new ArrayList<>(1);
         long[] rowsRead = {0};
         Committed receipt = admit(
@@ -289,22 +304,35 @@ public final class LocalEngine implements LiveEngine {
                             parts.add(part);
                         }
                         sink.accept(part);
+                        times.see(ahead);
                     });
                 },
-                parts);
+                parts,
+                times);
         if (rowsRead[0] > MOST_ROWS_HELD) {
             receipt.parts = null;
         }
         return receipt;
     }
 
-    private Committed admit(LiveState state, Consumer<Consumer<Admission.Part>> reader, List<Admission.Part> parts) {
+    private Committed admit(
+            LiveState state,
+            Consumer<Consumer<Admission.Part>> reader,
+            List<Admission.Part> parts,
+            MessageTimes times) {
         state.processor.closeDue();
         Admission admission = state.processor.admit(reader, rejected::keep);
         count(state, admission.rows, admission.duplicates);
+        Progress progress = times.after();
+        if (!progress.isEmpty()) {
+            // The input was not quiet while its message was read.
+            setClock(state);
+            state.processor.note(progress);
+        }
         // A duplicate waits too: its original may not be safe yet.
         Committed receipt = new Committed(journaled.latest(), parts);
         receipt.conflicts = admission.conflicts;
+        receipt.times = times;
         receipt.mayWait = journaled.gatheredBytes() < Math.min(MOST_UNCOMMITTED_BYTES, cache.changed.bytes);
         return receipt;
     }
@@ -427,6 +455,43 @@ public final class LocalEngine implements LiveEngine {
         awaitDelivery();
     }
 
+    @Override
+    public void flush(GroupKey key) {
+        change(state -> {
+            state.processor.closeDue();
+            state.processor.lookups.flush(key);
+            return true;
+        });
+        awaitDelivery();
+    }
+
+    @Override
+    public Answer ask(Question question) {
+        if (question.key() != null || question.serial() == 0) {
+            tick();
+        }
+        record Seen(Answer answer, GroupCommits.Commit commit) {}
+        Seen seen = change(state -> new Seen(state.processor.lookups.answer(question), journaled.latest()));
+        // It shows no row that a crash could still undo.
+        seen.commit.await();
+        return seen.answer;
+    }
+
+    @Override
+    public void report(Progress progress) {
+        change(state -> {
+            state.processor.note(progress);
+            return true;
+        });
+        tick();
+    }
+
+    @Override
+    public long reportDue() {
+        LiveState state = journaled.loaded();
+        return state == null ? ClosingRules.NEVER : state.processor.reportDueByClock();
+    }
+
     /** Returns once the groups that have closed so far are delivered. */
     public void awaitDelivery() {
         long closed = change(state -> state.outbox.size() == 0 ? 0 : state.outbox.closed());
@@ -457,7 +522,18 @@ public final class LocalEngine implements LiveEngine {
                     .filter(any -> isOwner())
                     .map(RuntimeException::getMessage)
                     .orElse(null);
-            return new LiveStatus(rowsIn, duplicates, rejections.count(), 0, 0, 0, gone.count(), List.of(), fault);
+            return new LiveStatus(
+                    rowsIn,
+                    duplicates,
+                    rejections.count(),
+                    0,
+                    0,
+                    0,
+                    gone.count(),
+                    rejections.late(),
+                    null,
+                    List.of(),
+                    fault);
         }
         return change(state -> new LiveStatus(
                 rowsIn,
@@ -467,6 +543,8 @@ public final class LocalEngine implements LiveEngine {
                 state.processor.oldestAge().orElse(0),
                 state.outbox.size(),
                 gone.count(),
+                rejections.late(),
+                state.processor.eventTime(),
                 unseen.of(state.processor.columns.unseen()),
                 null));
     }

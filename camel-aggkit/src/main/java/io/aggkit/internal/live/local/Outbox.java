@@ -9,9 +9,7 @@ import io.aggkit.internal.state.Entries;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StoredValue;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 
 /**
@@ -38,13 +36,7 @@ final class Outbox implements KeyedProcessor.Output {
             in.readText();
             in.readLong();
             FinishedGroup group = FinishedGroup.read(in);
-            Object row = group.row();
-            Object own = stored.references().isEmpty()
-                    ? row
-                    : row instanceof Map<?, ?> map
-                            ? new LinkedHashMap<>(map)
-                            : row instanceof List<?> list ? new ArrayList<>(list) : row;
-            return new FinishedGroup(group.key(), group.size(), group.closedBy(), own, group.fault());
+            return stored.references().isEmpty() ? group : group.withOwnRow();
         }
     }
 

@@ -20,6 +20,7 @@ import io.aggkit.internal.store.StoredName;
 import io.aggkit.internal.store.pages.JournaledState;
 import io.aggkit.internal.value.Values;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -44,11 +45,17 @@ public final class StoredGroups {
      *
      * @param waiting finished groups that wait for delivery
      * @param open open groups, as a flush would close them now
+     * @param eventTime null without windows
      * @param more how many further groups there are
      * @param hasInbox whether replicas have left rows that are in no group yet
      */
     public record View(
-            String definition, List<FinishedGroup> waiting, List<FinishedGroup> open, long more, boolean hasInbox) {}
+            String definition,
+            List<FinishedGroup> waiting,
+            List<FinishedGroup> open,
+            @Nullable Instant eventTime,
+            long more,
+            boolean hasInbox) {}
 
     /** A state whose groups close into a list, and not into its outbox. */
     private record Opened(LivePlan plan, KeyedProcessor processor, Outbox outbox) implements JournaledState.State {}
@@ -102,6 +109,7 @@ public final class StoredGroups {
                     state.plan.layout().definition(),
                     waiting,
                     List.copyOf(closed),
+                    state.processor.eventTime(),
                     state.outbox.size() - waiting.size() + state.processor.openGroups(),
                     new Inbox(stored, state.plan).table.last() >= 0);
         });

@@ -5,6 +5,8 @@ import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.SeenColumns;
 import io.aggkit.internal.live.LiveEngine;
+import io.aggkit.internal.live.MessageTimes;
+import io.aggkit.internal.live.Progress;
 import io.aggkit.internal.live.RowSender;
 import io.aggkit.internal.live.local.Inbox;
 import io.aggkit.internal.live.local.LiveState;
@@ -97,14 +99,18 @@ final class Forwarder {
         hasRead = true;
     }
 
-    LiveEngine.Receipt add(Body message) {
+    LiveEngine.Receipt add(Body message, MessageTimes times) {
         if (!hasRead) {
             readState(state -> {});
         }
         SeenColumns.Check check = columns.newCheck();
         try (Spool spool = new Spool()) {
-            sender.write(message, mayKnowFormatOne, check, (rows, lane) -> spool.add(Inbox.recordOf(rows)));
+            sender.write(message, times, mayKnowFormatOne, check, (rows, lane) -> spool.add(Inbox.recordOf(rows)));
             requireFit(check);
+            Progress progress = times.after();
+            if (!progress.isEmpty()) {
+                spool.add(Inbox.recordOf(progress));
+            }
             // The owner settles which currency came first.
             columns.add(check.firstSeen().stream()
                     .filter(column -> !Currencies.isEntry(column))

@@ -1,21 +1,24 @@
 package io.aggkit.internal.live.replica;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.store.BlockTable;
-import io.aggkit.internal.store.StoreException;
 import io.aggkit.internal.store.StoredName;
-import io.aggkit.internal.value.Unavailable;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Has whichever replica owns a name flush it. A request is a block that stays until it has a reply, so it outlives an owner. */
+/** Has whichever replica owns a name do something. A request is a block that stays until it has a reply, so it outlives an owner. */
 final class Requests {
     private static final long NANOS_BETWEEN_LOOKS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final int MOST_AT_ONCE = 1000;
@@ -23,70 +26,56 @@ final class Requests {
     final BlockTable asked;
     private final BlockTable answered;
 
-    /** The ordinals are stored. */
-    enum Kind {
-        /** To deliver what has closed, once the inbox is taken. */
-        DRAIN,
-        FLUSH
-    }
-
-    Requests(StoredName name) {
-        this.asked = name.journal().part(BlockTable.Part.REQUESTS);
+    Requests(StoredName name, BlockTable.Part part) {
+        this.asked = name.journal().part(part);
         this.answered = name.journal().part(BlockTable.Part.REPLIES);
     }
 
-    /**
-     * Returns when it is done, or false once this process has to do it itself.
-     *
-     * @throws Unavailable with the owner's message, if that has failed
-     */
-    boolean ask(Kind kind, BooleanSupplier isOwner) {
+    /** Gives the reply, or null once this process has to do it itself. */
+    byte @Nullable [] ask(Consumer<Encoder> request, BooleanSupplier isOwner) {
         long number = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE - 1);
-        asked.insert(List.of(BlockTable.Block.of(number, new byte[] {(byte) kind.ordinal()})));
+        Encoder out = new Encoder();
+        request.accept(out);
+        asked.insert(List.of(BlockTable.Block.of(number, out.toBytes())));
         while (true) {
             Optional<BlockTable.Block> reply = answered.read(number);
             if (reply.isPresent()) {
                 answered.deleteAll(number);
-                if (reply.get().data().length > 0) {
-                    throw new Unavailable(new String(reply.get().data(), StandardCharsets.UTF_8), null);
-                }
-                return true;
+                return reply.get().data();
             }
             if (Thread.currentThread().isInterrupted() || isOwner.getAsBoolean()) {
                 asked.deleteAll(number);
                 if (Thread.currentThread().isInterrupted()) {
-                    throw new AggkitException("The flush waits for another replica, and the wait was interrupted");
+                    throw new AggkitException("The wait for another replica was interrupted");
                 }
-                return false;
+                return null;
             }
             LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
         }
     }
 
-    /** Does the work once for all that have asked so far. If the store fails, they stay for the next owner. */
-    void answer(Consumer<Kind> work) {
+    /**
+     * Replies to all that have asked so far, and to equal requests once. If the store fails, they stay for the next owner.
+     *
+     * @param first comes after all of them were made, and before any reply
+     */
+    void answer(Runnable first, Function<Decoder, byte[]> work) {
         List<BlockTable.Block> requests = asked.read(0, Long.MAX_VALUE, MOST_AT_ONCE);
         if (requests.isEmpty()) {
             return;
         }
-        String problem = "";
-        try {
-            work.accept(
-                    requests.stream().anyMatch(request -> request.data()[0] == Kind.FLUSH.ordinal())
-                            ? Kind.FLUSH
-                            : Kind.DRAIN);
-        } catch (StoreException e) {
-            throw e;
-        } catch (AggkitException e) {
-            problem = String.valueOf(e.getMessage());
-        }
-        byte[] reply = problem.getBytes(StandardCharsets.UTF_8);
+        first.run();
+        Map<ByteBuffer, byte[]> byRequest = new HashMap<>();
+        List<BlockTable.Block> replies = requests.stream()
+                .map(request -> BlockTable.Block.of(
+                        request.number(),
+                        byRequest.computeIfAbsent(
+                                ByteBuffer.wrap(request.data()), same -> work.apply(new Decoder(request.data())))))
+                .toList();
         long[] numbers = requests.stream().mapToLong(BlockTable.Block::number).toArray();
         asked.database().transaction(open -> {
             answered.deleteAll(numbers);
-            answered.insert(LongStream.of(numbers)
-                    .mapToObj(number -> BlockTable.Block.of(number, reply))
-                    .toList());
+            answered.insert(replies);
             asked.deleteAll(numbers);
             return true;
         });

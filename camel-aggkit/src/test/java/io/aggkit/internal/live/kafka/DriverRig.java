@@ -5,6 +5,7 @@ import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.live.LiveRig;
+import io.aggkit.internal.live.MessageTimes;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.plan.StateLayout;
@@ -47,7 +48,12 @@ final class DriverRig implements LiveRig, Definitions {
                 Topologies.of(
                         topics,
                         new GroupProcessor.Setup(
-                                plan, this, new StateCache(8 << 10), new InstanceCounts("test"), "rows")),
+                                plan,
+                                this,
+                                new StateCache(8 << 10),
+                                new InstanceCounts("test"),
+                                "rows",
+                                (id, answer) -> {})),
                 settings,
                 Instant.parse("2031-05-01T00:00:00Z"));
         rows = driver.createInputTopic(topics.rows(), new ByteArraySerializer(), new ByteArraySerializer());
@@ -85,7 +91,8 @@ final class DriverRig implements LiveRig, Definitions {
 
     @Override
     public void send(Body message) {
-        records.of(message, plan.newSeenColumns().newCheck()).forEach(record -> rows.pipeInput(record.value()));
+        records.of(message, MessageTimes.NONE, plan.newSeenColumns().newCheck())
+                .forEach(record -> rows.pipeInput(record.value()));
     }
 
     @Override

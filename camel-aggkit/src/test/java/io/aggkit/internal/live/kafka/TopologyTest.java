@@ -8,6 +8,7 @@ import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.FinishedGroup;
 import io.aggkit.internal.live.LiveRig;
 import io.aggkit.internal.live.LiveScenarios;
+import io.aggkit.internal.live.MessageTimes;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.plan.LivePlan;
 import io.aggkit.internal.state.Space;
@@ -48,7 +49,10 @@ class TopologyTest extends LiveScenarios {
     void foreignAndDamagedRecordsAreReportedAndTheRestGoesOn() {
         start(SUM + MANUAL);
         byte[] damaged = driver().records
-                .of(Body.of(row("a", 5)), driver().plan.newSeenColumns().newCheck())
+                .of(
+                        Body.of(row("a", 5)),
+                        MessageTimes.NONE,
+                        driver().plan.newSeenColumns().newCheck())
                 .get(0)
                 .value();
         damaged[damaged.length / 2] ^= 1;
@@ -107,7 +111,10 @@ class TopologyTest extends LiveScenarios {
         for (String other : List.of("group?by=K&select=max(v), sum(v)", "group?by=v&select=sum(v)")) {
             LivePlan plan = LivePlan.of(Definition.parse(other + MANUAL));
             driver().recordsOf(plan)
-                    .of(Body.of(row("a", 2)), plan.newSeenColumns().newCheck())
+                    .of(
+                            Body.of(row("a", 2)),
+                            MessageTimes.NONE,
+                            plan.newSeenColumns().newCheck())
                     .forEach(record -> driver().rows.pipeInput(record.value()));
         }
         assertThat(reasons()).singleElement().asString().contains("by differs");
