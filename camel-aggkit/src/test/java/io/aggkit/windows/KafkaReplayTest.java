@@ -3,6 +3,7 @@ package io.aggkit.windows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.aggkit.Aggkit;
 import io.aggkit.internal.store.TestStore;
 import io.aggkit.testing.KafkaBroker;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -72,7 +74,6 @@ final class KafkaReplayTest {
             delimiter = '|',
             value = {
                 "&groupId=one                                   | &store=durable",
-                "&batching=true&maxPollRecords=100              | &batch=true",
                 "&groupId=three                                 | &engine=kafka"
             })
     void aReplayGivesTheWindowsOfItsTime(String consumer, String options) throws Exception {
@@ -81,6 +82,23 @@ final class KafkaReplayTest {
             run.start(uri(options), routes -> routes.from(source(consumer)).to(uri(options)));
             run.awaitSent(windows(MINUTES - 1, 3));
             assertThat(run.rejected).isEmpty();
+        }
+    }
+
+    @Test
+    void aBatchThatTakesLongIsNoInputOfItsOwn() throws Exception {
+        fill(0, 1, 2);
+        Aggkit<Object> slow = Aggkit.parse(uri("&batch=true").replace("aggkit:group:" + topic, "group"))
+                .where(row -> {
+                    LockSupport.parkNanos(300_000);
+                    return true;
+                });
+        try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
+            run.start(
+                    uri(""),
+                    routes -> routes.from(source("&batching=true&maxPollRecords=100"))
+                            .to(slow.live(routes.getContext(), topic)));
+            run.awaitSent(windows(MINUTES - 1, 3));
         }
     }
 

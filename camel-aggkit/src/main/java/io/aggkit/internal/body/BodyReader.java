@@ -16,6 +16,7 @@ import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.OpeningRows;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -72,7 +73,19 @@ final class BodyReader {
         }
         if (format == null ? readsNamedColumns && source.holdsTextMessages() : format != Format.LINES) {
             projection.conventions().opening().ready();
-            return new MessageScan(items(body), source, this, rowsBefore);
+            boolean isJson = (format == Format.JSON || format == Format.JSONL)
+                    && body instanceof Collection
+                    && source.reading() == null;
+            // Other threads may not look at Camel's headers.
+            Parallelism threads = projection.readsHeaders() ? Parallelism.of(1) : parallelism;
+            return new MessageScan(
+                    items(body),
+                    source,
+                    this,
+                    plan,
+                    isJson ? texts.jsonMessages(source, projection) : null,
+                    threads,
+                    rowsBefore);
         }
         if (parallelism.threads() > 1 && ListScan.suits(body, projection)) {
             return new ListScan((List<?>) body, plan, projection, source.envelope(), rowsBefore, parallelism);

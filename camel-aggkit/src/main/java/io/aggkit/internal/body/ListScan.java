@@ -6,7 +6,6 @@ import io.aggkit.internal.column.Row;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.exec.WorkerTasks;
 import io.aggkit.internal.format.Scan;
-import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.plan.Plan;
@@ -67,10 +66,8 @@ final class ListScan implements Scan {
         return (body instanceof ColumnList || body.getClass().getModule() == List.class.getModule())
                 && (first instanceof Record || (first != null && PLAIN_MAPS.contains(first.getClass())))
                 && !(first instanceof Envelope)
-                && projection.inputs().stream()
-                        .allMatch(input -> input instanceof Input.Field field
-                                ? field.path().size() == 1
-                                : !(input instanceof Input.Header));
+                && !projection.readsHeaders()
+                && projection.fields().stream().allMatch(field -> field.path().size() == 1);
     }
 
     @Override

@@ -14,6 +14,7 @@ import io.aggkit.internal.format.WithoutFooter;
 import io.aggkit.internal.format.csv.CsvOptions;
 import io.aggkit.internal.format.csv.CsvReading;
 import io.aggkit.internal.format.json.JsonLinesParser;
+import io.aggkit.internal.format.json.JsonMessages;
 import io.aggkit.internal.format.json.JsonPath;
 import io.aggkit.internal.format.json.JsonScan;
 import io.aggkit.internal.format.json.JsonValues;
@@ -94,6 +95,16 @@ final class TextReader {
         } finally {
             Utf8.close(in);
         }
+    }
+
+    /** Null where a message is more than its JSON object. */
+    @Nullable
+    JsonMessages jsonMessages(Body list, Projection projection) {
+        Charset declared =
+                charset != null ? charset : Utf8.charset(Objects.requireNonNullElse(list.charset(), "UTF-8"));
+        return path != null || csv.footerLines() > 0
+                ? null
+                : new JsonMessages(json, projection, declared.equals(StandardCharsets.UTF_8));
     }
 
     /** False for bytes that are not UTF-8, unless a charset is named for them or their start shows what they are. */

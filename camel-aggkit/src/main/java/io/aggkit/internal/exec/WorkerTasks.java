@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** Has other threads work ahead of one caller. The caller works too, so it never waits for a busy pool. */
 public final class WorkerTasks {
@@ -30,7 +31,7 @@ public final class WorkerTasks {
     }
 
     /** @param worthAThread false to leave a last or only task to whoever is working already */
-    public <T> FutureTask<T> submit(Callable<T> work, boolean worthAThread) {
+    public <T extends @Nullable Object> FutureTask<T> submit(Callable<T> work, boolean worthAThread) {
         FutureTask<T> task = new FutureTask<>(work);
         unclaimed.add(task);
         if (worthAThread && idle.tryAcquire()) {
@@ -49,7 +50,7 @@ public final class WorkerTasks {
         }
     }
 
-    public <T> T await(FutureTask<T> task) {
+    public <T extends @Nullable Object> T await(FutureTask<T> task) {
         while (!task.isDone()) {
             Runnable other = unclaimed.poll();
             if (other == null) {

@@ -3,7 +3,10 @@ package io.aggkit.internal.expr;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.CellSink;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.Digits;
 import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.ShortText;
+import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Dates;
 import io.aggkit.internal.value.Micros;
@@ -24,21 +27,31 @@ public final class EventTimes implements CellSink {
     private static final int DATE_LENGTH = "2024-03-01".length();
     private static final int SECONDS_LENGTH = "2024-03-01T10:20:30".length();
     private static final int OFFSET_LENGTH = "+02:00".length();
+    private static final long DAY_AND_SEPARATOR = 0xFF_FFFF;
+
+    /** {@code 00:00:00}, and what shows a digit of a clock above 5 or 9, or another sign than a colon. */
+    private static final long MIDNIGHT = 0x30303A30303A3030L;
+
+    private static final long TO_HIGH_BIT_IF_TOO_LARGE = 0x767A7F767A7F767AL;
     private static final int MICRO_DIGITS = 6;
     private static final int MOST_OFFSET_HOURS = 17;
     private static final long MOST_SECONDS = Micros.LONGEST / Micros.PER_SECOND;
 
     private final Conventions conventions;
+    private final boolean hasFormat;
     private long time;
 
-    /** The last date that was read, as its digits; its midnight in UTC; and the zone's offset, if that holds all day. */
-    private int date = -1;
+    /** The last date that was read, as its bytes; its midnight in UTC; and the zone's offset, if that holds all day. */
+    private long dateHead;
+
+    private long dateTail = -1;
 
     private long midnight;
     private long offsetOfDay;
 
     private EventTimes(Conventions conventions) {
         this.conventions = conventions;
+        this.hasFormat = conventions.dates().hasFormat();
     }
 
     /** @throws AggkitException if a row has no time */
@@ -98,22 +111,23 @@ public final class EventTimes implements CellSink {
     /** Takes {@code 2024-03-01T10:20:30}, with or without a fraction and an offset. */
     @Override
     public boolean ascii(byte[] text, int start, int length) {
-        int clock = start + DATE_LENGTH + 1;
-        if (length < SECONDS_LENGTH
-                || conventions.dates().hasFormat()
-                || (text[clock - 1] != 'T' && text[clock - 1] != ' ')
-                || text[clock + 2] != ':'
-                || text[clock + 5] != ':'
-                || !readDate(text, start)) {
+        if (length < SECONDS_LENGTH || hasFormat) {
             return false;
         }
-        int hour = pair(text, clock);
-        int minute = pair(text, clock + 3);
-        int second = pair(text, clock + 6);
-        if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) {
+        long head = (long) TextColumn.WORDS.get(text, start);
+        long tail = (long) TextColumn.WORDS.get(text, start + Long.BYTES) & DAY_AND_SEPARATOR;
+        if ((head != dateHead || tail != dateTail) && !readDate(text, start)) {
             return false;
         }
-        time = midnight + (hour * 3600L + minute * 60L + second) * Micros.PER_SECOND;
+        dateHead = head;
+        dateTail = tail;
+        long clock = (long) TextColumn.WORDS.get(text, start + DATE_LENGTH + 1) ^ MIDNIGHT;
+        long pairs = clock * 10 + (clock >>> Byte.SIZE);
+        long hour = pairs & 0xFF;
+        if ((((clock + TO_HIGH_BIT_IF_TOO_LARGE) | clock) & ShortText.HIGH_BITS) != 0 || hour > 23) {
+            return false;
+        }
+        time = midnight + (hour * 3600 + (pairs >>> 24 & 0xFF) * 60 + (pairs >>> 48 & 0xFF)) * Micros.PER_SECOND;
         int end = start + length;
         return readOffset(text, readFraction(text, start + SECONDS_LENGTH, end), end);
     }
@@ -130,19 +144,18 @@ public final class EventTimes implements CellSink {
         int year = pair(text, start + 2);
         int month = pair(text, start + 5);
         int day = pair(text, start + 8);
-        if ((century | year | month | day) < 0 || text[start + 4] != '-' || text[start + 7] != '-') {
+        if ((century | year | month | day) < 0
+                || text[start + 4] != '-'
+                || text[start + 7] != '-'
+                || (text[start + DATE_LENGTH] != 'T' && text[start + DATE_LENGTH] != ' ')) {
             return false;
         }
-        int digits = ((century * 100 + year) * 100 + month) * 100 + day;
-        if (digits != date) {
-            try {
-                setDay(LocalDate.of(century * 100 + year, month, day));
-            } catch (DateTimeException e) {
-                return false;
-            }
-            date = digits;
+        try {
+            setDay(LocalDate.of(century * 100 + year, month, day));
+            return true;
+        } catch (DateTimeException e) {
+            return false;
         }
-        return true;
     }
 
     private void setDay(LocalDate day) {
@@ -159,11 +172,17 @@ public final class EventTimes implements CellSink {
         if (point == end || text[point] != '.') {
             return point;
         }
-        int at = point + 1;
-        for (; at < end && text[at] >= '0' && text[at] <= '9'; at++) {
-            time += at - point > MICRO_DIGITS ? 0 : (text[at] - '0') * Numbers.powerOfTen(MICRO_DIGITS - (at - point));
+        long digits = Digits.at(text, point + 1);
+        int count = Math.min(Math.min(Digits.count(digits), end - point - 1), MICRO_DIGITS);
+        if (count == 0) {
+            return point;
         }
-        return at == point + 1 ? point : at;
+        time += Digits.value(digits, count) * Numbers.powerOfTen(MICRO_DIGITS - count);
+        int at = point + 1 + count;
+        while (at < end && text[at] >= '0' && text[at] <= '9') {
+            at++;
+        }
+        return at;
     }
 
     private boolean readOffset(byte[] text, int at, int end) {

@@ -34,6 +34,10 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         return inputs.contains(Input.Whole.ROW);
     }
 
+    public boolean readsHeaders() {
+        return inputs.stream().anyMatch(Input.Header.class::isInstance);
+    }
+
     public boolean readsNamedColumns() {
         return fields().stream().anyMatch(Input.Field::isNamed);
     }
@@ -93,7 +97,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         return project(rows, null, envelope, origin);
     }
 
-    private Batch project(Column rows, @Nullable Column envelopes, Envelope shared, Origin origin) {
+    public Batch project(Column rows, @Nullable Column envelopes, Envelope shared, Origin origin) {
         int size = rows.size();
         BatchFindings findings = new BatchFindings(inputs.size());
         @Nullable Column[] columns = new Column[inputs.size()];

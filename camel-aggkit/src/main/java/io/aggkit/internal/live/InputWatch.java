@@ -132,7 +132,10 @@ public final class InputWatch implements MessageTaker, AutoCloseable {
     private void report() {
         long asOf = clock.millis();
         List<Progress.Heard> heard = new ArrayList<>();
-        underWay.forEach(passage -> heard.add(new Progress.Heard(passage.own.input(), Micros.NONE, 0)));
+        // The partitions of a batch have unread records until it is done.
+        underWay.stream()
+                .filter(passage -> passage.own.offset() != Inputs.BATCH)
+                .forEach(passage -> heard.add(new Progress.Heard(passage.own.input(), Micros.NONE, 0)));
         Map<Long, Long> news = Map.copyOf(untold);
         Inputs.Survey survey = inputs.survey();
         Inputs.Survey last = told;

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public interface Inputs {
     long NO_OFFSET = -1;
 
+    /** In place of an offset, for records of several partitions in one message. */
+    long BATCH = -2;
+
     /** @param input a hash of its name */
     record Source(long input, long offset) {}
 

@@ -77,7 +77,7 @@ public final class RowSender {
             Batch input = ahead.input();
             columns.add(input);
             Batch prepared = intake.prepare(ahead);
-            times.see(prepared.size() == input.size() ? new InputBatch(input, prepared) : ahead);
+
             if (plan.keepsPositions()) {
                 plan.plan().projection().requireSameMeaning(input);
             }
@@ -94,6 +94,7 @@ public final class RowSender {
                 laneOfInput[inInput.applyAsInt(row)] = lane;
             }
             @Nullable RowId[] ids = identities.ids(input, row -> lanes.equals(ONE_LANE) ? 0 : laneOfInput[row]);
+            times.see(new InputBatch(input, prepared));
             Part part = new Part(
                     rows,
                     Stream.concat(columns.firstSeen().stream(), input.findings().currencies().stream())

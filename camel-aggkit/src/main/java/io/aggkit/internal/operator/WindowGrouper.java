@@ -3,26 +3,22 @@ package io.aggkit.internal.operator;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Limits;
-import io.aggkit.internal.window.Timeline;
 import io.aggkit.internal.window.Windows;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** A group for each part of each key's timeline. At the end it makes the windows of those. */
 public final class WindowGrouper implements Grouper, Windows.Groups {
-    private static final int PARTS_PER_LEAF = 256;
 
     private final Grouper keys;
     private final WindowSlots slots;
     private final Windows windows;
     private final Conventions conventions;
-    private final List<Timeline> lines = new ArrayList<>();
+    private final KeyTimelines lines;
 
     /** Pairs of an earlier and a later group of one session. They are combined at the end, when both have all their rows. */
     private final IntArrayList joins = new IntArrayList();
@@ -39,6 +35,7 @@ public final class WindowGrouper implements Grouper, Windows.Groups {
         this.slots = slots;
         this.windows = slots.windows();
         this.conventions = conventions;
+        this.lines = new KeyTimelines(windows);
     }
 
     @Override
@@ -50,14 +47,8 @@ public final class WindowGrouper implements Grouper, Windows.Groups {
     @Override
     public int[] assign(Batch prepared) {
         int[] numbers = keys.assign(prepared);
-        while (lines.size() < keys.capacity()) {
-            lines.add(new Timeline(PARTS_PER_LEAF));
-        }
-        NumberColumn times = slots.timesOf(prepared);
-        for (int row = 0; row < numbers.length; row++) {
-            Timeline line = lines.get(numbers[row]);
-            numbers[row] = (int) line.id(windows.placeFor(line, times.unscaled(row), this));
-        }
+        lines.reserve(keys.capacity());
+        lines.assign(numbers, slots.timesOf(prepared), this);
         if (windows.endWithRows()) {
             groupOfRow.addElements(groupOfRow.size(), numbers);
         }
@@ -129,13 +120,6 @@ public final class WindowGrouper implements Grouper, Windows.Groups {
         for (IntArrayList numbers : List.of(joins, groupOfRow)) {
             in.repeat(() -> numbers.add(in.readBelow(groups)));
         }
-        keys.read(in, key -> {
-            Timeline line = new Timeline(PARTS_PER_LEAF);
-            long[] parts = Timeline.readParts(new Decoder(in.readBytes()));
-            for (int at = 0; at < parts.length; at += Timeline.WIDTH) {
-                line.insertAfter(line.last(), parts[at], parts[at + 1], parts[at + 2]);
-            }
-            lines.add(line);
-        });
+        keys.read(in, key -> lines.read(key, new Decoder(in.readBytes())));
     }
 }

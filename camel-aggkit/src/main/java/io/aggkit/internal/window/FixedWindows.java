@@ -42,6 +42,11 @@ public final class FixedWindows implements Windows {
     }
 
     @Override
+    public long reach() {
+        return 0;
+    }
+
+    @Override
     public @Nullable Window next(Timeline line, long after) {
         Window soonest = after == Micros.NONE ? null : firstEndingAfter(after);
         long place = soonest == null ? line.first() : line.ceiling(soonest.start());

@@ -25,6 +25,11 @@ public record SessionWindows(long gap) implements Windows {
     }
 
     @Override
+    public long reach() {
+        return gap + 1;
+    }
+
+    @Override
     public @Nullable Window next(Timeline line, long after) {
         long place = line.floor(after);
         place = place != Timeline.NO_PLACE && line.end(place) + gap >= after ? place : line.next(place);

@@ -21,6 +21,11 @@ public record TrailingWindows(Interval length, ZoneId zone) implements Windows {
     }
 
     @Override
+    public long reach() {
+        return 1;
+    }
+
+    @Override
     public @Nullable Window next(Timeline line, long after) {
         long place = line.ceiling(after);
         if (place == Timeline.NO_PLACE) {

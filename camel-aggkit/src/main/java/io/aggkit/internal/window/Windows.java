@@ -16,6 +16,9 @@ public interface Windows {
     /** The place of the part that takes a row of this time. */
     long placeFor(Timeline line, long time, Groups groups);
 
+    /** A key's last part takes the rows from its start up to, but without, this long after its end. */
+    long reach();
+
     /** The first window with a part that is due after this time, if there is one. */
     @Nullable
     Window next(Timeline line, long after);

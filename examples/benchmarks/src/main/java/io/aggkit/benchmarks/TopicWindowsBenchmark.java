@@ -53,7 +53,7 @@ final class TopicWindowsBenchmark implements Benchmark {
     private static final Instant FIRST = Instant.parse("2024-05-01T00:00:00Z");
     private static final Duration WINDOW = Duration.ofMinutes(1);
     private static final Duration GRACE = Duration.ofSeconds(10);
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
     private static final String PEER = "Kafka Streams with suppress";
     private static final ObjectReader READINGS = new ObjectMapper().readerFor(Reading.class);
 

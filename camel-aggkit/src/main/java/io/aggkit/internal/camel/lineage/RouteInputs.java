@@ -34,6 +34,10 @@ public final class RouteInputs implements Inputs {
     /** By partition, the offset after the last record that has come. */
     private final Map<Long, Long> arrived = new ConcurrentHashMap<>();
 
+    private volatile @Nullable Used lastUsed;
+
+    private record Used(@Nullable Endpoint from, Feed feed) {}
+
     private record Feed(Source whole, @Nullable PartitionWatch partitions) {}
 
     /** Tells how far the partitions of a consumer have been read. */
@@ -74,7 +78,17 @@ public final class RouteInputs implements Inputs {
         return feeding;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private Feed feedOf(@Nullable Endpoint from) {
+        Used known = lastUsed;
+        if (known == null || known.from != from) {
+            known = new Used(from, lookUp(from));
+            lastUsed = known;
+        }
+        return known.feed;
+    }
+
+    private Feed lookUp(@Nullable Endpoint from) {
         String uri = from == null
                 ? ""
                 : StepEffects.isCall(from) || StepEffects.isQueue(from)
@@ -82,9 +96,9 @@ public final class RouteInputs implements Inputs {
                         : from.getEndpointUri();
         return feeds.computeIfAbsent(uri, first -> {
             long input = Digests.of(uri);
-            return new Feed(
-                    new Source(input, NO_OFFSET),
-                    from != null && KafkaInputs.isKafka(from) ? KafkaPartitions.of(from, input, patienceMillis) : null);
+            return from != null && KafkaInputs.isKafka(from)
+                    ? new Feed(new Source(input, BATCH), KafkaPartitions.of(from, input, patienceMillis))
+                    : new Feed(new Source(input, NO_OFFSET), null);
         });
     }
 
@@ -99,9 +113,9 @@ public final class RouteInputs implements Inputs {
         Exchange record = member == null ? null : KafkaInputs.recordOf(exchanges.apply(member));
         Endpoint from = record != null ? record.getFromEndpoint() : send == null ? null : send.from();
         Feed feed = feedOf(from);
-        NaturalIdentity natural = record != null
-                ? KafkaRecords.identityOf(record)
-                : send != null && KafkaInputs.isKafka(from) ? send.natural() : null;
+        NaturalIdentity natural = send == null || !KafkaInputs.isKafka(from)
+                ? null
+                : record != null ? send.naturalOf(record) : send.natural();
         return natural == null
                 ? feed.whole
                 : new Source(
@@ -111,7 +125,7 @@ public final class RouteInputs implements Inputs {
 
     @Override
     public void noteArrival(Source source) {
-        if (source.offset() != NO_OFFSET) {
+        if (source.offset() >= 0) {
             arrived.put(source.input(), source.offset() + 1);
         }
     }

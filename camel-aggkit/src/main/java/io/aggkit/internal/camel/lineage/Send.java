@@ -6,7 +6,9 @@ import io.aggkit.internal.identity.FileReceiver;
 import io.aggkit.internal.identity.Provenance;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.MessageTaker;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.camel.Endpoint;
@@ -24,6 +26,9 @@ public final class Send {
     private final long number;
     private final boolean withReader;
     private boolean ignoresRowBody;
+
+    /** What the records of its batch are known by, as far as that has been worked out. */
+    private Map<Exchange, @Nullable NaturalIdentity> records = Map.of();
 
     private Send(Exchange exchange, String target, boolean withReader) {
         Lineage current = Lineage.current(exchange);
@@ -65,6 +70,12 @@ public final class Send {
     @Nullable
     NaturalIdentity natural() {
         return lineage.input.natural;
+    }
+
+    @Nullable
+    NaturalIdentity naturalOf(Exchange record) {
+        NaturalIdentity known = records.get(record);
+        return known != null ? known : KafkaRecords.identityOf(record);
     }
 
     /**
@@ -117,7 +128,10 @@ public final class Send {
             return null;
         }
         PlaceInInput outer = lineage.input.natural == null && way.row() == Provenance.NO_ROW ? way : PlaceInInput.START;
-        return provenance(lineage.ofRecord(record, record, outer), outer, null, List::of);
+        Lineage own = lineage.ofRecord(record, record, outer);
+        records = records.isEmpty() ? new IdentityHashMap<>() : records;
+        records.put(record, own.input.natural);
+        return provenance(own, outer, null, List::of);
     }
 
     private Provenance provenance(

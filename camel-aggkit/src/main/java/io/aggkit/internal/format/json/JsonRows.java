@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
 import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Origin;
 import io.aggkit.internal.column.RowColumn;
@@ -144,9 +145,13 @@ final class JsonRows {
     }
 
     Batch toBatch(Envelope envelope, Origin origin) {
-        Batch batch = isTable()
-                ? projection.project(table(), envelope, origin)
-                : projection.project(ObjectColumn.of(size(), this::row), envelope, origin);
+        return toBatch(null, envelope, origin);
+    }
+
+    /** @param envelopes has an envelope for each row that came in one of its own */
+    Batch toBatch(@Nullable Column envelopes, Envelope shared, Origin origin) {
+        Batch batch =
+                projection.project(isTable() ? table() : ObjectColumn.of(size(), this::row), envelopes, shared, origin);
         if (batch.findings().lacksColumn) {
             fields.keySet().forEach(batch.findings()::name);
             nestedNames.forEach(batch.findings()::name);
