@@ -197,12 +197,14 @@ final class LiveSafetyTest extends LiveRoutes {
                         if (number == 100) {
                             execute(REFUSE_WRITES);
                         } else if (number == 150) {
+                            // On a slow machine the fault has come and gone by now.
                             await().pollInterval(Duration.ofMillis(5))
-                                    .until(() -> LiveNames.of(ComponentServices.of(component()))
-                                                    .engineOf("all")
-                                                    .status()
-                                                    .fault()
-                                            != null);
+                                    .until(() -> faults.get() >= 3
+                                            || LiveNames.of(ComponentServices.of(component()))
+                                                            .engineOf("all")
+                                                            .status()
+                                                            .fault()
+                                                    != null);
                         }
                     })
                     .to("aggkit:list:all?completionManual=true");

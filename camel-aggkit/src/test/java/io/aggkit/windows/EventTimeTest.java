@@ -3,6 +3,7 @@ package io.aggkit.windows;
 import static io.aggkit.windows.LiveRun.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.aggkit.AggkitException;
 import io.aggkit.camel.AggkitHeaders;
@@ -86,6 +87,29 @@ final class EventTimeTest {
         run.flush();
         run.awaitSent("2 window", "5 flush");
         run.awaitRejected("late 8");
+    }
+
+    @Test
+    void aRejectedRowOfABatchCountsWhenItIsSentAgain() throws Exception {
+        String uri = MINUTES + "&batch=true&format=csv&messageId=v";
+        run.start(routes -> {
+            routes.from("direct:in").to(uri);
+            routes.from("aggkit:rejected:w")
+                    .process(row -> run.clock.advance(Duration.ofHours(2)))
+                    .to("direct:in");
+        });
+        run.send("k,at,v\na,2025-01-01T02:00:00Z,7\n");
+        await().untilAsserted(() -> assertThat(
+                        run.sender().requestBody("aggkit:get:w", "", List.class).toString())
+                .contains("v=7"));
+    }
+
+    @Test
+    void aGroupWithoutAResultRunsNoStepOfARouteThatCannotHandleIt() throws Exception {
+        String uri = "aggkit:group:w?select=max(v) as v&eventTime=at&window=2m&slide=1m&grace=0&deliveryTimeout=300ms";
+        run.start(uri).sendAll(at("a", "10:00:10", 1), at("a", "10:01:10", "many"));
+        assertThatThrownBy(run::flush).hasStackTraceContaining("no order");
+        assertThat(run.sent()).containsExactly("1 window");
     }
 
     @Test

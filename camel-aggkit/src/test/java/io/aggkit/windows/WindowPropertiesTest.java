@@ -19,6 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -109,10 +113,21 @@ final class WindowPropertiesTest {
 
     @Test
     void onKafkaWithAStop() throws Exception {
-        for (WindowCase drawn : cases(4, 500).toList()) {
-            try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
-                sendWithStops(run, drawn, "&engine=kafka", 2);
+        // Most of the time goes into waiting for the broker.
+        ExecutorService threads = Executors.newFixedThreadPool(4);
+        try {
+            for (Future<Object> done : threads.invokeAll(cases(4, 500)
+                    .<Callable<Object>>map(drawn -> () -> {
+                        try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
+                            sendWithStops(run, drawn, "&engine=kafka", 2);
+                            return drawn;
+                        }
+                    })
+                    .toList())) {
+                done.get();
             }
+        } finally {
+            threads.shutdown();
         }
     }
 

@@ -151,6 +151,12 @@ final class BodyReader {
         sink.accept(new InputBatch(batch, null));
     }
 
+    static final class SeveralRows extends AggkitException {
+        SeveralRows() {
+            super("The message holds several rows. To read them all, set batch=true");
+        }
+    }
+
     private void parseOne(Body source, Format declared, long rowsBefore, Consumer<InputBatch> sink) {
         String text = texts.read(source);
         Body decoded = new Body(text, source.envelope(), null, null, null);
@@ -165,7 +171,7 @@ final class BodyReader {
                 true)) {
             for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
                 if (batch.input().size() > (only == null ? 1 : 0)) {
-                    throw new AggkitException("The message holds several rows. To read them all, set batch=true");
+                    throw new SeveralRows();
                 }
                 only = batch.input().size() == 1 ? batch : only;
             }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.body;
 
+import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.exec.WorkerTasks;
@@ -105,7 +106,24 @@ final class MessageScan implements Scan {
         Body one = item instanceof Envelope message
                 ? new Body(message.body(), message, null, contentTypeOf(message), list.charset())
                 : new Body(item, list.envelope(), null, list.contentType(), list.charset());
-        bodies.readOne(item instanceof Envelope ? one : one.after(list.reading()), rows++, read::add);
+        try {
+            bodies.readOne(item instanceof Envelope ? one : one.after(list.reading()), rows++, this::take);
+        } catch (BodyReader.SeveralRows e) {
+            throw notOneRow();
+        }
+    }
+
+    private void take(InputBatch one) {
+        if (one.input().findings().unnamedRow != null && one.input().size() > 0) {
+            throw notOneRow();
+        }
+        read.add(one);
+    }
+
+    private AggkitException notOneRow() {
+        return new AggkitException(
+                "Item " + rows + " of the list is not one row with named columns. Each is read as one row, by format;"
+                        + " if it holds many, split the list first");
     }
 
     private @Nullable String contentTypeOf(Envelope message) {

@@ -52,6 +52,8 @@ public final class InputWatch implements MessageTaker, AutoCloseable {
     private final Map<Long, Long> settled = new ConcurrentHashMap<>();
     private final Future<?> looks;
     private volatile Inputs.@Nullable Survey told;
+    private volatile boolean hasLooked;
+    private volatile boolean isClosed;
     private volatile boolean isFailing;
     private volatile long reportedAt;
     private volatile long reportedAtNanos = System.nanoTime();
@@ -65,7 +67,27 @@ public final class InputWatch implements MessageTaker, AutoCloseable {
         this.maxAhead = EventTime.maxAhead(plan.plan().definition());
         this.idleMillis = plan.plan().definition().duration(Option.IDLE_TIMEOUT).toMillis();
         this.startedAt = clock.millis();
-        this.looks = Background.whenever(MILLIS_BETWEEN_LOOKS, this::isDue, () -> reportIf(() -> true));
+        this.looks = Background.whenever(
+                MILLIS_BETWEEN_LOOKS, () -> isDue() || (!hasLooked && inputs.haveStarted()), this::look);
+    }
+
+    private void look() {
+        if (hasLooked) {
+            reportIf(this::isDue);
+            return;
+        }
+        hasLooked = true;
+        reporting.lock();
+        try {
+            // A consumer that begins at the end of its partitions has records only from where that is now.
+            if (!isClosed) {
+                inputs.survey();
+            }
+        } catch (RuntimeException e) {
+            LOG.debug("The inputs of {} are looked at with its first row", name, e);
+        } finally {
+            reporting.unlock();
+        }
     }
 
     private boolean isDue() {
@@ -110,7 +132,7 @@ public final class InputWatch implements MessageTaker, AutoCloseable {
         }
         reporting.lock();
         try {
-            if (isNeeded.getAsBoolean()) {
+            if (!isClosed && isNeeded.getAsBoolean()) {
                 report();
                 isFailing = false;
             }
@@ -244,6 +266,7 @@ public final class InputWatch implements MessageTaker, AutoCloseable {
         reportIf(() -> !untold.isEmpty() && !isFailing);
         reporting.lock();
         try {
+            isClosed = true;
             inputs.close();
         } finally {
             reporting.unlock();

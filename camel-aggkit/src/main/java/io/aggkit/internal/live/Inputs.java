@@ -31,6 +31,9 @@ public interface Inputs {
     /** @param member the row's own message, if it is one of a batch */
     Source sourceOf(Envelope message, @Nullable Envelope member);
 
+    /** Whether the routes have started. It waits for nothing. */
+    boolean haveStarted();
+
     /** Notes that the record has come, with all before it. */
     void noteArrival(Source source);
 

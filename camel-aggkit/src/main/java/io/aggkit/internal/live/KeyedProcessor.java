@@ -65,9 +65,6 @@ public final class KeyedProcessor {
     final Deadlines deadlines;
     final Grouping grouping;
     private final @Nullable LiveWindows windows;
-    private final @Nullable EventTime eventTime;
-    private volatile long reportAt = ClosingRules.NEVER;
-    private volatile boolean hasDueWindows;
 
     private final StateStore store;
     private final StoredLayouts layouts;
@@ -105,8 +102,8 @@ public final class KeyedProcessor {
         this.intake = plan.newIntake(step -> new StoredPositions(entries, layouts, step));
         this.columns = plan.newSeenColumns();
         WindowSlots slots = plan.windows();
-        this.eventTime = slots == null ? null : new EventTime(plan.plan().definition(), entries, counters);
-        this.windows = slots == null || eventTime == null ? null : new LiveWindows(this, slots, eventTime, cache);
+
+        this.windows = slots == null ? null : new LiveWindows(this, slots, cache);
         this.grouping = windows != null ? windows : new GroupPerKey(this);
         StoredValue seenColumns = entries.get(COLUMNS);
         if (seenColumns != null) {
@@ -146,9 +143,9 @@ public final class KeyedProcessor {
             }
             layouts.adopt(openGroups() > 0, counters.get(Counter.NEXT_SERIAL));
         });
-        if (eventTime != null) {
-            eventTime.start(now);
-            lookAtWindows();
+        if (windows != null) {
+            windows.time.start(now);
+            windows.lookAhead();
         }
     }
 
@@ -163,31 +160,27 @@ public final class KeyedProcessor {
 
     /** Takes in how far the inputs have come. */
     public void note(Progress progress) {
-        if (eventTime != null && !progress.isEmpty()) {
+        if (windows != null && !progress.isEmpty()) {
             long asOf = progress.asOf() == Progress.NO_TIME
                     ? Progress.NO_TIME
                     : Math.min(now, progress.asOf() + time.offset());
-            change(() -> eventTime.note(progress, asOf, now));
+            change(() -> windows.time.note(progress, asOf, now));
         }
     }
 
     /** Null without windows, and while an input has had no row. */
     public @Nullable Instant eventTime() {
-        return eventTime == null || eventTime.now() == Micros.NONE ? null : Micros.toInstant(eventTime.now());
+        return windows == null || windows.time.now() == Micros.NONE ? null : Micros.toInstant(windows.time.now());
     }
 
     /** When, by the clock, it needs a {@link Progress} that tells which inputs are quiet. Any thread may ask. */
     public long reportDueByClock() {
-        return reportAt == ClosingRules.NEVER ? reportAt : reportAt - time.offset();
+        long due = windows == null ? ClosingRules.NEVER : windows.reportAt;
+        return due == ClosingRules.NEVER ? due : due - time.offset();
     }
 
-    private void lookAtWindows() {
-        if (windows != null && eventTime != null) {
-            hasDueWindows = eventTime.mayReach(windows.firstDue, windows.hasOpenWindows());
-            reportAt = openGroups() == 0
-                    ? ClosingRules.NEVER
-                    : eventTime.reportDue(windows.firstDue, windows.hasOpenWindows());
-        }
+    private boolean hasDueWindows() {
+        return windows != null && windows.hasDue;
     }
 
     private boolean takesTooMuch() {
@@ -220,7 +213,7 @@ public final class KeyedProcessor {
     /** Nothing is due before the clock shows this. Any thread may ask. */
     public long nextDueByClock() {
         long due = Math.min(deadlines.next, sweepAt);
-        return due == Long.MIN_VALUE || hasDueWindows || takesTooMuch() ? Long.MIN_VALUE : due - time.offset();
+        return due == Long.MIN_VALUE || hasDueWindows() || takesTooMuch() ? Long.MIN_VALUE : due - time.offset();
     }
 
     public long openGroups() {
@@ -274,7 +267,9 @@ public final class KeyedProcessor {
         }
         counters.commit();
         groups.commit();
-        lookAtWindows();
+        if (windows != null) {
+            windows.lookAhead();
+        }
         output.ended(true);
     }
 
@@ -407,13 +402,13 @@ public final class KeyedProcessor {
 
     /** Closes some of the groups that are due, and tells whether more may be. */
     public boolean closeDue() {
-        if (windows != null && hasDueWindows) {
+        if (windows != null && windows.hasDue) {
             change(windows::closeDue);
         }
-        if (!hasDueWindows && deadlines.next <= now) {
+        if (!hasDueWindows() && deadlines.next <= now) {
             change(() -> deadlines.closeDue(groups, grouping, now));
         }
-        return hasDueWindows || deadlines.next <= now;
+        return hasDueWindows() || deadlines.next <= now;
     }
 
     /** Lets go of what has expired, and of room that other names need. */

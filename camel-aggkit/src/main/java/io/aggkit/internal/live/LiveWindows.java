@@ -26,27 +26,32 @@ import org.jspecify.annotations.Nullable;
  */
 final class LiveWindows implements Grouping {
     final Timelines lines;
+    final EventTime time;
+
+    /** Whether {@link #closeDue} has something to do, and when a report on the inputs is needed. Any thread may read them. */
+    volatile boolean hasDue;
+
+    volatile long reportAt = ClosingRules.NEVER;
 
     /** Nothing is listed before this time. */
-    long firstDue = Micros.NONE;
+    private long firstDue = Micros.NONE;
 
     private final KeyedProcessor state;
     private final WindowSlots slots;
     private final Windows windows;
     private final GroupTable groups;
     private final Counters counters;
-    private final EventTime time;
 
     /** The list, while it is being read. */
     private @Nullable DueIndex reading;
 
-    LiveWindows(KeyedProcessor state, WindowSlots slots, EventTime time, StateCache cache) {
+    LiveWindows(KeyedProcessor state, WindowSlots slots, StateCache cache) {
         this.state = state;
         this.slots = slots;
         this.windows = slots.windows();
         this.groups = state.groups;
         this.counters = state.counters;
-        this.time = time;
+        this.time = new EventTime(state.plan.plan().definition(), state.entries, counters);
         this.lines = new Timelines(state.entries, cache);
     }
 
@@ -203,7 +208,13 @@ final class LiveWindows implements Grouping {
         }
     }
 
-    boolean hasOpenWindows() {
+    /** Call it after each change. */
+    void lookAhead() {
+        hasDue = time.mayReach(firstDue, hasOpenWindows());
+        reportAt = state.openGroups() == 0 ? ClosingRules.NEVER : time.reportDue(firstDue, hasOpenWindows());
+    }
+
+    private boolean hasOpenWindows() {
         return state.openGroups() > 0 && !windows.endWithRows();
     }
 

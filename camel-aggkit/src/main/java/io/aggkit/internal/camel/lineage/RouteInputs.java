@@ -124,6 +124,11 @@ public final class RouteInputs implements Inputs {
     }
 
     @Override
+    public boolean haveStarted() {
+        return context.isStarted();
+    }
+
+    @Override
     public void noteArrival(Source source) {
         if (source.offset() >= 0) {
             arrived.put(source.input(), source.offset() + 1);

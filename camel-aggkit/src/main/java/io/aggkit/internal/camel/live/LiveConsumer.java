@@ -10,11 +10,14 @@ import io.aggkit.internal.live.ClosedBy;
 import io.aggkit.internal.live.FinishedGroup;
 import java.util.ArrayList;
 import java.util.stream.Stream;
+import org.apache.camel.Channel;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
+import org.apache.camel.Navigate;
 import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.ShutdownRunningTask;
+import org.apache.camel.processor.errorhandler.RedeliveryErrorHandler;
 import org.apache.camel.spi.ShutdownAware;
 import org.apache.camel.spi.ShutdownPrepared;
 import org.apache.camel.support.DefaultConsumer;
@@ -67,7 +70,7 @@ public final class LiveConsumer extends DefaultConsumer implements ShutdownAware
         Deliveries.sendNew(this, exchange -> fill(exchange, messageId, group, pipeline));
     }
 
-    private static void fill(Exchange exchange, String messageId, FinishedGroup group, Pipeline pipeline) {
+    private void fill(Exchange exchange, String messageId, FinishedGroup group, Pipeline pipeline) {
         Message message = exchange.getMessage();
         if (group.headers() != null) {
             message.getHeaders().putAll(StoredHeaders.read(group.headers()));
@@ -95,11 +98,29 @@ public final class LiveConsumer extends DefaultConsumer implements ShutdownAware
             }
             ResultMessages.set(exchange, pipeline.bodyOf(group.row()), pipeline);
         } catch (RuntimeException e) {
+            if (!handlesFaults()) {
+                throw e;
+            }
             message.setBody(group.row());
             exchange.setException(e);
             // A redelivery would clear the exception, and run the route on a row that is no result.
             exchange.getExchangeExtension().setRedeliveryExhausted(true);
         }
+    }
+
+    /** Any other error handler would run the route's first step on an exchange that has failed already. */
+    private boolean handlesFaults() {
+        Route route = getRoute();
+        Processor step = route == null ? null : route.getProcessor();
+        while (step != null && !(step instanceof Channel)) {
+            step = step instanceof Navigate<?> parent && parent.hasNext()
+                    ? (Processor) parent.next().get(0)
+                    : null;
+        }
+        return route != null
+                && step instanceof Channel first
+                && first.getErrorHandler() instanceof RedeliveryErrorHandler handler
+                && (handler.isDeadLetterChannel() || !route.getOnExceptions().isEmpty());
     }
 
     /** Senders that are still at work may be waiting for deliveries. */

@@ -1,6 +1,7 @@
 package io.aggkit.internal.camel.message;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.lineage.Send;
 import io.aggkit.internal.format.Utf8;
@@ -18,7 +19,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.BaseStream;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.InvalidPayloadException;
@@ -45,6 +48,10 @@ public final class MessageBodies {
     private static Body ofRows(Exchange exchange, @Nullable Send send, @Nullable Provenance provenance) {
         Message message = exchange.getMessage();
         Object content = content(message);
+        if (send != null && content != null && message.getHeader(AggkitHeaders.REASON) != null && isOneRow(content)) {
+            // A rejected row of a batch comes again by itself.
+            content = List.of(content);
+        }
         Envelope envelope = new MessageEnvelope(message, send, provenance);
         if (content instanceof ArrayList<?> rows && !rows.isEmpty() && Shape.isUsualMap(rows.get(0))) {
             return new Body(rows, envelope, null, null, null);
@@ -102,6 +109,16 @@ public final class MessageBodies {
             return cache instanceof InputStream || cache instanceof Reader ? cache : stream(message);
         }
         return body;
+    }
+
+    private static boolean isOneRow(Object body) {
+        return body instanceof JsonNode node
+                ? node.isObject()
+                : !(Body.of(body).isText()
+                        || body instanceof Iterable
+                        || body instanceof Iterator
+                        || body instanceof BaseStream
+                        || body instanceof Object[]);
     }
 
     private static InputStream stream(Message message) {
