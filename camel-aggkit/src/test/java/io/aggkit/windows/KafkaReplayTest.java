@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -127,6 +129,48 @@ final class KafkaReplayTest {
                 return run.open().isEmpty();
             });
             run.awaitSent(windows(MINUTES, 2));
+            assertThat(run.rejected).isEmpty();
+        }
+    }
+
+    @Test
+    void recordsThatTheRouteLeavesOutHoldNoWindowOpen() throws Exception {
+        String uri = uri("&idleTimeout=2s");
+        fill(0);
+        try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder));
+                var producer = new KafkaProducer<>(
+                        Map.<String, Object>of("bootstrap.servers", broker.bootstrapServers()),
+                        new StringSerializer(),
+                        new StringSerializer())) {
+            run.start(
+                    uri,
+                    routes -> routes.from(source("&groupId=never&autoCommitEnable=false"))
+                            .filter(routes.body().isNotEqualTo("other"))
+                            .to(uri));
+            await().atMost(Duration.ofSeconds(30))
+                    .pollInterval(Duration.ofMillis(20))
+                    .until(() -> {
+                        IntStream.range(0, 30)
+                                .forEach(n -> producer.send(new ProducerRecord<>(topic, n % 2, "b", "other")));
+                        run.clock.advance(Duration.ofMillis(200));
+                        return run.out.size() == MINUTES;
+                    });
+            run.awaitSent(windows(MINUTES, 1));
+        }
+    }
+
+    @Test
+    void twoRoutesOnOneTopicEachGetAllOfALongBatch() throws Exception {
+        fill(0, 1, 2);
+        String uri = uri("&batch=true");
+        try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
+            run.start(
+                    uri,
+                    routes -> List.of("first", "second")
+                            .forEach(group -> routes.from(
+                                            source("&batching=true&maxPollRecords=100&groupId=" + topic + group))
+                                    .to(uri)));
+            run.awaitSent(windows(MINUTES - 1, 6));
             assertThat(run.rejected).isEmpty();
         }
     }

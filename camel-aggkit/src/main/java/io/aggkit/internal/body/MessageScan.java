@@ -14,8 +14,8 @@ import io.aggkit.internal.stage.InputBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.FutureTask;
@@ -34,7 +34,7 @@ final class MessageScan implements Scan {
     private final WorkerTasks helpers;
     private final int atOnce;
     private final Queue<Job> jobs = new ArrayDeque<>();
-    private final Queue<Object> alone = new LinkedList<>();
+    private Iterator<Object> alone = Collections.emptyIterator();
     private final Queue<InputBatch> read = new ArrayDeque<>();
     private long rowsTaken;
     private long rows;
@@ -65,9 +65,9 @@ final class MessageScan implements Scan {
 
     @Override
     public @Nullable InputBatch next() {
-        while (read.isEmpty() && (items.hasNext() || !jobs.isEmpty() || !alone.isEmpty())) {
-            if (json == null || !alone.isEmpty()) {
-                readAlone(json == null ? items.next() : alone.remove());
+        while (read.isEmpty() && (items.hasNext() || !jobs.isEmpty() || alone.hasNext())) {
+            if (json == null || alone.hasNext()) {
+                readAlone(json == null ? items.next() : alone.next());
             } else {
                 readTogether(json);
             }
@@ -95,7 +95,7 @@ final class MessageScan implements Scan {
         Job job = jobs.remove();
         InputBatch batch = helpers.await(job.together);
         if (batch == null) {
-            alone.addAll(job.messages);
+            alone = job.messages.iterator();
         } else {
             read.add(batch);
             rows += job.messages.size();

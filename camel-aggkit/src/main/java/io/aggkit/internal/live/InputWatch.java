@@ -97,7 +97,7 @@ public final class InputWatch implements MessageTaker, AutoCloseable {
                 || (millis >= MILLIS_BETWEEN_REPORTS && (!untold.isEmpty() || engine.reportDue() <= clock.millis()))
                 || (millis >= MILLIS_WHILE_BEHIND
                         && last != null
-                        && !last.behind().isEmpty())
+                        && !(last.behind().isEmpty() && last.passing().isEmpty()))
                 || (millis >= idleMillis / REPORTS_PER_IDLE_TIMEOUT && !underWay.isEmpty());
     }
 

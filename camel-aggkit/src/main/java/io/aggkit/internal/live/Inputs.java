@@ -18,9 +18,10 @@ public interface Inputs {
     /**
      * @param inputs all that may send
      * @param behind the partitions that have unread records
+     * @param passing those that are being read, and whose records do not come to this name here
      * @param ends by partition, the offset after its last record
      */
-    record Survey(Set<Long> inputs, Set<Long> behind, Map<Long, Long> ends) {
+    record Survey(Set<Long> inputs, Set<Long> behind, Set<Long> passing, Map<Long, Long> ends) {
         /** Whether no partition that it shows as read can have had records by the time of this one. */
         boolean covers(Source source) {
             Long end = ends.get(source.input);

@@ -5,6 +5,8 @@ import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.codec.StorableTypes;
 import io.aggkit.internal.identity.InputRows;
 import io.aggkit.internal.identity.Provenance;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -85,8 +87,14 @@ final class ConsumedInput {
         }
         if (body instanceof List<?> items && items.size() > 2 * ITEMS_IN_FINGERPRINT) {
             int size = items.size();
-            return Digests.ofValue(List.of(
-                    size, items.subList(0, ITEMS_IN_FINGERPRINT), items.subList(size - ITEMS_IN_FINGERPRINT, size)));
+            List<Object> ends = new ArrayList<>(items.subList(0, ITEMS_IN_FINGERPRINT));
+            ends.addAll(items.subList(size - ITEMS_IN_FINGERPRINT, size));
+            return !isData(ends)
+                    ? ThreadLocalRandom.current().nextLong()
+                    : Digests.ofValue(List.of(
+                            size,
+                            items.subList(0, ITEMS_IN_FINGERPRINT),
+                            items.subList(size - ITEMS_IN_FINGERPRINT, size)));
         }
         return isData(body)
                 ? Digests.ofValue(body)
@@ -108,11 +116,16 @@ final class ConsumedInput {
 
     /** Whether it can be read again, and without side effects. */
     private static boolean isData(@Nullable Object body) {
-        if (body instanceof Collection<?> items) {
-            return items.isEmpty() || !(items.iterator().next() instanceof Exchange);
+        Collection<?> items = body instanceof Map<?, ?> map
+                ? map.values()
+                : body instanceof Object[] array
+                        ? Arrays.asList(array)
+                        : body instanceof Collection<?> all ? all : null;
+        if (items != null) {
+            // Reading an exchange as a bean calls getOut, which empties its message.
+            return items.stream().noneMatch(item -> item instanceof Exchange || item instanceof Message);
         }
-        return body instanceof Map
-                || body instanceof JsonNode
+        return body instanceof JsonNode
                 || body instanceof Number
                 || (body != null && (body.getClass().isArray() || StorableTypes.isData(body.getClass())));
     }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -112,7 +113,7 @@ final class KafkaPartitions implements RouteInputs.PartitionWatch {
     }
 
     @Override
-    public void survey(Map<Long, Long> arrived, Inputs.Survey into) {
+    public void survey(Map<Long, Long> arrived, BooleanSupplier isRouteIdle, Inputs.Survey into) {
         try {
             Set<TopicPartition> partitions = partitions();
             if (!client().assignment().equals(partitions)) {
@@ -128,18 +129,20 @@ final class KafkaPartitions implements RouteInputs.PartitionWatch {
                 long commit = commits.getOrDefault(partition, -1L);
                 Trail trail = trails.computeIfAbsent(partition, first -> firstTrail(commit, end));
                 long came = arrived.getOrDefault(input, -1L);
+                long consumed = KafkaRecords.lastConsumed(options, partition);
                 long position = LongStream.of(
                                 starts.getOrDefault(partition, 0L),
                                 trail.origin,
                                 came,
                                 commit == trail.voidCommit ? -1 : commit,
-                                KafkaRecords.consumedWithoutGroup(options, partition))
+                                isRouteIdle.getAsBoolean() ? consumed + 1 : consumed)
                         .max()
                         .orElseThrow();
                 into.inputs().add(input);
                 into.ends().put(input, end);
-                if (!keepsUp(trail, came, position, end, lookedAt) && hasRecord(trail, partition, position, end)) {
-                    into.behind().add(input);
+                boolean keepsUp = keepsUp(trail, came, position, end, lookedAt);
+                if (hasRecord(trail, partition, position, end)) {
+                    (keepsUp ? into.passing() : into.behind()).add(input);
                 }
             });
         } catch (KafkaException e) {
@@ -173,7 +176,7 @@ final class KafkaPartitions implements RouteInputs.PartitionWatch {
         return trail;
     }
 
-    /** A partition whose records the route leaves out, or another process takes, always has a few that are not committed. */
+    /** A partition whose records the route leaves out, or another process takes, may always have a few that are unread. */
     private boolean keepsUp(Trail trail, long came, long position, long end, long now) {
         if (came != trail.arrived) {
             trail.arrived = came;

@@ -34,8 +34,8 @@ final class KafkaRecords {
     private static final Map<KafkaConfiguration, Map<String, Topic>> TOPICS =
             Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** By consumer and partition, the offset after the last record. Nobody can ask for the commits of a group without a name. */
-    private static final Map<KafkaConfiguration, Map<String, Long>> WITHOUT_GROUP =
+    /** By consumer and partition, the offset of the last record. A commit trails it, and may never come. */
+    private static final Map<KafkaConfiguration, Map<String, Long>> CONSUMED =
             Collections.synchronizedMap(new WeakHashMap<>());
 
     private static final String OFFSET = headerNamed("OFFSET");
@@ -75,11 +75,8 @@ final class KafkaRecords {
         String topic = String.valueOf(record.getHeader(TOPIC));
         String partition = String.valueOf(record.getHeader(PARTITION));
         String plain = plainSource(topic, partition);
-        if (groupOf(from) == null) {
-            WITHOUT_GROUP
-                    .computeIfAbsent(from.getConfiguration(), first -> new ConcurrentHashMap<>())
-                    .put(plain, offset + 1);
-        }
+        CONSUMED.computeIfAbsent(from.getConfiguration(), first -> new ConcurrentHashMap<>())
+                .put(plain, offset);
         Supplier<String> source = () -> plain + "@"
                 + TOPICS.computeIfAbsent(from.getConfiguration(), first -> new ConcurrentHashMap<>())
                         .computeIfAbsent(topic, Topic::new)
@@ -91,10 +88,9 @@ final class KafkaRecords {
         return KafkaInputs.SOURCE_PREFIX + topic + ":" + partition;
     }
 
-    /** -1 if it has a group, or has had no record of the partition. */
-    static long consumedWithoutGroup(KafkaConfiguration consumer, TopicPartition partition) {
-        return WITHOUT_GROUP
-                .getOrDefault(consumer, Map.of())
+    /** The offset of the last record that has entered its route, or -1. */
+    static long lastConsumed(KafkaConfiguration consumer, TopicPartition partition) {
+        return CONSUMED.getOrDefault(consumer, Map.of())
                 .getOrDefault(plainSource(partition.topic(), partition.partition()), -1L);
     }
 

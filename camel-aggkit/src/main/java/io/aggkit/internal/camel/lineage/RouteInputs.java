@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
@@ -42,7 +43,7 @@ public final class RouteInputs implements Inputs {
 
     /** Tells how far the partitions of a consumer have been read. */
     interface PartitionWatch {
-        void survey(Map<Long, Long> arrived, Survey into);
+        void survey(Map<Long, Long> arrived, BooleanSupplier isRouteIdle, Survey into);
 
         void close();
     }
@@ -137,7 +138,7 @@ public final class RouteInputs implements Inputs {
 
     @Override
     public Survey survey() {
-        Survey survey = new Survey(new HashSet<>(), new HashSet<>(), new HashMap<>());
+        Survey survey = new Survey(new HashSet<>(), new HashSet<>(), new HashSet<>(), new HashMap<>());
         for (Route route : feeding.get()) {
             if (!context.isStarted() || ServiceHelper.isStarted(route.getConsumer())) {
                 Feed feed = feedOf(route.getEndpoint());
@@ -146,14 +147,13 @@ public final class RouteInputs implements Inputs {
                 }
             }
         }
-        feeds.forEach((uri, feed) -> {
-            if (feed.partitions != null
-                    && context.getRoutes().stream()
-                            .anyMatch(route ->
-                                    route.getEndpoint().getEndpointUri().equals(uri))) {
-                feed.partitions.survey(arrived, survey);
+        for (Route route : context.getRoutes()) {
+            Feed feed = feeds.get(route.getEndpoint().getEndpointUri());
+            if (feed != null && feed.partitions != null) {
+                feed.partitions.survey(
+                        arrived, () -> context.getInflightRepository().size(route.getId()) == 0, survey);
             }
-        });
+        }
         return survey;
     }
 

@@ -25,7 +25,7 @@ import org.apache.camel.spi.InternalProcessor;
 import org.jspecify.annotations.Nullable;
 
 /** What a step, with all that it calls, can do to a message, as far as the routes show it. */
-final class StepEffects {
+public final class StepEffects {
     private static final String CAMELS_OWN = "org.apache.camel.processor.";
     /** Of Camel's own steps, these run other code or keep a record of the message. */
     private static final Pattern ACTS = Pattern.compile(
@@ -62,7 +62,7 @@ final class StepEffects {
         return isOpaque || isExpected();
     }
 
-    static List<Processor> childrenOf(Processor step) {
+    public static List<Processor> childrenOf(Processor step) {
         List<?> children = step instanceof Navigate<?> parent && parent.hasNext() ? parent.next() : null;
         return children == null
                 ? List.of()

@@ -3,6 +3,7 @@ package io.aggkit.internal.camel.live;
 import io.aggkit.AggkitException;
 import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.camel.lineage.StepEffects;
 import io.aggkit.internal.camel.message.Deliveries;
 import io.aggkit.internal.camel.message.ResultMessages;
 import io.aggkit.internal.codec.StoredHeaders;
@@ -13,7 +14,6 @@ import java.util.stream.Stream;
 import org.apache.camel.Channel;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
-import org.apache.camel.Navigate;
 import org.apache.camel.Processor;
 import org.apache.camel.Route;
 import org.apache.camel.ShutdownRunningTask;
@@ -113,9 +113,7 @@ public final class LiveConsumer extends DefaultConsumer implements ShutdownAware
         Route route = getRoute();
         Processor step = route == null ? null : route.getProcessor();
         while (step != null && !(step instanceof Channel)) {
-            step = step instanceof Navigate<?> parent && parent.hasNext()
-                    ? (Processor) parent.next().get(0)
-                    : null;
+            step = StepEffects.childrenOf(step).stream().findFirst().orElse(null);
         }
         return route != null
                 && step instanceof Channel first
