@@ -39,7 +39,9 @@ public final class StoredKey extends Key {
 
     public byte[] toBytes() {
         ByteBuffer bytes = ByteBuffer.allocate(words.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        bytes.asLongBuffer().put(words);
+        for (long word : words) {
+            bytes.putLong(word);
+        }
         return bytes.array();
     }
 }

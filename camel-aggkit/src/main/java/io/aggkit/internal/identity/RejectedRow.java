@@ -66,6 +66,10 @@ public record RejectedRow(String id, Reason reason, String problem, Content cont
 
         /** What cannot be stored as it is, is kept as text. */
         private static void writeLeniently(@Nullable Object value, Encoder out) {
+            if (value instanceof String || value instanceof byte[]) {
+                out.writeSkippable(() -> out.writeValue(value));
+                return;
+            }
             Encoder own = new Encoder();
             try {
                 own.writeValue(value);

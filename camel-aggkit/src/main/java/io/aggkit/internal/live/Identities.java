@@ -7,6 +7,7 @@ import io.aggkit.internal.state.Expiry;
 import io.aggkit.internal.state.Space;
 import io.aggkit.internal.state.StoredValue;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The identities that were written within the retention time: under each hash its words, then that time. */
@@ -33,7 +34,8 @@ final class Identities implements IdentityStore {
             return null;
         }
         long[] words = new long[entry.bytes().length / Long.BYTES - 1];
-        ByteBuffer.wrap(entry.bytes()).asLongBuffer().get(words);
+        ByteBuffer bytes = ByteBuffer.wrap(entry.bytes());
+        Arrays.setAll(words, place -> bytes.getLong());
         return words;
     }
 
@@ -49,7 +51,10 @@ final class Identities implements IdentityStore {
     /** Keeps the words at least this long. */
     void keep(Identity key, long[] words, long millis) {
         ByteBuffer entry = ByteBuffer.allocate((words.length + 1) * Long.BYTES);
-        entry.asLongBuffer().put(words).put(now + Math.max(0, millis - retention));
+        for (long word : words) {
+            entry.putLong(word);
+        }
+        entry.putLong(now + Math.max(0, millis - retention));
         entries.put(keyOf(key), StoredValue.of(entry.array()));
     }
 }

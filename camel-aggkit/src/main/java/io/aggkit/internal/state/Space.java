@@ -47,7 +47,11 @@ public enum Space {
 
     /** Keys are in the order of their numbers, taken as unsigned. */
     public byte[] key(long... numbers) {
-        byte[] key = new byte[1 + numbers.length * Long.BYTES];
+        return withRoom(0, numbers);
+    }
+
+    private byte[] withRoom(int room, long[] numbers) {
+        byte[] key = new byte[1 + numbers.length * Long.BYTES + room];
         key[0] = (byte) ordinal();
         for (int place = 0; place < numbers.length; place++) {
             NUMBERS.set(key, 1 + place * Long.BYTES, numbers[place]);
@@ -58,7 +62,7 @@ public enum Space {
     /** A hash stands for a long name. No name of whole words has its length. */
     public byte[] key(byte[] name, long... before) {
         byte[] own = name.length <= LONGEST_NAME ? name : Arrays.copyOf(Digests.sha256(name), 2 * Long.BYTES + 1);
-        byte[] key = Arrays.copyOf(key(before), 1 + before.length * Long.BYTES + own.length);
+        byte[] key = withRoom(own.length, before);
         System.arraycopy(own, 0, key, key.length - own.length, own.length);
         return key;
     }
