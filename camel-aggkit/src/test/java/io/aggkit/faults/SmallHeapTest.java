@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 final class SmallHeapTest {
     private static final String SUMS =
             "group?by=k&select=sum(v) as v, last(note) as note&batch=true&messageId=k&completionManual=true";
-    private static final int GROUPS = 200_000;
+    private static final int GROUPS = 300_000;
 
     @TempDir
     Path folder;

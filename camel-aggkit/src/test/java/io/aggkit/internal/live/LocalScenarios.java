@@ -224,21 +224,22 @@ abstract class LocalScenarios extends LiveScenarios {
     @Test
     void aBatchFarLargerThanTheCacheCountsWhollyOrNotAtAll() {
         start(SUM + "&batch=true&messageId=k || ' ' || v&maxWaiting=100000" + MANUAL);
-        List<Object> rows =
-                IntStream.range(0, 6000).<Object>mapToObj(n -> row(n % 2500, n)).collect(Collectors.toList());
+        List<Object> rows = IntStream.range(0, 20_000)
+                .<Object>mapToObj(n -> row(n % 9000, n))
+                .collect(Collectors.toList());
         rig.send(Body.of(List.of(row(5, -1))));
         rows.add(row(1, "bad"));
         assertThatThrownBy(() -> rig.send(Body.of(rows.iterator()))).hasMessageContaining("'bad'");
         assertThat(engine().status().openGroups()).isOne();
-        rows.remove(6000);
+        rows.remove(20_000);
         rig.send(Body.of(rows.iterator()));
         rig.send(Body.of(rows.iterator()));
         rig.flush();
         List<FinishedGroup> groups = rig.delivered();
-        assertThat(groups).hasSize(2500);
+        assertThat(groups).hasSize(9000);
         assertThat(groups.stream()
                         .mapToLong(group -> (Long) ((Map<?, ?>) group.row()).get("v"))
                         .sum())
-                .isEqualTo(6000L * 5999 / 2 - 1);
+                .isEqualTo(20_000L * 19_999 / 2 - 1);
     }
 }
