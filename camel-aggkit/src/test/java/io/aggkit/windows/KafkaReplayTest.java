@@ -106,7 +106,7 @@ final class KafkaReplayTest {
 
     @Test
     void aPartitionWithUnreadRecordsIsNotQuietAndOneWithoutIs() throws Exception {
-        fill(0, 1);
+        fill(0);
         CountDownLatch goesOn = new CountDownLatch(1);
         AtomicInteger records = new AtomicInteger();
         try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
@@ -119,11 +119,17 @@ final class KafkaReplayTest {
                                 }
                             })
                             .to(uri("")));
-            await().atMost(Duration.ofSeconds(30)).until(() -> records.get() > MINUTES * ROWS_PER_MINUTE);
-            run.pass(Duration.ofHours(1));
-            run.pass(Duration.ofHours(1));
-            assertThat(run.open()).hasSize(MINUTES);
-            goesOn.countDown();
+            try {
+                // A consumer may take turns between partitions, so the second is filled once the first is read.
+                await().atMost(Duration.ofSeconds(30)).until(() -> records.get() == MINUTES * ROWS_PER_MINUTE);
+                fill(1);
+                await().atMost(Duration.ofSeconds(30)).until(() -> records.get() > MINUTES * ROWS_PER_MINUTE);
+                run.pass(Duration.ofHours(1));
+                run.pass(Duration.ofHours(1));
+                assertThat(run.open()).hasSize(MINUTES);
+            } finally {
+                goesOn.countDown();
+            }
             await().atMost(Duration.ofSeconds(30)).until(() -> {
                 run.pass(Duration.ofMinutes(1));
                 return run.open().isEmpty();
