@@ -248,6 +248,10 @@
                 <include>**/option/Durations.java</include>
                 <include>**/option/Op*.java</include>
               </includes>
+              <!-- What these use is compiled with them, also where an earlier build has left its classes. -->
+              <compilerArgs combine.children="append">
+                <arg>-Xprefer:source</arg>
+              </compilerArgs>
               <outputDirectory>${options.writer}</outputDirectory>
             </configuration>
           </execution>
