@@ -79,6 +79,11 @@ abstract class DataOptions<T> {
         return set(Option.PATH, path);
     }
 
+    /** The endpoint that gets each bad row, so that the step goes on. */
+    public Aggkit<T> rejectsTo(String endpointUri) {
+        return set(Option.REJECTS_TO, endpointUri);
+    }
+
     /** The zone of date functions, of periods and of times without an offset. */
     public Aggkit<T> timeZone(String zone) {
         return set(Option.TIME_ZONE, zone);

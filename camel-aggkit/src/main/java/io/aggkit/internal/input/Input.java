@@ -30,6 +30,10 @@ public sealed interface Input {
         /** The row itself. */
         ROW,
         /** The {@link Envelope} that the row came in. */
-        ENVELOPE
+        ENVELOPE,
+        /** The name of the file that the row was read from, without its folder. */
+        FILE_NAME,
+        /** When the row came. */
+        NOW
     }
 }

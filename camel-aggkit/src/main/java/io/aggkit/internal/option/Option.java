@@ -165,6 +165,8 @@ public enum Option {
     ESCAPE(Topic.INPUT, TEXT, null, FREE),
     /** The array within JSON that holds the rows, such as data.items. */
     PATH(Topic.INPUT, TEXT, null, FREE),
+    /** The endpoint that gets each bad row, with its file, line and reason, so that the step goes on. Without it, a bad row fails the step. */
+    REJECTS_TO(Topic.INPUT, TEXT, null, FREE),
     /** Whether the result is a list, or an iterator that reads the input as it is asked for rows. */
     OUTPUT_TYPE(Topic.OUTPUT, choice("List", "StreamList"), "List", FREE),
     /** The full name of a record or bean class to which each result row is mapped. */

@@ -6,6 +6,7 @@ import io.aggkit.internal.aggregate.Aggregates;
 import io.aggkit.internal.aggregate.Fold;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.input.Input;
 import io.aggkit.internal.operator.GappedColumn;
 import io.aggkit.internal.operator.GroupAggregates;
 import io.aggkit.internal.operator.Grouper;
@@ -109,8 +110,8 @@ final class GroupScope implements Scope {
     }
 
     @Override
-    public Expr header(String name) {
-        return loose(compiler.rows().header(name));
+    public Expr besideColumns(String text, Input input) {
+        return loose(compiler.rows().besideColumns(text, input));
     }
 
     @Override

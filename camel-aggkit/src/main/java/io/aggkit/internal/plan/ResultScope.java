@@ -83,8 +83,9 @@ final class ResultScope extends RowScope {
     }
 
     @Override
-    public Expr header(String name) {
-        throw new AggkitException("A result row has no headers. Put first(header('" + name + "')) in select");
+    public Expr besideColumns(String text, Input input) {
+        throw new AggkitException("A result row has no " + (input instanceof Input.Header ? "headers" : "file")
+                + ". Put first(" + text + ") in select");
     }
 
     @Override

@@ -96,8 +96,9 @@ class RowScope implements Scope {
     }
 
     @Override
-    public Expr header(String name) {
-        return input("header('" + name + "')", new Input.Header(name));
+    public Expr besideColumns(String text, Input input) {
+        // A row that is sent again has another time, and is the same row.
+        return input == Input.Whole.NOW ? Expr.slot(text, inputs.of(input)) : input(text, input);
     }
 
     @Override

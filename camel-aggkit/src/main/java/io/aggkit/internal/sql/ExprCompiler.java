@@ -17,6 +17,7 @@ import io.aggkit.internal.expr.Ordering;
 import io.aggkit.internal.expr.Signature;
 import io.aggkit.internal.expr.SqlOperator;
 import io.aggkit.internal.expr.TextFunctions;
+import io.aggkit.internal.input.Input;
 import io.aggkit.internal.sql.Scope.AggregateCall;
 import io.aggkit.internal.sql.Scope.PositionCall;
 import io.aggkit.internal.value.Conventions;
@@ -32,7 +33,7 @@ import java.util.function.Function;
 
 /** Turns parsed expressions into compiled ones, with the names that a scope gives. */
 final class ExprCompiler {
-    private static final Set<String> OF_THE_SCOPE = Set.of("header", "row_number", "lag", "ntile");
+    private static final Set<String> OF_THE_SCOPE = Set.of("header", "filename", "row_number", "lag", "ntile");
     /** Looking for a key at the start of a chain costs the square of this. */
     private static final int LONGEST_KNOWN_PREFIX = 50;
 
@@ -206,7 +207,11 @@ final class ExprCompiler {
 
     private Expr ofTheScope(Signature call, String canonical) {
         return switch (call.name()) {
-            case "header" -> scope.header(call.arity(1, 1).fixedText(0));
+            case "header" -> {
+                String name = call.arity(1, 1).fixedText(0);
+                yield scope.besideColumns("header('" + name + "')", new Input.Header(name));
+            }
+            case "filename" -> scope.besideColumns(call.arity(0, 0).name() + "()", Input.Whole.FILE_NAME);
             case "row_number" -> {
                 call.arity(0, 0);
                 yield scope.position(new PositionCall(PositionCall.Kind.ROW_NUMBER, null, 0, canonical));

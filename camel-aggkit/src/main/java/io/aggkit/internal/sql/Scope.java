@@ -2,6 +2,7 @@ package io.aggkit.internal.sql;
 
 import io.aggkit.AggkitException;
 import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.input.Input;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,7 +16,8 @@ public interface Scope {
     /** A column, without its quotes; several names for {@code customer.address.city}. */
     Expr column(List<String> path);
 
-    Expr header(String name);
+    /** What a row has beside its columns, such as a header or its file. */
+    Expr besideColumns(String text, Input input);
 
     Expr position(PositionCall call);
 

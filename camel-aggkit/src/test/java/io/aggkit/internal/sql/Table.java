@@ -6,6 +6,7 @@ import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.expr.Literal;
+import io.aggkit.internal.input.Input;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Limits;
 import io.aggkit.internal.value.Names;
@@ -60,8 +61,8 @@ final class Table implements Scope {
     }
 
     @Override
-    public Expr header(String name) {
-        return new Literal(name, "header " + name);
+    public Expr besideColumns(String text, Input input) {
+        return new Literal(text, input instanceof Input.Header header ? "header " + header.name() : text);
     }
 
     @Override
