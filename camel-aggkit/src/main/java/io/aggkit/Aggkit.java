@@ -83,6 +83,16 @@ public final class Aggkit<T> extends DataOptions<T> {
         return start(Operation.LIST);
     }
 
+    /** One row per row, with these columns, as in {@code "*", "qty * price as net"}. They may be window functions. */
+    public static <T> Aggkit<T> map(String... select) {
+        return Aggkit.<T>start(Operation.MAP).select(select);
+    }
+
+    /** Adds to each row the columns that the table of {@link #with} has for its key. */
+    public static <T> Aggkit<T> lookup(String... on) {
+        return Aggkit.<T>start(Operation.LOOKUP).on(on);
+    }
+
     /** Copies several endpoints into one. The name is what its progress is stored under. */
     public static MergeBuilder merge(String name) {
         return new MergeBuilder(name);
@@ -103,7 +113,7 @@ public final class Aggkit<T> extends DataOptions<T> {
         return step.processor();
     }
 
-    /** A strategy for {@code split}, {@code multicast}, {@code recipientList} and {@code aggregate}. */
+    /** A strategy for {@code split}, {@code multicast}, {@code recipientList} and {@code aggregate}; of a look-up, for {@code enrich}. */
     public AggkitStrategy strategy() {
         return StepStrategy.define(new AggkitStrategy(), step);
     }
@@ -141,6 +151,16 @@ public final class Aggkit<T> extends DataOptions<T> {
         return new Aggkit<>(step.withExpression(name, value));
     }
 
+    /** Makes a row for each item of these lists, whose names then stand for the items. */
+    public Aggkit<T> unnest(String... lists) {
+        return append(Option.UNNEST, lists);
+    }
+
+    /** Names values for all other options, as in {@code "qty * price as net"}. */
+    public Aggkit<T> let(String... definitions) {
+        return append(Option.LET, definitions);
+    }
+
     /** Keeps only the input rows for which the condition holds. */
     public Aggkit<T> where(String condition) {
         return and(Option.WHERE, condition);
@@ -172,6 +192,11 @@ public final class Aggkit<T> extends DataOptions<T> {
         return item(Option.BY, alias, UnaryOperator.identity(), name -> step.withExpression(name, key));
     }
 
+    /** For {@code distinct}: merges the rows that share the value of any of these, also through other rows. */
+    public Aggkit<T> byAny(String... expressions) {
+        return append(Option.BY_ANY, expressions);
+    }
+
     /** Keeps an open run for each value, and counts positions within it. */
     public Aggkit<T> partitionBy(String... expressions) {
         return append(Option.PARTITION_BY, expressions);
@@ -185,7 +210,7 @@ public final class Aggkit<T> extends DataOptions<T> {
         return item(Option.PARTITION_BY, alias, UnaryOperator.identity(), name -> step.withExpression(name, key));
     }
 
-    /** For {@code pivot}, the expression whose values become columns. */
+    /** For {@code pivot}, the expression whose values become columns. For {@code lookup}, the keys. */
     public Aggkit<T> on(String... expressions) {
         return append(Option.ON, expressions);
     }
@@ -201,6 +226,15 @@ public final class Aggkit<T> extends DataOptions<T> {
     /** Adds result columns, as in {@code "sum(amount) as total"}. */
     public Aggkit<T> select(String... expressions) {
         return append(Option.SELECT, expressions);
+    }
+
+    /** For {@code map}: adds a computed result column. */
+    public Aggkit<T> select(String alias, RowValue<? super T> value) {
+        return item(Option.SELECT, alias, UnaryOperator.identity(), value(value));
+    }
+
+    public Aggkit<T> select(String alias, Expression value) {
+        return item(Option.SELECT, alias, UnaryOperator.identity(), name -> step.withExpression(name, value));
     }
 
     /** Adds a result column with an aggregate of one argument, as in {@code ("total", "sum", Sale::net)}. */
@@ -257,6 +291,26 @@ public final class Aggkit<T> extends DataOptions<T> {
     /** Collects what {@link #keys} or {@link #columns} does not list. */
     public Aggkit<T> others(String label) {
         return set(Option.OTHERS, label);
+    }
+
+    /** For {@code pivot}: adds a last column and a last row of totals, with this label. */
+    public Aggkit<T> totals(String label) {
+        return set(Option.TOTALS, label);
+    }
+
+    /** For {@code lookup}: a file, a Camel resource or {@code variable:<name>}. Without it, the strategy is for {@code enrich}. */
+    public Aggkit<T> with(String table) {
+        return set(Option.WITH, table);
+    }
+
+    /** For {@code lookup}: how the other table is read, as in {@code sheet=Prices&headerLine=3}. */
+    public Aggkit<T> withOptions(String options) {
+        return set(Option.WITH_OPTIONS, options);
+    }
+
+    /** For {@code lookup}: {@code keep}, {@code drop} or {@code fail}, for a row whose key the other table lacks. */
+    public Aggkit<T> unmatched(String action) {
+        return set(Option.UNMATCHED, action);
     }
 
     /** For {@code unpivot}: the result column for a cell's name. */

@@ -23,22 +23,22 @@ import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.LambdaRouteBuilder;
 
 /** Contexts that follow each other on one store, with a tiny cache and a clock that the test moves. */
-final class LiveRun implements AutoCloseable {
+public final class LiveRun implements AutoCloseable {
     static final Map<String, Object> QUICK_FAILOVER =
             Map.of("session.timeout.ms", 3000, "heartbeat.interval.ms", 200, "transaction.timeout.ms", 5000);
 
-    final SetClock clock = new SetClock();
-    final List<Message> out = new CopyOnWriteArrayList<>();
+    public final SetClock clock = new SetClock();
+    public final List<Message> out = new CopyOnWriteArrayList<>();
 
     /** The reason of each, and its column {@code v}. */
-    final List<String> rejected = new CopyOnWriteArrayList<>();
+    public final List<String> rejected = new CopyOnWriteArrayList<>();
 
     private final TestStore store;
     private Application application;
     private ProducerTemplate sender;
     private String name;
 
-    LiveRun(TestStore store) {
+    public LiveRun(TestStore store) {
         this.store = store;
     }
 
@@ -47,11 +47,11 @@ final class LiveRun implements AutoCloseable {
         return Routes.row("k", key, "at", "2024-05-01T" + time + "Z", "v", value);
     }
 
-    LiveRun start(String uri) throws Exception {
+    public LiveRun start(String uri) throws Exception {
         return start(uri, routes -> routes.from("direct:in").to(uri));
     }
 
-    LiveRun start(String uri, LambdaRouteBuilder inputs) throws Exception {
+    public LiveRun start(String uri, LambdaRouteBuilder inputs) throws Exception {
         String endpoint = uri.split("\\?", -1)[0];
         name = endpoint.split(":", -1)[2];
         return start(uri.contains("engine=kafka"), routes -> {
@@ -65,7 +65,7 @@ final class LiveRun implements AutoCloseable {
         });
     }
 
-    LiveRun start(LambdaRouteBuilder routes) throws Exception {
+    public LiveRun start(LambdaRouteBuilder routes) throws Exception {
         return start(false, routes);
     }
 
@@ -83,51 +83,51 @@ final class LiveRun implements AutoCloseable {
         return this;
     }
 
-    CamelContext camel() {
+    public CamelContext camel() {
         return application.camel;
     }
 
-    ProducerTemplate sender() {
+    public ProducerTemplate sender() {
         return sender;
     }
 
-    void send(Object body) {
+    public void send(Object body) {
         sender.sendBody("direct:in", body);
     }
 
-    void sendAll(Object... bodies) {
+    public void sendAll(Object... bodies) {
         Stream.of(bodies).forEach(this::send);
     }
 
-    void flush() {
+    public void flush() {
         sender.sendBody("aggkit:flush:" + name, "");
     }
 
-    void flush(String key) {
+    public void flush(String key) {
         sender.sendBody("aggkit:flush:" + name + "?key=" + key, "");
     }
 
     /** @param key empty for all */
     @SuppressWarnings("unchecked")
-    List<Object> get(String key) {
+    public List<Object> get(String key) {
         return (List<Object>) sender.requestBody("aggkit:get:" + name + (key.isEmpty() ? "" : "?key=" + key), "");
     }
 
     /** Moves the clock, and returns when what that closes has closed. */
-    void pass(Duration time) {
+    public void pass(Duration time) {
         clock.advance(time);
         get("").isEmpty();
     }
 
     /** The column {@code v} of the open groups. */
-    List<String> open() {
+    public List<String> open() {
         return get("").stream()
                 .map(row -> String.valueOf(((Map<?, ?>) row).get("v")))
                 .toList();
     }
 
     /** The bodies of the groups that have closed, each once however often it was delivered. */
-    List<Object> closed() {
+    public List<Object> closed() {
         Map<Object, Object> byId = new LinkedHashMap<>();
         out.stream()
                 .filter(group -> group.getHeader(AggkitHeaders.CLOSED_BY) != null)
@@ -135,7 +135,7 @@ final class LiveRun implements AutoCloseable {
         return List.copyOf(byId.values());
     }
 
-    List<Object> bodies(String closedBy) {
+    public List<Object> bodies(String closedBy) {
         return out.stream()
                 .filter(group -> closedBy.equals(group.getHeader(AggkitHeaders.CLOSED_BY)))
                 .map(Message::getBody)
@@ -143,20 +143,20 @@ final class LiveRun implements AutoCloseable {
     }
 
     /** Of each message, its column {@code v} and why it was sent. */
-    List<String> sent() {
+    public List<String> sent() {
         return out.stream()
                 .map(group -> (group.getBody() instanceof Map<?, ?> row ? row.get("v") : group.getBody()) + " "
                         + group.getHeader(AggkitHeaders.CLOSED_BY, "open"))
                 .toList();
     }
 
-    void awaitSent(String... expected) {
+    public void awaitSent(String... expected) {
         await().atMost(Duration.ofSeconds(40))
                 .pollInterval(Duration.ofMillis(10))
                 .untilAsserted(() -> assertThat(sent()).containsExactly(expected));
     }
 
-    void awaitRejected(String... expected) {
+    public void awaitRejected(String... expected) {
         await().atMost(Duration.ofSeconds(40))
                 .pollInterval(Duration.ofMillis(10))
                 .untilAsserted(() -> assertThat(rejected).containsExactly(expected));

@@ -5,6 +5,7 @@ import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.RowSets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one aggregate for many groups, which are numbered from 0. Splitting a group's rows anywhere, and
@@ -52,6 +53,16 @@ public interface Accumulator {
     /** Whether {@link #finish} takes longer the more rows a group has. */
     default boolean growsWithRows() {
         return false;
+    }
+
+    /** Whether a row counts for nothing if its first argument is missing, where that saves work. */
+    default boolean skipsMissing() {
+        return false;
+    }
+
+    /** How it follows rows that come and go, if it has a way of its own. */
+    default @Nullable Sliding sliding(Batch arguments) {
+        return null;
     }
 
     /** Whether its state is about as large as the rows that made it. */

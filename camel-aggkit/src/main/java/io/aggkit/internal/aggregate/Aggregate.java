@@ -1,9 +1,16 @@
 package io.aggkit.internal.aggregate;
 
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.value.Conventions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate function with its arguments.
@@ -27,6 +34,58 @@ public record Aggregate(List<Expr> arguments, Supplier<Accumulator> accumulators
 
     /** The same, for groups that are combined in any order. It takes each row's place in the input after its arguments. */
     public Aggregate inOrder(Conventions conventions) {
-        return new Aggregate(arguments, () -> new InOrder(accumulators, conventions));
+        List<InOrder.Key> place = List.of(new InOrder.Key("place", false));
+        return new Aggregate(arguments, () -> new InOrder(accumulators, place, conventions));
+    }
+
+    /** The same, of a group's rows in this order. Those that it ties stay in the order of the input. */
+    public Aggregate orderedBy(List<Item> order, Conventions conventions) {
+        if (order.isEmpty() || !followsOrder()) {
+            return this;
+        }
+        List<InOrder.Key> keys = order.stream()
+                .map(item -> new InOrder.Key(item.expr().text(), item.descending()))
+                .toList();
+        return new Aggregate(
+                Stream.concat(
+                                arguments.stream(),
+                                order.stream().map(item -> Expr.of(item.expr().text(), item.expr()::ranks)))
+                        .toList(),
+                () -> new InOrder(accumulators, keys, conventions));
+    }
+
+    /** Its arguments and, with a filter, one more column that is missing where that turns the row away unread. */
+    public static Column[] evaluate(List<Expr> arguments, @Nullable Expr filter, Batch batch) {
+        int[] rows = filter == null ? null : filter.rowsWhere(batch);
+        Batch passing = rows == null ? batch : batch.select(rows);
+        Column[] columns = new Column[arguments.size() + (rows == null ? 0 : 1)];
+        for (int place = 0; place < columns.length; place++) {
+            Column values =
+                    place < arguments.size() ? arguments.get(place).eval(passing) : new NumberColumn(passing.size());
+            columns[place] = rows == null ? values : values.spread(rows, batch.size());
+        }
+        return columns;
+    }
+
+    /** Adds the rows of what {@link #evaluate} gave, or those of them that have passed its filter. */
+    public static void add(Accumulator accumulator, int[] groups, Batch arguments, @Nullable Column passed) {
+        if (passed == null) {
+            accumulator.add(groups, arguments);
+            return;
+        }
+        int[] rows = passed.presentRows();
+        int[] passing = new int[rows.length];
+        Arrays.setAll(passing, i -> groups[rows[i]]);
+        accumulator.add(passing, arguments.select(rows));
+    }
+
+    /** The result for all these rows as one group. */
+    static @Nullable Object ofAll(Supplier<Accumulator> accumulators, Batch arguments) {
+        Accumulator one = accumulators.get();
+        one.grow(1);
+        if (arguments.size() > 0) {
+            one.add(new int[arguments.size()], arguments);
+        }
+        return one.finish(new int[1]).get(0);
     }
 }

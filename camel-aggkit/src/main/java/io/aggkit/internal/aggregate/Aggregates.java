@@ -44,10 +44,10 @@ public final class Aggregates {
         define(
                 "rows",
                 0,
-                0,
+                1,
                 call -> of(
                         () -> new Collect(false, ArrayList::new, ArrayList::new),
-                        call.row().get()));
+                        call.arity() == 0 ? call.row().get() : call.values(0)));
         define("string_agg", 1, 2, Aggregates::stringAgg);
         define("median", 1, 1, call -> quantile(call, 0.5));
         define("quantile_cont", 2, 2, call -> quantile(call, call.fraction(1)));

@@ -65,6 +65,11 @@ final class Collect extends PerGroup<List<@Nullable Object>> {
     }
 
     @Override
+    public boolean skipsMissing() {
+        return skipMissing;
+    }
+
+    @Override
     public boolean growsWithRows() {
         return true;
     }

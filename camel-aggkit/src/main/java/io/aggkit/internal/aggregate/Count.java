@@ -26,6 +26,29 @@ final class Count implements Accumulator {
         }
     }
 
+    @Override
+    public Sliding sliding(Batch arguments) {
+        Column values = arguments.column(0);
+        return new Sliding() {
+            private long count;
+
+            @Override
+            public void enter(int row) {
+                count += values.isMissing(row) ? 0 : 1;
+            }
+
+            @Override
+            public void leave(int row) {
+                count -= values.isMissing(row) ? 0 : 1;
+            }
+
+            @Override
+            public Object result() {
+                return count;
+            }
+        };
+    }
+
     long of(int group) {
         return counts[group];
     }

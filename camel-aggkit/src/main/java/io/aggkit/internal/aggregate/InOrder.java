@@ -1,62 +1,125 @@
 package io.aggkit.internal.aggregate;
 
+import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Rank;
 import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.UnusableValue;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs an aggregate that follows the order of its rows, for groups that are combined in another order. It keeps the rows
- * that can decide the result. A further argument, the last, is each row's place in the input.
+ * Runs an aggregate that follows the order of its rows, for rows that come in another order. The last arguments are the
+ * keys of that order, as {@link Batch#ranks} gives them. It keeps the rows that can decide the result.
  */
 final class InOrder extends PerGroup<InOrder.Rows> {
     private final Supplier<Accumulator> accumulators;
     private final Accumulator kind;
+    private final List<Key> keys;
     private final Conventions conventions;
 
-    private record Entry(long place, List<@Nullable Object> arguments) {}
+    record Key(String name, boolean descending) {}
 
     static final class Rows {
-        private List<Entry> entries = new ArrayList<>(2);
+        /** The arguments of each. Those that the keys tie are in the order in which they came. */
+        private List<@Nullable Object[]> entries = new ArrayList<>(1);
+
         private int decisive;
     }
 
-    InOrder(Supplier<Accumulator> accumulators, Conventions conventions) {
+    InOrder(Supplier<Accumulator> accumulators, List<Key> keys, Conventions conventions) {
         this.accumulators = accumulators;
         this.kind = accumulators.get();
+        this.keys = keys;
         this.conventions = conventions;
     }
 
     @Override
     public void add(int[] groups, Batch arguments) {
-        int width = arguments.width() - 1;
-        NumberColumn places = arguments.column(width).readNumbers(conventions);
+        int width = arguments.width() - keys.size();
         for (int row = 0; row < groups.length; row++) {
-            List<@Nullable Object> values = new ArrayList<>(width);
-            for (int argument = 0; argument < width; argument++) {
-                values.add(arguments.column(argument).get(row));
+            if (kind.skipsMissing() && arguments.column(0).isMissing(row)) {
+                continue;
             }
             Rows rows = stateOrNew(groups[row], Rows::new);
-            rows.entries.add(new Entry(places.unscaled(row), values));
-            prune(rows);
+            @Nullable Object[] entry = new Object[arguments.width()];
+            for (int key = 0; key < keys.size(); key++) {
+                entry[width + key] = arguments.column(width + key).get(row);
+                requireOrder(rows.entries, entry[width + key], width + key, arguments, row);
+            }
+            if (makeWayFor(entry, rows)) {
+                for (int argument = 0; argument < width; argument++) {
+                    entry[argument] = arguments.column(argument).get(row);
+                }
+                rows.entries.add(entry);
+                prune(rows);
+            }
         }
     }
 
+    /** Refuses a key of another kind as it comes, since its row is not known at the end. */
+    private void requireOrder(
+            List<@Nullable Object[]> earlier, @Nullable Object key, int place, Batch arguments, int row) {
+        for (int other = earlier.size() - 1; key != null && other >= 0; other--) {
+            Object known = earlier.get(other)[place];
+            if (known != null) {
+                try {
+                    Rank.compare(key, known);
+                    return;
+                } catch (UnusableValue e) {
+                    String name = keys.get(place - arguments.width() + keys.size()).name;
+                    throw arguments.badValue(row, name, key instanceof Rank rank ? rank.value() : key, e);
+                }
+            }
+        }
+    }
+
+    /** Where one row decides, only that is kept. Gives false if it is not this one. */
+    private boolean makeWayFor(@Nullable Object[] entry, Rows rows) {
+        if (!(kind instanceof Pick pick) || rows.entries.size() != 1) {
+            return true;
+        }
+        boolean wins = pick.takesLast() == (compare(entry, rows.entries.get(0)) >= 0);
+        if (wins) {
+            rows.entries.clear();
+        }
+        return wins;
+    }
+
+    /** Missing keys come last, in both directions. */
+    private int compare(@Nullable Object[] entry, @Nullable Object[] other) {
+        for (int key = 0, place = entry.length - keys.size(); key < keys.size(); key++, place++) {
+            Object own = entry[place];
+            Object others = other[place];
+            try {
+                int order = own == null || others == null
+                        ? Boolean.compare(own == null, others == null)
+                        : keys.get(key).descending ? Rank.compare(others, own) : Rank.compare(own, others);
+                if (order != 0) {
+                    return order;
+                }
+            } catch (UnusableValue e) {
+                throw new AggkitException("In column " + keys.get(key).name + ": a value " + e.getMessage(), e);
+            }
+        }
+        return 0;
+    }
+
     private void prune(Rows rows) {
-        if (rows.entries.size() > 2 * rows.decisive + 2 && !kind.growsWithRows()) {
-            List<Entry> all = rows.entries;
+        if (rows.entries.size() > 2 * rows.decisive + 2 && !kind.keepsEveryValue()) {
+            List<@Nullable Object[]> all = rows.entries;
             rows.entries = IntStream.of(kind.decisiveRows(sorted(all)))
                     .mapToObj(all::get)
                     .collect(Collectors.toCollection(ArrayList::new));
@@ -64,26 +127,36 @@ final class InOrder extends PerGroup<InOrder.Rows> {
         }
     }
 
-    /** Sorts the entries, of which there is at least one, and gives their arguments. */
-    private Batch sorted(List<Entry> entries) {
-        entries.sort(Comparator.comparingLong(Entry::place));
-        Column[] columns = new Column[entries.get(0).arguments.size()];
-        Arrays.setAll(
-                columns,
-                argument -> ObjectColumn.of(
-                        entries.size(), row -> entries.get(row).arguments.get(argument)));
-        return new Batch(entries.size(), columns, row -> entries.get(row).place + 1, conventions, new BatchFindings(0));
+    /** Sorts the entries, and gives the arguments before their keys. */
+    private Batch sorted(List<@Nullable Object[]> entries) {
+        entries.sort(this::compare);
+        Column[] columns = new Column[entries.isEmpty() ? 0 : entries.get(0).length - keys.size()];
+        Arrays.setAll(columns, argument -> ObjectColumn.of(entries.size(), row -> entries.get(row)[argument]));
+        return Batch.of(entries.size(), conventions, columns);
+    }
+
+    @Override
+    public int[] decisiveRows(Batch arguments) {
+        List<@Nullable Object[]> entries = new ArrayList<>();
+        Map<@Nullable Object[], Integer> rowOf = new IdentityHashMap<>();
+        for (int row = 0; row < arguments.size(); row++) {
+            @Nullable Object[] entry = new Object[arguments.width()];
+            for (int argument = 0; argument < entry.length; argument++) {
+                entry[argument] = arguments.column(argument).get(row);
+            }
+            entries.add(entry);
+            rowOf.put(entry, row);
+        }
+        return IntStream.of(kind.decisiveRows(sorted(entries)))
+                .map(place -> Objects.requireNonNull(rowOf.get(entries.get(place))))
+                .sorted()
+                .toArray();
     }
 
     @Override
     @Nullable
     Object result(Rows rows) {
-        Accumulator inner = accumulators.get();
-        inner.grow(1);
-        if (!rows.entries.isEmpty()) {
-            inner.add(new int[rows.entries.size()], sorted(rows.entries));
-        }
-        return inner.finish(new int[1]).get(0);
+        return Aggregate.ofAll(accumulators, sorted(rows.entries));
     }
 
     @Override
@@ -94,29 +167,40 @@ final class InOrder extends PerGroup<InOrder.Rows> {
 
     @Override
     void writeState(Rows rows, Encoder out) {
-        out.writeAll(rows.entries, entry -> {
-            out.writeLong(entry.place);
-            out.writeValues(entry.arguments);
-        });
+        out.writeAll(rows.entries, entry -> out.writeValues(Arrays.asList(entry)));
     }
 
     @Override
     Rows readState(Decoder in) {
         Rows rows = new Rows();
-        in.repeat(() -> rows.entries.add(new Entry(in.readLong(), in.readValues())));
+        in.repeat(() -> rows.entries.add(in.readValues().toArray()));
         return rows;
     }
 
     @Override
     void combineState(int group, Rows other) {
         Rows rows = stateOrNew(group, Rows::new);
-        rows.entries.addAll(other.entries);
+        for (@Nullable Object[] entry : other.entries) {
+            if (makeWayFor(entry, rows)) {
+                rows.entries.add(entry);
+            }
+        }
         prune(rows);
     }
 
     @Override
     public boolean canRefuse() {
-        return kind.canRefuse();
+        return true;
+    }
+
+    @Override
+    public boolean followsOrder() {
+        return true;
+    }
+
+    @Override
+    public boolean skipsMissing() {
+        return kind.skipsMissing();
     }
 
     @Override
@@ -126,6 +210,6 @@ final class InOrder extends PerGroup<InOrder.Rows> {
 
     @Override
     public boolean keepsEveryValue() {
-        return kind.growsWithRows();
+        return kind.keepsEveryValue();
     }
 }

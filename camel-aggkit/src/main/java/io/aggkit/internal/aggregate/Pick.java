@@ -30,6 +30,15 @@ final class Pick extends PerGroup<Optional<Object>> {
         }
     }
 
+    boolean takesLast() {
+        return last;
+    }
+
+    @Override
+    public boolean skipsMissing() {
+        return skipMissing;
+    }
+
     private boolean takes(int group) {
         return last || Objects.isNull(state(group));
     }

@@ -8,13 +8,14 @@ import io.aggkit.internal.value.Numbers;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.function.DoubleSupplier;
 
 /** The value at a fraction of the sorted values, interpolated between its two neighbours. */
 final class Quantile extends PerGroup<DoubleArrayList> {
-    private final double fraction;
+    private final BigDecimal fraction;
 
     Quantile(double fraction) {
-        this.fraction = fraction;
+        this.fraction = BigDecimal.valueOf(fraction);
     }
 
     @Override
@@ -30,19 +31,36 @@ final class Quantile extends PerGroup<DoubleArrayList> {
     @Override
     Object result(DoubleArrayList state) {
         double[] values = state.elements();
-        BigDecimal place = BigDecimal.valueOf(fraction).multiply(BigDecimal.valueOf(state.size() - 1L));
-        int below = place.intValue();
+        int below = placeAmong(state.size()).intValue();
         select(values, state.size(), below);
-        BigDecimal weight = place.subtract(BigDecimal.valueOf(below));
+        return between(
+                values[below],
+                () -> Arrays.stream(values, below + 1, state.size()).min().orElseThrow(),
+                placeAmong(state.size()));
+    }
+
+    /** Its place among this many sorted values, from 0. */
+    BigDecimal placeAmong(int values) {
+        return fraction.multiply(BigDecimal.valueOf(values - 1L));
+    }
+
+    @Override
+    public Sliding sliding(Batch arguments) {
+        return new SlidingQuantile(this, arguments.column(0).readNumbers(arguments.conventions()));
+    }
+
+    /** @param above gives the value after the one at the whole part of the place */
+    static double between(double value, DoubleSupplier above, BigDecimal place) {
+        BigDecimal weight = place.subtract(BigDecimal.valueOf(place.intValue()));
         if (weight.signum() == 0) {
-            return values[below];
+            return value;
         }
-        double next = Arrays.stream(values, below + 1, state.size()).min().orElseThrow();
-        BigDecimal low = Numbers.decimal(values[below]);
+        double next = above.getAsDouble();
+        BigDecimal low = Numbers.decimal(value);
         BigDecimal high = Numbers.decimal(next);
         // In decimals, so that the median of 0.1 and 0.2 is 0.15.
         return low == null || high == null
-                ? values[below] / 2 + next / 2
+                ? value / 2 + next / 2
                 : low.add(high.subtract(low).multiply(weight)).doubleValue();
     }
 

@@ -12,19 +12,22 @@ import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.UnusableValue;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts each different value of a group, in the order in which they first came. Equal keys are one value. */
 final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
     private final @Nullable String rankedColumn;
-    private final boolean followsOrder;
+    /** Null for {@code mode}. */
+    private final @Nullable Supplier<Accumulator> ofDistinct;
+
     private final Conventions conventions;
-    private final Function<Collection<Seen>, @Nullable Object> result;
 
     static final class Seen {
         private final @Nullable Object value;
@@ -36,25 +39,15 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
     }
 
     private ValueCounts(
-            @Nullable String rankedColumn,
-            boolean followsOrder,
-            Conventions conventions,
-            Function<Collection<Seen>, @Nullable Object> result) {
-        this.followsOrder = followsOrder;
+            @Nullable Supplier<Accumulator> ofDistinct, @Nullable String rankedColumn, Conventions conventions) {
+        this.ofDistinct = ofDistinct;
         this.rankedColumn = rankedColumn;
         this.conventions = conventions;
-        this.result = result;
     }
 
     /** The most frequent value; of several, the one that came first. */
     static ValueCounts mode(Conventions conventions) {
-        return new ValueCounts(null, true, conventions, all -> {
-            Seen best = new Seen(null);
-            for (Seen seen : all) {
-                best = seen.value != null && seen.count > best.count ? seen : best;
-            }
-            return best.value;
-        });
+        return new ValueCounts(null, null, conventions);
     }
 
     /**
@@ -64,13 +57,35 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
      */
     static ValueCounts distinct(
             Supplier<Accumulator> accumulators, @Nullable String rankedColumn, Conventions conventions) {
-        return new ValueCounts(rankedColumn, accumulators.get().followsOrder(), conventions, all -> {
-            Accumulator inner = accumulators.get();
-            inner.grow(1);
+        return new ValueCounts(accumulators, rankedColumn, conventions);
+    }
+
+    private @Nullable Object resultOf(Collection<Seen> all) {
+        if (ofDistinct != null) {
             Column values = ObjectColumn.of(all.stream().map(seen -> seen.value).toArray());
-            inner.add(new int[all.size()], Batch.of(all.size(), conventions, values));
-            return inner.finish(new int[1]).get(0);
-        });
+            return Aggregate.ofAll(ofDistinct, Batch.of(all.size(), conventions, values));
+        }
+        Seen best = new Seen(null);
+        for (Seen seen : all) {
+            best = seen.value != null && seen.count > best.count ? seen : best;
+        }
+        return best.value;
+    }
+
+    @Override
+    public Sliding sliding(Batch arguments) {
+        return ofDistinct == null
+                ? SlidingValues.mode(arguments)
+                : SlidingValues.distinct(arguments, RowSubset.of(ofDistinct, arguments));
+    }
+
+    @Override
+    public int[] decisiveRows(Batch arguments) {
+        Keys keys = new Keys(arguments.size(), conventions, arguments.column(0));
+        Set<Key> seen = new HashSet<>();
+        return IntStream.range(0, arguments.size())
+                .filter(row -> ofDistinct == null || seen.add(keys.get(row)))
+                .toArray();
     }
 
     @Override
@@ -109,13 +124,13 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
     @Override
     @Nullable
     Object result(Map<Key, Seen> all) {
-        return result.apply(all.values());
+        return resultOf(all.values());
     }
 
     @Override
     @Nullable
     Object resultOfNothing() {
-        return result.apply(List.of());
+        return resultOf(List.of());
     }
 
     @Override
@@ -159,6 +174,6 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
 
     @Override
     public boolean followsOrder() {
-        return followsOrder;
+        return ofDistinct == null || ofDistinct.get().followsOrder();
     }
 }

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ public final class Batch {
     private final Conventions conventions;
     private final BatchFindings findings;
     private final @Nullable IntFunction<Column> derive;
+    /** What was worked out for this batch, or for one that it was made from. Null while there is nothing. */
+    private @Nullable Function<Object, @Nullable Column> remembered;
 
     /** Takes the array over. */
     public Batch(int size, @Nullable Column[] columns, Origin origin, Conventions conventions, BatchFindings findings) {
@@ -53,7 +56,7 @@ public final class Batch {
         Column[] columns = new Column[first.width()];
         Arrays.setAll(
                 columns,
-                slot -> JoinedColumn.of(
+                slot -> Tables.join(
                         batches.stream().map(batch -> batch.column(slot)).toList()));
         long[] rows = batches.stream()
                 .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
@@ -112,13 +115,37 @@ public final class Batch {
 
     /** The given rows, in the given order. */
     public Batch select(int[] rows) {
-        return new Batch(
+        Batch selected = new Batch(
                 rows.length,
                 new Column[columns.length],
                 origin.select(rows),
                 conventions,
                 findings,
                 slot -> column(slot).select(rows));
+        Function<Object, @Nullable Column> known = remembered;
+        if (known != null) {
+            selected.remembered = key -> {
+                Column all = known.apply(key);
+                return all == null ? null : all.select(rows);
+            };
+        }
+        return selected;
+    }
+
+    /** Works a column out once for these rows, however many expressions ask under this key. */
+    public Column remember(Object key, Function<Batch, Column> work) {
+        Column known = remembered == null ? null : remembered.apply(key);
+        Column column = known != null ? known : work.apply(this);
+        Function<Object, @Nullable Column> others = remembered;
+        if (column != known) {
+            remembered = asked -> asked == key ? column : others == null ? null : others.apply(asked);
+        }
+        return column;
+    }
+
+    /** The same rows, numbered otherwise. */
+    public Batch withOrigin(Origin other) {
+        return new Batch(size, columns.clone(), other, conventions, findings, derive);
     }
 
     /** The same rows with other columns. */
@@ -144,7 +171,9 @@ public final class Batch {
     public Batch withColumn(int slot, Column column) {
         @Nullable Column[] changed = columns.clone();
         changed[slot] = column;
-        return new Batch(size, changed, origin, conventions, findings, derive);
+        Batch batch = new Batch(size, changed, origin, conventions, findings, derive);
+        batch.remembered = remembered;
+        return batch;
     }
 
     /** The rows where a condition holds, which one that is null does not. */

@@ -36,6 +36,11 @@ public final class ColumnList extends AbstractList<@Nullable Object>
         return reading;
     }
 
+    /** Its rows, column by column as long as it is unchanged. */
+    public synchronized Column column() {
+        return source != null ? source : ObjectColumn.of(made.toArray());
+    }
+
     @Override
     public int size() {
         return made.size();

@@ -1,5 +1,6 @@
 package io.aggkit.internal.column;
 
+import io.aggkit.internal.value.Conventions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,13 @@ public final class JoinedColumn extends Column {
                 ? parts.get(0)
                 : new JoinedColumn(
                         parts.stream().filter(part -> part.size() > 0).toList());
+    }
+
+    /** As {@link #of}, but numbers are copied into one column, for what picks from all over it. */
+    public static Column packed(List<Column> parts) {
+        return parts.stream().allMatch(NumberColumn.class::isInstance)
+                ? of(parts).readNumbers(Conventions.DEFAULT)
+                : of(parts);
     }
 
     @Override

@@ -4,8 +4,10 @@ import io.aggkit.internal.value.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a column that holds numbers of several Java types the one type that holds them all. */
@@ -22,33 +24,35 @@ public final class NumberTypes {
     private NumberTypes() {}
 
     /**
-     * @param parts whole rows of one schema
-     * @param untouched the names of columns that stay as they are
+     * @param parts whole rows
+     * @param isComputed tells the columns that it is for by their names
      */
-    public static List<Column> unify(List<Column> parts, Set<String> untouched) {
-        List<RowColumn> tables = new ArrayList<>(parts.size());
-        for (Column part : parts) {
-            if (part instanceof RowColumn table) {
-                tables.add(table);
-            } else if (part.size() > 0) {
-                return parts;
-            }
+    public static List<Column> unify(List<Column> parts, Predicate<String> isComputed) {
+        List<Column> tables = new ArrayList<>(parts);
+        tables.replaceAll(Tables::of);
+        Map<String, Integer> kinds = new HashMap<>();
+        for (Column part : tables) {
+            Tables.change(part, (table, matching) -> {
+                List<String> names = table.schema().names();
+                for (int place = 0; place < names.size(); place++) {
+                    String name = names.get(place);
+                    int known = kinds.getOrDefault(name, 0);
+                    if ((known & NO_NUMBER) == 0 && isComputed.test(name)) {
+                        kinds.put(name, known | kindsIn(table.column(place)));
+                    }
+                }
+                return table;
+            });
         }
-        List<String> names =
-                tables.isEmpty() ? List.of() : tables.get(0).schema().names();
-        for (int place = 0; place < names.size(); place++) {
-            int kinds = untouched.contains(names.get(place)) ? NO_NUMBER : 0;
-            for (int part = 0; part < tables.size() && (kinds & NO_NUMBER) == 0; part++) {
-                kinds |= kindsIn(tables.get(part).column(place));
+        kinds.forEach((name, all) -> {
+            if ((all & NO_NUMBER) == 0 && Integer.bitCount(all) > 1) {
+                tables.replaceAll(part -> Tables.change(part, (table, matching) -> {
+                    int place = table.schema().placeOf(name);
+                    return place < 0 ? table : table.withColumn(place, widened(table.column(place), all));
+                }));
             }
-            for (int part = 0;
-                    (kinds & NO_NUMBER) == 0 && Integer.bitCount(kinds) > 1 && part < tables.size();
-                    part++) {
-                RowColumn table = tables.get(part);
-                tables.set(part, table.withColumn(place, widened(table.column(place), kinds)));
-            }
-        }
-        return tables.isEmpty() ? parts : new ArrayList<>(tables);
+        });
+        return tables;
     }
 
     private static int kindsIn(Column column) {

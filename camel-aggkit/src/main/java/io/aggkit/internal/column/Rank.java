@@ -63,10 +63,20 @@ public record Rank(Kind kind, Object meaning, Object value) {
     /** A row of a column that {@link Batch#ranks} made, or null if it is missing. */
     public static @Nullable Rank at(Column ranks, int row) {
         Object value = ranks.get(row);
-        if (value instanceof Number number) {
-            return new Rank(Kind.NUMBER, Objects.requireNonNull(Numbers.decimal(number)), value);
-        }
-        return (Rank) value;
+        return value == null ? null : ofRanked(value);
+    }
+
+    private static Rank ofRanked(Object value) {
+        return value instanceof Number number
+                ? new Rank(Kind.NUMBER, Objects.requireNonNull(Numbers.decimal(number)), value)
+                : (Rank) value;
+    }
+
+    /** Compares two values of columns that {@link Batch#ranks} made. See {@link #compareWith}. */
+    public static int compare(Object one, Object other) {
+        return one instanceof Long a && other instanceof Long b
+                ? Long.compare(a, b)
+                : ofRanked(one).compareWith(ofRanked(other));
     }
 
     /** @throws UnusableValue about this value, if the two are of different kinds */

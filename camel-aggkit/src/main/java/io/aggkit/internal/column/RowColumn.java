@@ -2,6 +2,7 @@ package io.aggkit.internal.column;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Whole rows, kept column by column. A {@link Row} is made when one is asked for. */
@@ -24,7 +25,20 @@ public final class RowColumn extends Column {
         return columns.get(place);
     }
 
-    RowColumn withColumn(int place, Column column) {
+    /** The columns with these names, in their order. */
+    public RowColumn keeping(Predicate<String> names) {
+        List<String> kept = schema.names().stream().filter(names).toList();
+        return kept.size() == columns.size()
+                ? this
+                : new RowColumn(
+                        new Schema(kept),
+                        kept.stream()
+                                .map(name -> columns.get(schema.placeOf(name)))
+                                .toList(),
+                        size);
+    }
+
+    public RowColumn withColumn(int place, Column column) {
         List<Column> changed = new ArrayList<>(columns);
         changed.set(place, column);
         return new RowColumn(schema, changed, size);

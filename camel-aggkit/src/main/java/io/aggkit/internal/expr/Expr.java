@@ -39,6 +39,13 @@ public interface Expr {
         return new Slot(text, slot);
     }
 
+    /** The same, worked out once for a batch by all expressions that have this key. */
+    static Expr remembered(Object key, String text, Expr expr) {
+        return expr instanceof Slot || expr instanceof Literal
+                ? expr
+                : of(text, batch -> batch.remember(key, expr::eval));
+    }
+
     /** A column of the batch, as it is. */
     record Slot(String text, int slot) implements Expr {
         @Override

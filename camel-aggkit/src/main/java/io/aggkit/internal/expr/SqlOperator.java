@@ -1,5 +1,7 @@
 package io.aggkit.internal.expr;
 
+import java.util.Set;
+
 /** What SQL writes with symbols and keywords. */
 public enum SqlOperator {
     ADD("+"),
@@ -36,6 +38,11 @@ public enum SqlOperator {
 
     SqlOperator(String sql) {
         this.sql = sql;
+    }
+
+    public boolean compares() {
+        return Set.of(EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST, BETWEEN, LIKE, ILIKE)
+                .contains(this);
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.object.Envelope;
-import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LivePlan;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +22,7 @@ public final class RowIdentities {
 
     public RowIdentities(LivePlan plan) {
         this.plan = plan;
-        this.batches = plan.plan().definition().flag(Option.BATCH);
+        this.batches = plan.takesManyRows();
     }
 
     /** @param withFormatOne whether identities of format 1 may still be stored */
@@ -35,6 +34,8 @@ public final class RowIdentities {
         private final Envelope message;
         private final boolean withFormatOne;
         private @Nullable Provenance shared;
+        private @Nullable Envelope lastMember;
+        private long itemsOfMember;
 
         private OfMessage(Envelope message, boolean withFormatOne) {
             this.message = message;
@@ -63,7 +64,9 @@ public final class RowIdentities {
                 shared = shared != null ? shared : Provenance.of(null, 0);
                 values = values != null ? values : plan.valuesRead().digests(input);
                 Provenance send = own != null ? own : shared;
-                long placeInBatch = batches && own == null ? input.origin().row(row) : 0;
+                long placeInBatch = own != null
+                        ? nextItemOf(member)
+                        : batches ? input.origin().row(row) : 0;
                 RowId.Name name = id == null
                         ? null
                         : new RowId.Name(
@@ -73,6 +76,14 @@ public final class RowIdentities {
                 ids[row] = made != null && withFormatOne ? made.withFormatOne(send, name, placeInBatch) : made;
             }
             return ids;
+        }
+
+        /** From 1; 0 for a message that is one row. */
+        @SuppressWarnings("ReferenceEquality")
+        private long nextItemOf(@Nullable Envelope member) {
+            itemsOfMember = member == lastMember ? itemsOfMember + 1 : 1;
+            lastMember = member;
+            return plan.unnests() ? itemsOfMember : 0;
         }
 
         private @Nullable Provenance provenanceOf(Envelope member) {
@@ -85,10 +96,13 @@ public final class RowIdentities {
         /** What is kept of a row if it is rejected: all of it if that is at hand, else the columns that the step reads. */
         public RejectedRow.Content contentOf(Body source, Batch input, int row) {
             Envelope member = plan.memberAt(input, row, message);
-            Envelope own = member != null ? member : batches ? null : message;
+            Envelope own = plan.unnests() ? null : member != null ? member : batches ? null : message;
             Object body =
                     own instanceof Provenance.Known known ? known.bodyToKeep() : own == null ? null : source.body();
-            if (own == null && source.body() instanceof List<?> rows && rows instanceof RandomAccess) {
+            if (own == null
+                    && !plan.unnests()
+                    && source.body() instanceof List<?> rows
+                    && rows instanceof RandomAccess) {
                 body = rows.get((int) input.origin().row(row) - 1);
             }
             Map<String, @Nullable Object> columns = new LinkedHashMap<>();

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column, perhaps a nested one, from many rows, and notes whether any had it. */
-final class FieldReader {
+public final class FieldReader {
     private final Input.Field field;
     private final Conventions conventions;
     private final BatchFindings findings;
@@ -22,7 +22,7 @@ final class FieldReader {
     private final List<Lookup> steps;
     private int sighting;
 
-    FieldReader(Input.Field field, Conventions conventions, BatchFindings findings) {
+    public FieldReader(Input.Field field, Conventions conventions, BatchFindings findings) {
         this.findings = findings;
         this.field = field;
         this.conventions = conventions;
@@ -32,16 +32,32 @@ final class FieldReader {
                 : field.path().stream().map(Lookup::new).toList();
     }
 
-    int sighting() {
+    /** Missing for the rows that lack it. */
+    public static Column valuesOf(List<String> path, Column rows, Conventions conventions) {
+        return new FieldReader(Input.Field.of(path), conventions, new BatchFindings(0)).read(rows);
+    }
+
+    public int sighting() {
         return sighting;
     }
 
-    Column read(Column rows) {
+    public Column read(Column rows) {
         if (rows instanceof RowColumn table) {
             int place = Names.indexOf(field.name(), table.schema().names());
             if (place >= 0) {
                 sighting = BatchFindings.FOUND;
                 return table.column(place);
+            }
+            place = steps.isEmpty()
+                    ? -1
+                    : Names.indexOf(field.path().get(0), table.schema().names());
+            if (place >= 0) {
+                Column parents = table.column(place);
+                return ObjectColumn.of(rows.size(), row -> nested(parents.get(row), 1));
+            }
+            if (steps.isEmpty()) {
+                sighting = rows.size() == 0 ? 0 : BatchFindings.LACKING;
+                return ObjectColumn.repeat(null, rows.size());
             }
         }
         @Nullable Object[] values = new Object[rows.size()];
@@ -60,7 +76,7 @@ final class FieldReader {
         Object value = whole.in(row);
         if (value == Shape.ABSENT) {
             noteUnnamed(row);
-            return nested(row);
+            return nested(row, 0);
         }
         sighting |= BatchFindings.FOUND;
         if (value == row && row instanceof String line) {
@@ -85,9 +101,9 @@ final class FieldReader {
         }
     }
 
-    private @Nullable Object nested(Object row) {
-        Object value = row;
-        for (int depth = 0; depth < steps.size(); depth++) {
+    private @Nullable Object nested(@Nullable Object start, int firstStep) {
+        Object value = start;
+        for (int depth = firstStep; depth < steps.size(); depth++) {
             if (value == null) {
                 sighting |= BatchFindings.NULL_PARENT;
                 return null;

@@ -5,13 +5,21 @@ import java.util.regex.Pattern;
 
 /** What a slot of an input batch holds. A reader converts nothing else. */
 public sealed interface Input {
-    /** A column, or a path into nested rows. A column that is named like the whole path wins. */
-    record Field(String name, List<String> path) implements Input {
+    /**
+     * A column, or a path into nested rows. A column that is named like the whole path wins.
+     *
+     * @param unnested which list of {@code unnest} it is read from, counted from 1; 0 if it is read from the row
+     */
+    record Field(String name, List<String> path, int unnested) implements Input {
         private static final Pattern UNNAMED = Pattern.compile("(?i)value|c[1-9][0-9]*");
 
         /** The name is interned, as the keys of users' maps and of Jackson's mostly are, which makes comparing them quick. */
         public static Field of(List<String> path) {
-            return new Field(String.join(".", path).intern(), List.copyOf(path));
+            return of(path, 0);
+        }
+
+        public static Field of(List<String> path, int unnested) {
+            return new Field(String.join(".", path).intern(), List.copyOf(path), unnested);
         }
 
         /** False for {@code value} and {@code c1}, which a single value and a list have too. */
@@ -19,6 +27,9 @@ public sealed interface Input {
             return !UNNAMED.matcher(path.get(0)).matches();
         }
     }
+
+    /** A column that no row need have, since its name has another meaning too. It is read of the whole row. */
+    record OptionalField(Field field) implements Input {}
 
     /** A header of the row's message. */
     record Header(String name) implements Input {}

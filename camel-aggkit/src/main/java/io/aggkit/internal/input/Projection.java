@@ -46,6 +46,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         return inputs.stream()
                 .filter(Input.Field.class::isInstance)
                 .map(Input.Field.class::cast)
+                .filter(field -> field.unnested() == 0)
                 .toList();
     }
 
@@ -64,11 +65,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                     .orElse(inputs.indexOf(Input.Whole.ROW));
             Column values = slot < 0 ? ObjectColumn.repeat(null, 0) : batch.column(slot);
             if (name != null && slot >= 0 && inputs.get(slot) == Input.Whole.ROW) {
-                values = new FieldReader(
-                                Input.Field.of(List.of(name.split("\\.", -1))),
-                                Conventions.DEFAULT,
-                                new BatchFindings(0))
-                        .read(values);
+                values = FieldReader.valuesOf(List.of(name.split("\\.", -1)), values, Conventions.DEFAULT);
             }
             return new ColumnList(values);
         });
@@ -105,7 +102,12 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                 row -> envelopes != null && envelopes.get(row) instanceof Envelope own ? own : shared;
         for (int slot = 0; slot < columns.length; slot++) {
             Input input = inputs.get(slot);
-            if (input instanceof Input.Field field) {
+            if (input instanceof Input.OptionalField optional
+                    && optional.field().unnested() == 0) {
+                columns[slot] = FieldReader.valuesOf(optional.field().path(), rows, conventions);
+            } else if (input == Input.Whole.NOW) {
+                columns[slot] = ObjectColumn.repeat(conventions.occasion().now(), size);
+            } else if (input instanceof Input.Field field && field.unnested() == 0) {
                 FieldReader reader = new FieldReader(field, conventions, findings);
                 columns[slot] = reader.read(rows);
                 findings.sight(slot, reader.sighting());

@@ -44,17 +44,33 @@ public final class KeyTable {
 
     /** The number of each row's key, new keys being added. */
     public int[] addAll(Keys keys) {
-        int[] numbers = new int[keys.size()];
-        // No look-up of this pass waits for another, so the processor fetches many entries at once.
-        int shift = Integer.numberOfLeadingZeros(entries.length - 1);
-        for (int row = 0; row < numbers.length; row++) {
-            long entry = entries[keys.hashes[row] >>> shift];
-            numbers[row] = (int) (entry >>> Integer.SIZE) == keys.hashes[row] ? (int) entry - 1 : -1;
-        }
+        int[] numbers = guesses(keys);
         for (int row = 0; row < numbers.length; row++) {
             if (numbers[row] < 0 || !matches(numbers[row], keys, row)) {
                 numbers[row] = add(keys, row);
             }
+        }
+        return numbers;
+    }
+
+    /** The number of each row's key, or -1. */
+    public int[] findAll(Keys keys) {
+        int[] numbers = guesses(keys);
+        for (int row = 0; row < numbers.length; row++) {
+            if (numbers[row] < 0 || !matches(numbers[row], keys, row)) {
+                numbers[row] = find(keys, row);
+            }
+        }
+        return numbers;
+    }
+
+    /** No look-up of this pass waits for another, so the processor fetches many entries at once. */
+    private int[] guesses(Keys keys) {
+        int[] numbers = new int[keys.size()];
+        int shift = Integer.numberOfLeadingZeros(entries.length - 1);
+        for (int row = 0; row < numbers.length; row++) {
+            long entry = entries[keys.hashes[row] >>> shift];
+            numbers[row] = (int) (entry >>> Integer.SIZE) == keys.hashes[row] ? (int) entry - 1 : -1;
         }
         return numbers;
     }

@@ -11,7 +11,6 @@ import io.aggkit.internal.input.SeenColumns;
 import io.aggkit.internal.key.Keys;
 import io.aggkit.internal.live.Counters.Counter;
 import io.aggkit.internal.operator.WindowSlots;
-import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LayoutChange;
 import io.aggkit.internal.plan.LiveIntake;
 import io.aggkit.internal.plan.LivePlan;
@@ -89,7 +88,7 @@ public final class KeyedProcessor {
         this.plan = plan;
         this.store = store;
         this.rules = ClosingRules.of(plan);
-        this.batches = plan.plan().definition().flag(Option.BATCH);
+        this.batches = plan.takesManyRows();
         this.entries = new Entries(store);
         this.counters = new Counters(entries);
         this.output = output.apply(entries, counters);

@@ -73,7 +73,7 @@ public final class RowSender {
         LiveIntake intake = plan.newIntake();
         RowIdentities.OfMessage identities = identify.of(message.envelope(), withFormatOne);
         intake.beginMessage();
-        pipeline.read(message, 0, ahead -> {
+        pipeline.read(message, 0, plan.unnesting(ahead -> {
             Batch input = ahead.input();
             columns.add(input);
             Batch prepared = intake.prepare(ahead);
@@ -104,7 +104,7 @@ public final class RowSender {
                     row -> identities.contentOf(message, input, inInput.applyAsInt(row)));
             rowsOfLane.forEach(
                     (lane, members) -> write(part, members.toIntArray(), record -> records.accept(record, lane)));
-        });
+        }));
         intake.requireKey();
     }
 

@@ -88,6 +88,11 @@ public abstract class Shape {
         return this instanceof OfList;
     }
 
+    /** The items of a list of any class; any other value is its own one item, and null has none. */
+    public static List<?> itemsOf(@Nullable Object value) {
+        return value == null ? List.of() : of(value).isList() ? OfList.cells(value) : List.of(value);
+    }
+
     /** The name of a column that has none: {@code c1} for place 0. */
     public static String positionalName(int place) {
         return "c" + (place + 1);

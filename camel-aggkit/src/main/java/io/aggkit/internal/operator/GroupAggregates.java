@@ -12,7 +12,6 @@ import io.aggkit.internal.value.Conventions;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -108,15 +107,11 @@ public final class GroupAggregates {
             for (int argument = 0; argument < columns.length; argument++) {
                 columns[argument] = prepared.column(argument < width ? part.firstSlot + argument : part.placeSlot);
             }
-            Batch arguments = prepared.withColumns(columns);
-            if (part.filtered) {
-                int[] rows = prepared.column(part.firstSlot + width).presentRows();
-                int[] passing = new int[rows.length];
-                Arrays.setAll(passing, i -> groups[rows[i]]);
-                accumulators[place].add(passing, arguments.select(rows));
-            } else {
-                accumulators[place].add(groups, arguments);
-            }
+            Aggregate.add(
+                    accumulators[place],
+                    groups,
+                    prepared.withColumns(columns),
+                    part.filtered ? prepared.column(part.firstSlot + width) : null);
         }
     }
 

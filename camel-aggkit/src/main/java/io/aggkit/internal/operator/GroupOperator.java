@@ -34,7 +34,9 @@ public final class GroupOperator extends GroupingOperator {
 
     private void add(int[] groups, Batch prepared) {
         aggregates.reserve(rows.capacity());
-        aggregates.add(groups, prepared);
+        for (int[] level = groups; level != null; level = rows.totalsOf(level)) {
+            aggregates.add(level, prepared);
+        }
     }
 
     @Override

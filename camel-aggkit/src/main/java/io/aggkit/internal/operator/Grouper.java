@@ -6,6 +6,7 @@ import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import java.util.List;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which group each row belongs to. Groups are numbered, and the number of one taken out may be used again. */
 public interface Grouper {
@@ -22,6 +23,11 @@ public interface Grouper {
     }
 
     int[] assign(Batch prepared);
+
+    /** For each of these groups the total that its rows count in too; null if they have none. */
+    default int @Nullable [] totalsOf(int[] groups) {
+        return null;
+    }
 
     /** The number here of a group that another of its kind has. */
     default int adopt(Grouper other, int group) {

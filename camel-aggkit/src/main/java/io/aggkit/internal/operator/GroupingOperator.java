@@ -3,7 +3,6 @@ package io.aggkit.internal.operator;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.value.Conventions;
-import io.aggkit.internal.value.OpeningRows;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -57,8 +56,8 @@ public abstract class GroupingOperator implements Operator {
     }
 
     @Override
-    public void finishBy(OpeningRows opening) {
-        conventions = conventions.with(opening);
+    public void finishBy(Conventions run) {
+        conventions = run;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.aggkit.internal.operator;
 
-import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberTypes;
@@ -11,31 +10,17 @@ import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Names;
-import io.aggkit.internal.value.Values;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How a batch of finished groups becomes result rows. */
 public final class Layouts {
     private Layouts() {}
-
-    public static Schema schema(List<String> names) {
-        Set<String> seen = new HashSet<>();
-        for (String name : names) {
-            if (!seen.add(name)) {
-                throw new AggkitException(
-                        "The result would have two columns " + Values.quote(name) + ". Rename one with as");
-            }
-        }
-        return new Schema(names);
-    }
 
     /** The key columns, then the items. */
     public static Function<Batch, Column> table(Schema schema, List<Item> select) {
@@ -56,11 +41,11 @@ public final class Layouts {
             return kept::eval;
         }
         Function<Batch, Column> items =
-                table(schema(select.stream().map(Item::name).toList()), select);
+                table(Item.schemaOf(select.stream().map(Item::name).toList()), select);
         return groups -> {
             Column rows = kept.eval(groups);
-            Column overrides =
-                    NumberTypes.unify(List.of(items.apply(groups)), Set.of()).get(0);
+            Column overrides = NumberTypes.unify(List.of(items.apply(groups)), name -> true)
+                    .get(0);
             return ObjectColumn.of(groups.size(), group -> {
                 Object row = Objects.requireNonNullElse(rows.get(group), Map.of());
                 Shape shape = Shape.of(row);

@@ -4,7 +4,7 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.ObjectColumn;
-import io.aggkit.internal.value.OpeningRows;
+import io.aggkit.internal.value.Conventions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +24,8 @@ public interface Operator {
     /** For a live group that was read with its keys in another order: the stored place of each. */
     default void reorderKeys(int[] places) {}
 
-    /** Lets the rows of the one input settle how the texts that groups have kept are read. */
-    default void finishBy(OpeningRows opening) {}
+    /** Lets the run settle how the texts that groups have kept are read, and what time it is. */
+    default void finishBy(Conventions run) {}
 
     /** Takes out what is finished, in the order in which it closed. */
     Batch takeClosed();

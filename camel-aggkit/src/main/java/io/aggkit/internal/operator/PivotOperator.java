@@ -14,6 +14,8 @@ import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,6 +26,9 @@ public final class PivotOperator extends GroupingOperator {
     /** The cell that stands for all those without rows. */
     private static final int EMPTY = 0;
 
+    /** In place of the number of a column. */
+    private static final int TOTALS = Integer.MAX_VALUE;
+
     private final Grouper columns;
 
     private final Layout layout;
@@ -31,7 +36,11 @@ public final class PivotOperator extends GroupingOperator {
     private final Long2IntOpenHashMap cells = new Long2IntOpenHashMap();
     private final IntArrayList freeCells = new IntArrayList();
 
-    public record Layout(List<String> keyNames, List<Item> select) {}
+    /** @param totals the heading of a last column for all values together, if there is one */
+    public record Layout(
+            List<String> keyNames,
+            List<Item> select,
+            @Nullable String totals) {}
 
     public PivotOperator(
             Grouper rows, Grouper columns, GroupAggregates aggregates, Layout layout, Conventions conventions) {
@@ -48,11 +57,20 @@ public final class PivotOperator extends GroupingOperator {
         Batch prepared = rows.withPlaces(input);
         int[] columnOfRow = columns.assign(prepared);
         requireFewColumns();
-        int[] groups = rows.assign(prepared);
-        for (int row = 0; row < groups.length; row++) {
-            groups[row] = cell(groups[row], columnOfRow[row]);
+        for (int[] groups = rows.assign(prepared); groups != null; groups = rows.totalsOf(groups)) {
+            add(groups, row -> columnOfRow[row], prepared);
+            if (layout.totals != null) {
+                add(groups, row -> TOTALS, prepared);
+            }
         }
-        aggregates.add(groups, prepared);
+    }
+
+    private void add(int[] groups, IntUnaryOperator columnOfRow, Batch prepared) {
+        int[] cellOfRow = new int[groups.length];
+        for (int row = 0; row < groups.length; row++) {
+            cellOfRow[row] = cell(groups[row], columnOfRow.applyAsInt(row));
+        }
+        aggregates.add(cellOfRow, prepared);
     }
 
     private void requireFewColumns() {
@@ -130,15 +148,18 @@ public final class PivotOperator extends GroupingOperator {
     @Override
     Batch finish(Grouper.Groups groups, GroupAggregates.Effort effort) {
         List<String> names = new ArrayList<>(layout.keyNames);
-        List<Column> result = new ArrayList<>(groups.keys());
+        List<Column> result =
+                new ArrayList<>(groups.keys().stream().limit(names.size()).toList());
         Grouper.Groups headings = columns.takeAll();
-        for (int column : headings.numbers()) {
+        for (int column : withTotals(IntStream.of(headings.numbers())).toArray()) {
             int[] cellOfRow = new int[groups.numbers().length];
             Arrays.setAll(cellOfRow, i -> cells.get(place(groups.numbers()[i], column)));
             Batch finished = aggregates.finish(cellOfRow, List.of(), conventions, effort);
-            String heading = headings.keys().stream()
-                    .map(part -> heading(part.get(column)))
-                    .collect(Collectors.joining("_"));
+            String heading = column == TOTALS
+                    ? Objects.requireNonNull(layout.totals)
+                    : headings.keys().stream()
+                            .map(part -> heading(part.get(column)))
+                            .collect(Collectors.joining("_"));
             for (Item item : layout.select) {
                 names.add(layout.select.size() == 1 ? heading : heading + "_" + item.name());
                 result.add(item.expr().eval(finished));
@@ -146,7 +167,11 @@ public final class PivotOperator extends GroupingOperator {
         }
         return Finished.of(
                 groups.keys(),
-                new RowColumn(Layouts.schema(names), result, names.isEmpty() ? 0 : groups.numbers().length));
+                new RowColumn(Item.schemaOf(names), result, names.isEmpty() ? 0 : groups.numbers().length));
+    }
+
+    private IntStream withTotals(IntStream numbers) {
+        return layout.totals == null ? numbers : IntStream.concat(numbers, IntStream.of(TOTALS));
     }
 
     private static String heading(@Nullable Object value) {
@@ -157,12 +182,12 @@ public final class PivotOperator extends GroupingOperator {
     public void write(Encoder out) {
         columns.write(out, column -> {});
         rows.write(out, row -> {
-            List<Integer> filled = IntStream.range(0, columns.capacity())
+            List<Integer> filled = withTotals(IntStream.range(0, columns.capacity()))
                     .filter(column -> cells.containsKey(place(row, column)))
                     .boxed()
                     .toList();
             out.writeAll(filled, column -> {
-                out.writeLong(column);
+                out.writeLong(Math.min(column, columns.capacity()));
                 aggregates.write(cell(row, column), out);
             });
         });
@@ -171,6 +196,7 @@ public final class PivotOperator extends GroupingOperator {
     @Override
     public void read(Decoder in) {
         columns.read(in, column -> {});
-        rows.read(in, row -> in.repeat(() -> aggregates.read(cell(row, in.readBelow(columns.capacity())), in)));
+        int[] numbers = withTotals(IntStream.range(0, columns.capacity())).toArray();
+        rows.read(in, row -> in.repeat(() -> aggregates.read(cell(row, numbers[in.readBelow(numbers.length)]), in)));
     }
 }

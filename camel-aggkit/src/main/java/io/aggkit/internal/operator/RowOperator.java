@@ -7,6 +7,7 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.JoinedColumn;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -27,7 +28,7 @@ public final class RowOperator implements Operator {
 
     @Override
     public Batch takeClosed() {
-        Batch output = Finished.of(List.of(), JoinedColumn.of(finished));
+        Batch output = Finished.of(List.of(), Tables.join(finished));
         finished = new ArrayList<>();
         return output;
     }

@@ -13,7 +13,9 @@ public enum Operation {
     PIVOT,
     UNPIVOT,
     LIST,
-    RUNS;
+    RUNS,
+    MAP,
+    LOOKUP;
 
     public static Operation named(String name) {
         List<String> names = Stream.of(values()).map(Operation::toString).toList();
@@ -22,6 +24,11 @@ public enum Operation {
                     + Names.suggestion(name, names) + " The operations are " + String.join(", ", names));
         }
         return values()[names.indexOf(name)];
+    }
+
+    /** Whether each row gives its result rows at once, so that there are no groups. */
+    public boolean isPerRow() {
+        return this == UNPIVOT || this == MAP || this == LOOKUP;
     }
 
     @Override

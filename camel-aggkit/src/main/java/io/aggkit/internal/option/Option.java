@@ -3,6 +3,8 @@ package io.aggkit.internal.option;
 import static io.aggkit.internal.option.Operation.DISTINCT;
 import static io.aggkit.internal.option.Operation.GROUP;
 import static io.aggkit.internal.option.Operation.LIST;
+import static io.aggkit.internal.option.Operation.LOOKUP;
+import static io.aggkit.internal.option.Operation.MAP;
 import static io.aggkit.internal.option.Operation.PIVOT;
 import static io.aggkit.internal.option.Operation.RUNS;
 import static io.aggkit.internal.option.Operation.UNPIVOT;
@@ -35,18 +37,30 @@ import org.jspecify.annotations.Nullable;
  * in this order, so those that shape state keep their order among themselves.
  */
 public enum Option {
+    /** Makes a row for each item of these lists, as in: lines. That name then stands for the item. A row without items stays. */
+    UNNEST(Topic.OPERATION, SQL, null, SHAPES_STATE),
+    /** Names values for all other options, as in: qty * price as net. */
+    LET(Topic.OPERATION, SQL, null, SHAPES_STATE),
     /** Keeps only the input rows for which this SQL condition holds. */
     WHERE(Topic.OPERATION, SQL, null, SHAPES_STATE),
     /** Sorts the input before the operation, as in: day, price desc. The sort is stable and puts missing values last. */
     SORT_INPUT(Topic.OPERATION, SQL, null, SHAPES_STATE),
-    /** The key: SQL expressions, separated by commas, each with an optional alias. For unpivot, the columns to keep; for list, a list per key. */
-    BY(Topic.OPERATION, SQL, null, SHAPES_STATE),
+    /** The key: SQL expressions, separated by commas, each with an optional alias. For group and pivot, a last rollup(a, b) adds subtotals. For unpivot, the columns to keep; for list, a list per key. */
+    BY(Topic.OPERATION, SQL, null, SHAPES_STATE, DISTINCT, GROUP, PIVOT, UNPIVOT, LIST, RUNS),
+    /** For distinct, merges the rows that share the value of any of these expressions, also through other rows. */
+    BY_ANY(Topic.OPERATION, SQL, null, SHAPES_STATE, DISTINCT),
     /** Keeps an open run for each value of these expressions, and counts row_number, lag and ntile within it. */
     PARTITION_BY(Topic.OPERATION, SQL, null, SHAPES_STATE),
-    /** For pivot, the expression whose values become columns. */
-    ON(Topic.OPERATION, SQL, null, SHAPES_STATE, PIVOT),
-    /** The result columns, as in: sum(amount) as total. For distinct, they override or add single columns. */
-    SELECT(Topic.OPERATION, SQL, null, SHAPES_STATE, DISTINCT, GROUP, PIVOT, RUNS),
+    /** For pivot, the expression whose values become columns. For lookup, the keys, as in: sku, or sku = code where the other table names it so. */
+    ON(Topic.OPERATION, SQL, null, SHAPES_STATE, PIVOT, LOOKUP),
+    /** For lookup, the other table: a file, a Camel resource such as classpath:products.csv, or variable:name. */
+    WITH(Topic.OPERATION, TEXT, null, FREE, LOOKUP),
+    /** For lookup, the input options by which the other table is read, as in: sheet=Prices. */
+    WITH_OPTIONS(Topic.OPERATION, TEXT, null, FREE, LOOKUP),
+    /** For lookup, what becomes of a row whose key the other table does not have. */
+    UNMATCHED(Topic.OPERATION, choice("keep", "drop", "fail"), "keep", SHAPES_STATE, LOOKUP),
+    /** The result columns, as in: sum(amount) as total. For distinct, they override or add single columns; for lookup, they are what is taken of the other table. */
+    SELECT(Topic.OPERATION, SQL, null, SHAPES_STATE, DISTINCT, GROUP, PIVOT, RUNS, MAP, LOOKUP),
     /** For distinct, which row of a key to keep. */
     KEEP(Topic.OPERATION, choice("first", "last"), "first", SHAPES_STATE, DISTINCT),
     /** For distinct, gives each column the first value among the duplicates that is not missing; with keep=last, the last. */
@@ -60,6 +74,8 @@ public enum Option {
     COLUMNS(Topic.OPERATION, TEXT, null, SHAPES_STATE, PIVOT, UNPIVOT),
     /** The label of the group or column that collects what keys or columns does not list. */
     OTHERS(Topic.OPERATION, TEXT, null, SHAPES_STATE, GROUP, PIVOT),
+    /** For pivot, the label of a last column and a last row of totals. */
+    TOTALS(Topic.OPERATION, TEXT, null, SHAPES_STATE, PIVOT),
     /** For unpivot, the result column that holds the name of a cell. */
     NAME_COLUMN(Topic.OPERATION, TEXT, "name", SHAPES_STATE, UNPIVOT),
     /** For unpivot, the result column that holds the value of a cell. */

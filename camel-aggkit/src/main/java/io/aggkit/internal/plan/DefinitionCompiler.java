@@ -1,9 +1,9 @@
 package io.aggkit.internal.plan;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.aggregate.Aggregate;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.expr.EventTimes;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
@@ -11,10 +11,11 @@ import io.aggkit.internal.input.Input;
 import io.aggkit.internal.operator.Grouper;
 import io.aggkit.internal.operator.WindowSlots;
 import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.sql.Lets;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.sql.Sql;
-import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.stage.Stage;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.window.Window;
@@ -34,8 +35,13 @@ import org.jspecify.annotations.Nullable;
 final class DefinitionCompiler {
     private final Definition definition;
     private final Conventions conventions;
-    private final Slots<Input> inputs = new Slots<>();
-    private final List<Positions.Call> positions = new ArrayList<>();
+    private final InputSlots inputs = new InputSlots();
+    /** The functions that look at other rows: before the filter, and after it. */
+    final RowFunctions earlyFunctions;
+
+    final RowFunctions functions;
+    final List<Sql.Unnested> unnested;
+    private final RowScope.Context context;
     final ValuesRead valuesRead = new ValuesRead();
     private final RowScope rows;
     private final List<BiConsumer<Batch, Column[]>> preparers = new ArrayList<>();
@@ -59,6 +65,11 @@ final class DefinitionCompiler {
 
     boolean computesResults;
     boolean idReadsRow;
+    /** Whether its results ask for the time, and not only its rows. */
+    boolean readsClock;
+    /** How many of the last keys stand in {@code rollup}. */
+    int rolledUp;
+
     final List<String> addedColumns = new ArrayList<>();
 
     /** @param earlier those of the step before, for what the definition leaves open */
@@ -69,7 +80,27 @@ final class DefinitionCompiler {
         this.conventions = (live ? definition.with(Option.MAX_GROUPS, String.valueOf(Integer.MAX_VALUE)) : definition)
                 .conventions()
                 .after(earlier);
-        this.rows = new RowScope(definition, inputs, positions, 1).noting(valuesRead);
+        this.earlyFunctions = new RowFunctions(inputs, 0, live);
+        this.functions = new RowFunctions(inputs, 1, live);
+        String lists = definition.get(Option.UNNEST);
+        // A live row is known by what is read of its item.
+        this.unnested = lists == null
+                ? List.of()
+                : Sql.unnested(
+                        Option.UNNEST.toString(),
+                        lists,
+                        new RowScope(context(List.of(), new ValuesRead())),
+                        conventions.limits(),
+                        list -> inputs.unnest(list.path()));
+        this.context = context(
+                unnested.stream().map(list -> String.join(".", list.path())).toList(), valuesRead);
+        this.rows = new RowScope(
+                context, functions, earlyFunctions, definition.operation() == Operation.MAP ? functions : null);
+    }
+
+    private RowScope.Context context(List<String> itemNames, ValuesRead read) {
+        Lets lets = Lets.of(Option.LET.toString(), definition.get(Option.LET), conventions.limits(), itemNames);
+        return new RowScope.Context(definition, conventions, inputs, lets, read);
     }
 
     Definition definition() {
@@ -84,7 +115,15 @@ final class DefinitionCompiler {
     /** Compiles {@code by}, and notes the columns that it reads. */
     List<Item> by() {
         int earlier = inputs.requests().size();
-        List<Item> items = keys(Option.BY, rows);
+        String text = definition.get(Option.BY);
+        Sql.KeyList list = text == null
+                ? new Sql.KeyList(List.of(), 0)
+                : Sql.keys(Option.BY.toString(), text, rows, conventions.limits());
+        List<Item> items = withoutFixedValues(Option.BY, list.items());
+        rolledUp = list.rolledUp();
+        if (rolledUp > 0 && definition.operation() != Operation.GROUP && definition.operation() != Operation.PIVOT) {
+            throw new AggkitException("rollup is for group and pivot, not for " + definition.operation());
+        }
         byItems = items;
         keySlots = inputs.requests().stream()
                 .skip(earlier)
@@ -96,7 +135,7 @@ final class DefinitionCompiler {
     /** Compiles the windows, if there are any, and gives the columns that they put after the keys. */
     List<Item> windowColumns() {
         Windows kind = WindowPlanner.of(definition, conventions.dates().zone());
-        Expr time = condition(Option.EVENT_TIME, earlyRows(null));
+        Expr time = condition(Option.EVENT_TIME, earlyRows());
         if (kind == null || time == null) {
             return List.of();
         }
@@ -140,28 +179,36 @@ final class DefinitionCompiler {
         return rows;
     }
 
-    RowScope earlyRows(@Nullable List<Positions.Call> earlyPositions) {
-        return new RowScope(definition, inputs, earlyPositions, 0).noting(valuesRead);
+    /** The scope of rows that have no position yet. */
+    RowScope earlyRows() {
+        return new RowScope(context);
+    }
+
+    RowScope filteredRows() {
+        return new RowScope(context, earlyFunctions, earlyFunctions, null);
+    }
+
+    /** The slot of what a stage before the operation works out. */
+    Expr.Slot computed(String text) {
+        return new Expr.Slot(text, inputs.of(new Input.Computed(text, 0)));
     }
 
     /** Compiles {@code messageId}, which names a row and is none of its values. */
     @Nullable
     Expr messageId() {
         int earlier = inputs.requests().size();
-        Expr id = condition(Option.MESSAGE_ID, new RowScope(definition, inputs, null, 0));
+        Expr id = condition(
+                Option.MESSAGE_ID,
+                new RowScope(new RowScope.Context(definition, conventions, inputs, context.lets(), new ValuesRead())));
         idReadsRow = inputs.requests().stream()
                 .skip(earlier)
                 .anyMatch(slot -> !(inputs.toList().get(slot) instanceof Input.Header));
         return id;
     }
 
-    /** Has the reader tell each row's own message. */
-    void readEnvelopes() {
-        inputs.of(Input.Whole.ENVELOPE);
-    }
-
-    List<Positions.Call> positions() {
-        return List.copyOf(positions);
+    /** Has the reader give this, whether or not an expression needs it. */
+    void read(Input input) {
+        inputs.of(input);
     }
 
     List<Input> inputs() {
@@ -179,9 +226,12 @@ final class DefinitionCompiler {
         return text == null ? List.of() : Sql.items(option.toString(), text, scope, conventions.limits());
     }
 
-    /** A key such as {@code 'region'} or {@code 1} is a slip that would put all rows in one group. */
     List<Item> keys(Option option, Scope scope) {
-        List<Item> keys = items(option, scope);
+        return withoutFixedValues(option, items(option, scope));
+    }
+
+    /** A key such as {@code 'region'} or {@code 1} is a slip that would put all rows in one group. */
+    private static List<Item> withoutFixedValues(Option option, List<Item> keys) {
         for (Item key : keys) {
             if (key.expr().constant().isPresent()
                     && key.name().equals(key.expr().text())) {
@@ -202,7 +252,7 @@ final class DefinitionCompiler {
         return prepare("", column);
     }
 
-    private int prepare(String owner, Function<Batch, Column> column) {
+    int prepare(String owner, Function<Batch, Column> column) {
         int slot = slotOwners.size();
         slotOwners.add(owner);
         preparers.add((batch, prepared) -> prepared[slot] = column.apply(batch));
@@ -221,20 +271,11 @@ final class DefinitionCompiler {
     /** The first slot of an aggregate's arguments; its filter follows them. Rows that it turns away are not read. */
     int prepareArguments(String owner, List<Expr> arguments, @Nullable Expr filter) {
         int first = slotOwners.size();
-        if (filter == null) {
-            arguments.forEach(argument -> prepare(owner, argument::eval));
-            return first;
-        }
         preparers.add((batch, prepared) -> {
-            int[] rows = filter.rowsWhere(batch);
-            Batch passing = batch.select(rows);
-            int slot = first;
-            for (Expr argument : arguments) {
-                prepared[slot++] = argument.eval(passing).spread(rows, batch.size());
-            }
-            prepared[slot] = new NumberColumn(rows.length).spread(rows, batch.size());
+            Column[] columns = Aggregate.evaluate(arguments, filter, batch);
+            System.arraycopy(columns, 0, prepared, first, columns.length);
         });
-        slotOwners.addAll(Collections.nCopies(arguments.size() + 1, owner));
+        slotOwners.addAll(Collections.nCopies(arguments.size() + (filter == null ? 0 : 1), owner));
         return first;
     }
 

@@ -7,6 +7,7 @@ import io.aggkit.internal.input.Input;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.operator.Grouper;
 import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.value.Values;
 import java.nio.charset.StandardCharsets;
@@ -28,7 +29,10 @@ public record LiveExtras(int bytesSlot, int headersSlot, boolean keepsLastHeader
                 definition.has(Option.COMPLETION_BYTES)
                         ? compiler.prepareExtra(Option.COMPLETION_BYTES, Input.Whole.ROW, LiveExtras::sizes)
                         : Grouper.UNUSED,
-                definition.has(Option.KEEP_HEADERS) || LivePlan.passesFirstRow(definition)
+                definition.has(Option.KEEP_HEADERS)
+                                || LivePlan.passesFirstRow(definition)
+                                || definition.operation() == Operation.MAP
+                                || definition.operation() == Operation.LOOKUP
                         ? compiler.prepareExtra(
                                 Option.KEEP_HEADERS, new Input.Header(Envelope.ALL_HEADERS), headers -> headers)
                         : Grouper.UNUSED,

@@ -47,9 +47,8 @@ public final class LiveIntake {
                     ((Input.Computed) plan.projection.inputs().get(calls.get(0).slot())).step();
             state.keepIn(
                     stores.apply(step),
-                    StateLayout.spelled(calls.stream()
-                            .map(call -> call.function().canonical())
-                            .toList()));
+                    StateLayout.spelled(
+                            calls.stream().map(Positions.Call::canonical).toList()));
         }
     }
 

@@ -10,7 +10,6 @@ import io.aggkit.internal.operator.Finished;
 import io.aggkit.internal.operator.GroupAggregates;
 import io.aggkit.internal.operator.GroupingOperator;
 import io.aggkit.internal.operator.Operator;
-import io.aggkit.internal.value.OpeningRows;
 import io.aggkit.internal.window.Window;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -117,7 +116,7 @@ public final class LiveOperator {
     }
 
     private Batch view(Batch finished) {
-        return live.plan.finish.view(finished, OpeningRows.NONE);
+        return live.plan.finish.view(finished, live.plan.projection.conventions());
     }
 
     /** Whether {@code having} lacks an aggregate. It then drops nothing, since it might drop a group that passes. */

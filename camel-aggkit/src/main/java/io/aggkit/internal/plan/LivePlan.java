@@ -5,6 +5,7 @@ import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Origin;
 import io.aggkit.internal.expr.EventTimes;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
@@ -19,10 +20,12 @@ import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Positions;
+import io.aggkit.internal.stage.Stage;
 import io.aggkit.internal.value.Conventions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +79,7 @@ public final class LivePlan {
                 passesFirstRow,
                 !acrossKeys
                         && !isRuns
-                        && definition.operation() != Operation.UNPIVOT
+                        && !definition.operation().isPerRow()
                         && definition.operation() != Operation.LIST);
         unchanged = new LayoutChange(layout, layout);
     }
@@ -248,10 +251,13 @@ public final class LivePlan {
             reason = "sorted=true depends on the order of all rows";
         } else if (definition.is(Option.STORE, "memory")) {
             reason = "store=memory has no meaning where Kafka holds the state";
-        } else if ((keepsPositions() || definition.operation() == Operation.RUNS) && plan.partitionBy.isEmpty()) {
+        } else if ((keepsPositions() || definition.operation() == Operation.RUNS)
+                && positionKeys().isEmpty()) {
             reason =
-                    "runs, row_number and lag depend on the order of rows. Name what that order is kept for in partitionBy";
-        } else if (keepsPositions() && !canonical(plan.partitionBy).equals(canonical(keys.items()))) {
+                    "runs, row_number, lag and over depend on the order of rows. Name what that order is kept for in partitionBy, or in the partition by of over";
+        } else if (keepsPositions()
+                && definition.operation() != Operation.MAP
+                && !Item.canonical(plan.partitionBy).equals(Item.canonical(keys.items()))) {
             reason =
                     "row_number and lag need the rows of a group in one partition. Give partitionBy and by the same keys";
         }
@@ -260,13 +266,39 @@ public final class LivePlan {
         }
     }
 
-    private static List<String> canonical(List<Item> items) {
-        return items.stream().map(Item::canonical).toList();
+    List<Item> positionKeys() {
+        return plan.keepsPositions ? plan.positionKeys.get(0) : plan.partitionBy;
+    }
+
+    /** Whether a message may hold any number of rows. */
+    public boolean takesManyRows() {
+        return plan.definition.flag(Option.BATCH) || unnests();
+    }
+
+    public boolean unnests() {
+        return !plan.unnesting.isEmpty();
+    }
+
+    /** Passes on the batches of one message with a row for each item of {@code unnest}, numbered anew. */
+    public Consumer<InputBatch> unnesting(Consumer<InputBatch> sink) {
+        if (!unnests()) {
+            return sink;
+        }
+        long[] rowsBefore = {0};
+        return read -> {
+            Batch rows = read.input();
+            rows.requireNoFooter();
+            for (Stage.Stateless stage : plan.unnesting) {
+                rows = stage.apply(rows);
+            }
+            sink.accept(new InputBatch(rows.withOrigin(Origin.after(rowsBefore[0])), null));
+            rowsBefore[0] += rows.size();
+        };
     }
 
     /** The value of {@code partitionBy} for each row of an input batch. */
     public Keys partitionsOf(Batch input) {
-        return Item.keysOf(plan.partitionBy, input, plan.projection.conventions());
+        return Item.keysOf(positionKeys(), input, plan.projection.conventions());
     }
 
     /** An input batch that can be stored. */

@@ -1,6 +1,7 @@
 package io.aggkit.internal.plan;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
@@ -13,7 +14,7 @@ final class LiveRules {
 
     /** What shows before the definition is compiled. */
     static void requireOptions(Definition definition) {
-        for (Option option : List.of(Option.SORT_INPUT, Option.ORDER_BY, Option.LIMIT)) {
+        for (Option option : List.of(Option.SORT_INPUT, Option.BY_ANY, Option.ORDER_BY, Option.LIMIT)) {
             if (definition.has(option)) {
                 throw needsWholeInput("Option " + option);
             }
@@ -30,13 +31,20 @@ final class LiveRules {
     /** Each group has to close, or to be seen while it is open. */
     static void requireClosing(Plan plan) {
         Definition definition = plan.definition;
-        if (plan.holdsInput) {
-            throw needsWholeInput("ntile");
+        if (plan.holding != null) {
+            throw needsWholeInput(plan.holding);
+        }
+        if (plan.positionKeys.stream().map(Item::canonical).distinct().count() > 1) {
+            throw new AggkitException(
+                    "Live, all functions that look back have the same partition by. Chain two live maps for two");
+        }
+        if (plan.keepsPositions && definition.operation() == Operation.LOOKUP) {
+            throw new AggkitException("A live lookup cannot use row_number or lag. Put a live map before it");
         }
         if (plan.compiled.windows != null) {
             requireWindowRules(definition);
         } else if (!LivePlan.passesFirstRow(definition)
-                && definition.operation() != Operation.UNPIVOT
+                && !definition.operation().isPerRow()
                 && Stream.of(Option.COMPLETION_TIMEOUT, Option.MAX_AGE, Option.EMIT)
                         .noneMatch(definition::has)
                 && !definition.flag(Option.COMPLETION_MANUAL)) {

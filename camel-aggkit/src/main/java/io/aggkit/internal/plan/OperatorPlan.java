@@ -4,7 +4,9 @@ import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.operator.Grouper;
 import io.aggkit.internal.operator.Operator;
+import io.aggkit.internal.operator.RowOperator;
 import io.aggkit.internal.stage.OperateStage;
+import io.aggkit.internal.stage.Stage;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,32 @@ record OperatorPlan(
         OperateStage.Closing closing,
         @Nullable Schema schema,
         @Nullable GroupScope groups,
-        KeyColumns keys) {
+        KeyColumns keys,
+        List<Stage> beforeSort,
+        List<Stage> beforePreparing) {
+    OperatorPlan(
+            Supplier<Operator> operators,
+            OperateStage.Closing closing,
+            @Nullable Schema schema,
+            @Nullable GroupScope groups,
+            KeyColumns keys) {
+        this(operators, closing, schema, groups, keys, List.of(), List.of());
+    }
+
+    /** One whose result rows are a prepared column. */
+    static OperatorPlan ofRows(int slot, @Nullable Schema schema) {
+        return new OperatorPlan(
+                () -> new RowOperator(batch -> batch.column(slot)),
+                OperateStage.Closing.IN_ORDER,
+                schema,
+                null,
+                KeyColumns.NONE);
+    }
+
+    /** With stages of its own, which come just after the filter, or just before the rows are prepared. */
+    OperatorPlan with(List<Stage> early, List<Stage> late) {
+        return new OperatorPlan(operators, closing, schema, groups, keys, early, late);
+    }
 
     /** How many key columns a finished batch begins with. */
     int resultKeys() {

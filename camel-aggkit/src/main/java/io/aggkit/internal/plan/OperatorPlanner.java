@@ -15,8 +15,10 @@ import io.aggkit.internal.operator.Grouper;
 import io.aggkit.internal.operator.HashGrouper;
 import io.aggkit.internal.operator.Layouts;
 import io.aggkit.internal.operator.ListedGrouper;
+import io.aggkit.internal.operator.NumberedGrouper;
 import io.aggkit.internal.operator.Operator;
 import io.aggkit.internal.operator.PivotOperator;
+import io.aggkit.internal.operator.RollupGrouper;
 import io.aggkit.internal.operator.RowOperator;
 import io.aggkit.internal.operator.RunGrouper;
 import io.aggkit.internal.operator.SingleGrouper;
@@ -26,6 +28,7 @@ import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.OperatorPlan.KeyColumns;
+import io.aggkit.internal.stage.LinkStage;
 import io.aggkit.internal.stage.OperateStage.Closing;
 import io.aggkit.internal.value.Conventions;
 import java.util.ArrayList;
@@ -33,13 +36,21 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts each operation together from a grouper, aggregates and a layout, and refuses options that do not combine. */
 final class OperatorPlanner {
     private final DefinitionCompiler compiler;
     private final Definition definition;
     private final Conventions conventions;
+
+    @Nullable
+    MapPlanner map;
+
+    @Nullable
+    LookupPlanner lookup;
 
     OperatorPlanner(DefinitionCompiler compiler) {
         this.compiler = compiler;
@@ -49,6 +60,7 @@ final class OperatorPlanner {
 
     OperatorPlan compile(List<Item> partitionBy) {
         needs(Option.OTHERS, definition.operation() == Operation.PIVOT ? Option.COLUMNS : Option.KEYS);
+        needs(Option.TOTALS, Option.ON);
         return switch (definition.operation()) {
             case DISTINCT -> distinct();
             case GROUP -> group();
@@ -56,6 +68,14 @@ final class OperatorPlanner {
             case UNPIVOT -> unpivot();
             case LIST -> list();
             case RUNS -> runs(partitionBy);
+            case MAP -> {
+                map = new MapPlanner(compiler);
+                yield map.compile();
+            }
+            case LOOKUP -> {
+                lookup = new LookupPlanner(compiler);
+                yield lookup.compile();
+            }
         };
     }
 
@@ -90,7 +110,37 @@ final class OperatorPlanner {
         return isSorted() ? Closing.IN_ORDER : Closing.AT_THE_END;
     }
 
+    /** Null for a definition without totals of several keys. */
+    private @Nullable Supplier<Grouper> withTotals(KeyColumns keys) {
+        String label = definition.get(Option.TOTALS);
+        if (compiler.rolledUp == 0 && label == null) {
+            return null;
+        }
+        String what = label == null ? "rollup" : "Option totals";
+        if (compiler.isLive()) {
+            throw new AggkitException(
+                    what + " adds up several keys, but live each key closes by itself. Collect the live results,"
+                            + " or take them with aggkit:get, and add the totals in a step on that body");
+        }
+        if (compiler.windows != null || definition.flag(Option.SORTED) || definition.has(Option.KEYS)) {
+            throw new AggkitException(
+                    what + " adds up several keys, which does not combine with sorted, keys or windows."
+                            + " For totals of periods, put time_bucket or date_trunc in by");
+        }
+        List<Integer> widths = IntStream.concat(
+                        IntStream.rangeClosed(0, compiler.rolledUp).map(dropped -> keys.width() - dropped),
+                        label == null ? IntStream.empty() : IntStream.of(0))
+                .distinct()
+                .boxed()
+                .toList();
+        return keys.width() == 0 ? null : () -> new RollupGrouper(keys.slot(), widths, label, conventions);
+    }
+
     private Supplier<Grouper> byKey(KeyColumns keys, boolean keylessRowsStandAlone) {
+        Supplier<Grouper> totalling = withTotals(keys);
+        if (totalling != null) {
+            return totalling;
+        }
         if (isSorted()) {
             RunGrouper.Rule rule = RunGrouper.Rule.sorted(keys.slot(), keys.items(), keylessRowsStandAlone);
             return () -> new RunGrouper(rule, conventions);
@@ -134,9 +184,14 @@ final class OperatorPlanner {
     }
 
     private OperatorPlan table(Supplier<Grouper> groupers, List<Item> keyColumns, Closing closing, KeyColumns keys) {
-        GroupScope scope = new GroupScope(compiler, keyColumns, null);
+        List<Item> keyed = new ArrayList<>(keyColumns);
+        if (compiler.rolledUp > 0) {
+            keyed.add(new Item("", Expr.slot("", keyColumns.size()), "", false));
+        }
+        GroupScope scope = new GroupScope(compiler, keyed, null);
+        scope.rollsUp = compiler.rolledUp > 0;
         List<Item> select = withoutKeys(select(scope, "rows() as \"rows\""), keyColumns);
-        Schema schema = Layouts.schema(Stream.concat(keyColumns.stream(), select.stream())
+        Schema schema = Item.schemaOf(Stream.concat(keyColumns.stream(), select.stream())
                 .map(Item::name)
                 .toList());
         return new OperatorPlan(
@@ -183,12 +238,14 @@ final class OperatorPlanner {
         boolean last = definition.is(Option.KEEP, "last");
         boolean fill = definition.flag(Option.FILL);
         Expr row = compiler.rows().row();
-        KeyColumns by = definition.has(Option.BY)
+        List<Item> links = links();
+        KeyColumns by = definition.has(Option.BY) || !links.isEmpty()
                 ? keys(Option.BY)
                 : KeyColumns.of(List.of(new Item("the row", row, "the row", false)), compiler);
         List<Item> keyColumns = withWindow(by);
         GroupScope scope = new GroupScope(compiler, keyColumns, (last ? "last" : "first") + (fill ? "_not_null" : ""));
         Expr kept = scope.add("the kept row", Aggregate.keptRow(row, last, fill, conventions), null);
+        scope.keptRow = kept;
         List<Item> select = new ArrayList<>();
         for (int place = by.width(); place < keyColumns.size(); place++) {
             String name = keyColumns.get(place).name();
@@ -202,10 +259,28 @@ final class OperatorPlanner {
         if (definition.has(Option.SELECT)) {
             compiler.noteComputedResult();
         }
+        if (!links.isEmpty()) {
+            Expr.Slot linked = compiler.computed("the linked rows");
+            int slot = compiler.prepare(linked::eval);
+            return new OperatorPlan(
+                            operators(() -> new NumberedGrouper(slot, conventions), scope, layout),
+                            Closing.AT_THE_END,
+                            null,
+                            scope,
+                            by)
+                    .with(List.of(), List.of(new LinkStage(links, linked.slot())));
+        }
         // A row without a key closes before the open group, which began earlier.
         Closing closing = isSorted() ? Closing.OUT_OF_ORDER : Closing.AT_THE_END;
         return new OperatorPlan(
                 operators(byKey(by, definition.has(Option.BY)), scope, layout), closing, null, scope, by);
+    }
+
+    private List<Item> links() {
+        definition.refuse(
+                Option.BY_ANY, "any later row may link two groups", Option.SORTED, Option.WINDOW, Option.SESSION_GAP);
+        definition.refuse(Option.BY_ANY, "put a key of several columns in byAny, as in: name || '|' || zip", Option.BY);
+        return compiler.keys(Option.BY_ANY, compiler.rows());
     }
 
     private OperatorPlan pivot() {
@@ -214,7 +289,9 @@ final class OperatorPlanner {
         Supplier<Grouper> rows = byKey(by, false);
         Supplier<Grouper> columns = listedOrHashed(Option.COLUMNS, keys(Option.ON), false);
         GroupScope scope = new GroupScope(compiler, List.of(), null);
-        PivotOperator.Layout layout = new PivotOperator.Layout(keyNames, select(scope, "count(*)"));
+        PivotOperator.Layout layout =
+                new PivotOperator.Layout(keyNames, select(scope, "count(*)"), definition.get(Option.TOTALS));
+        compiler.noteAddedColumns(by.items());
         Supplier<Operator> operators = () ->
                 new PivotOperator(rows.get(), columns.get(), new GroupAggregates(scope.parts()), layout, conventions);
         Schema known = ((RowColumn) Finished.rowsOf(operators.get().takeAll())).schema();
@@ -233,9 +310,7 @@ final class OperatorPlanner {
     private OperatorPlan list() {
         KeyColumns by = keys(Option.BY);
         if (by.width() == 0 && !definition.has(Option.SIZE) && !compiler.isLive()) {
-            int slot = compiler.prepare(compiler.rows().row()::eval);
-            return new OperatorPlan(
-                    () -> new RowOperator(batch -> batch.column(slot)), Closing.IN_ORDER, null, null, KeyColumns.NONE);
+            return OperatorPlan.ofRows(compiler.prepare(compiler.rows().row()::eval), null);
         }
         RunGrouper.Rule rule =
                 RunGrouper.Rule.ofSize(by.slot(), by.width(), definition.number(Option.SIZE, Integer.MAX_VALUE));

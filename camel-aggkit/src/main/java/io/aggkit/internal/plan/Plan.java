@@ -15,15 +15,15 @@ import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.stage.FilterStage;
 import io.aggkit.internal.stage.FinishStage;
+import io.aggkit.internal.stage.HoldingStage;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.OperateStage;
-import io.aggkit.internal.stage.PositionStage;
-import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.stage.ReadStage;
 import io.aggkit.internal.stage.Run;
 import io.aggkit.internal.stage.RunContext;
 import io.aggkit.internal.stage.SortStage;
 import io.aggkit.internal.stage.Stage;
+import io.aggkit.internal.stage.UnnestStage;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.OpeningRows;
@@ -31,9 +31,12 @@ import io.aggkit.internal.window.Window;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +56,20 @@ public final class Plan {
 
     final BitSet usedByPredicate;
     final boolean keepsPositions;
-    final boolean holdsInput;
+    /** Why it holds the whole input, if it does. */
+    final @Nullable String holding;
+    /** Whose positions live state keeps: one list, unless the functions disagree. */
+    final List<List<Item>> positionKeys;
+
+    private final @Nullable MapPlanner map;
+    private final @Nullable LookupPlanner lookup;
+    /** Live, rows are unnested before they get their identities, and the other stages begin after that. */
+    final List<Stage.Stateless> unnesting;
+
+    private final int firstOfIntake;
     final LiveExtras extras;
 
-    /** Read; then filter, sort, count positions and prepare; then operate, and finish. */
+    /** Unnest and read; then filter, sort, count positions and prepare; then operate, and finish. */
     private final List<Stage> stages;
 
     /** The same with the filter before the sort, where that is not its place now. State of format 1 has begun so. */
@@ -64,68 +77,114 @@ public final class Plan {
 
     private final boolean preparesAhead;
 
-    /** The key columns that come out as they came in. */
-    private final Set<String> plainKeys;
+    /** Tells the result columns that do not come out as they came in; null if there are none. */
+    private final @Nullable Predicate<String> isComputed;
 
     /** @param earlier those of the step before, for what the definition leaves open */
     Plan(Definition definition, boolean live, Conventions earlier) {
         this.definition = definition;
         compiled = new DefinitionCompiler(definition, live, earlier);
-        List<Positions.Call> filterPositions = new ArrayList<>();
-        partitionBy = compiled.keys(Option.PARTITION_BY, compiled.earlyRows(null));
-        Expr where = compiled.condition(Option.WHERE, compiled.earlyRows(filterPositions));
-        List<Item> sortInput = compiled.order(Option.SORT_INPUT, compiled.earlyRows(null));
-        operator = new OperatorPlanner(compiled).compile(partitionBy);
+        partitionBy = compiled.keys(Option.PARTITION_BY, compiled.earlyRows());
+        Expr where = compiled.condition(Option.WHERE, compiled.filteredRows());
+        List<Item> sortInput = compiled.order(Option.SORT_INPUT, compiled.earlyRows());
+        OperatorPlanner planner = new OperatorPlanner(compiled);
+        operator = planner.compile(partitionBy);
+        map = planner.map;
+        lookup = planner.lookup;
 
-        Slots<Input> resultInputs = new Slots<>();
-        ResultScope results = new ResultScope(definition, resultInputs, operator);
-        Expr having = compiled.condition(Option.HAVING, results);
+        ResultScope results = new ResultScope(compiled, operator);
+        Expr having = map != null ? null : compiled.condition(Option.HAVING, results);
         usedByHaving = results.takeAggregatesUsed(compiled.aggregates);
-        List<Item> orderBy = compiled.order(Option.ORDER_BY, results);
+        List<Item> orderBy = map != null ? List.of() : compiled.order(Option.ORDER_BY, results);
         completionPredicate = compiled.condition(Option.COMPLETION_PREDICATE, results);
         usedByPredicate = results.takeAggregatesUsed(compiled.aggregates);
         messageId = compiled.messageId();
         if (live && definition.flag(Option.BATCH)) {
-            compiled.readEnvelopes();
+            compiled.read(Input.Whole.ENVELOPE);
+        }
+        if (live && definition.has(Option.UNNEST)) {
+            // It is what is kept of an item that is rejected.
+            compiled.read(Input.Whole.ROW);
         }
         extras = live ? LiveExtras.of(compiled) : LiveExtras.NONE;
         projection = new Projection(compiled.inputs(), compiled.conventions());
-        plainKeys = Stream.concat(partitionBy.stream(), compiled.byItems.stream())
-                .filter(key -> key.expr() instanceof Expr.Slot)
-                .map(Item::name)
-                .collect(Collectors.toSet());
+        isComputed = computedColumns();
         // With sorted=true, a later row may show that a group which was given out was not whole.
         finish = new FinishStage(
-                new Projection(resultInputs.toList(), compiled.conventions()),
+                new Projection(results.inputs(), compiled.conventions()),
                 results.ofGroups(),
                 having,
                 orderBy,
                 definition.number(Option.LIMIT, Long.MAX_VALUE),
-                !definition.flag(Option.SORTED));
+                !definition.flag(Option.SORTED) && !definition.has(Option.TOTALS),
+                definition.has(Option.TOTALS) && definition.has(Option.BY));
 
-        keepsPositions = !compiled.positions().isEmpty() || !filterPositions.isEmpty();
-        holdsInput = !sortInput.isEmpty() || Positions.needWholeInput(compiled.positions());
-        if (Positions.needWholeInput(filterPositions)) {
-            throw new AggkitException("Option where cannot use ntile. Group by it, and filter with having");
-        }
-        if (!partitionBy.isEmpty() && !keepsPositions && definition.operation() != Operation.RUNS) {
-            throw new AggkitException("Option partitionBy is for runs, row_number, lag and ntile. Did you mean 'by'?");
-        }
-        List<Stage> filter = new ArrayList<>(counting(filterPositions));
+        requireFitPositions();
+        positionKeys = Stream.of(compiled.earlyFunctions, compiled.functions)
+                .flatMap(functions -> functions.partitions(partitionBy).stream())
+                .toList();
+        keepsPositions = !positionKeys.isEmpty();
+        boolean sorts = !sortInput.isEmpty() || compiled.functions.countsInput();
+        holding = sorts
+                ? "ntile"
+                : compiled.functions
+                        .ofWholeInput()
+                        .orElse(
+                                operator.beforePreparing().stream().anyMatch(HoldingStage.class::isInstance)
+                                        ? "It"
+                                        : null);
+        unnesting = IntStream.range(0, compiled.unnested.size())
+                .<Stage.Stateless>mapToObj(
+                        list -> new UnnestStage(compiled.unnested.get(list), list + 1, projection.inputs()))
+                .toList();
+        firstOfIntake = live ? 1 : 1 + unnesting.size();
+        List<Stage> filter = new ArrayList<>(compiled.earlyFunctions.stages(partitionBy));
+        boolean sortsFirst = !filter.isEmpty() && !sortInput.isEmpty();
         filter.add(new FilterStage(where));
-        List<Stage> sort = holdsInput ? List.of(new SortStage(sortInput)) : List.of();
-        boolean sortsFirst = !filterPositions.isEmpty() && !sortInput.isEmpty();
+        filter.addAll(operator.beforeSort());
+        List<Stage> sort = sorts ? List.of(new SortStage(sortInput, Integer.MAX_VALUE)) : List.of();
         stages = sortsFirst ? stages(sort, filter) : stages(filter, sort);
         filteringFirst = sortsFirst ? stages(filter, sort) : null;
-        preparesAhead =
-                definition.functions().isEmpty() && intake().stream().allMatch(Stage.Stateless.class::isInstance);
+        preparesAhead = definition.functions().isEmpty()
+                && !(live && !unnesting.isEmpty())
+                && intake().stream().allMatch(Stage.Stateless.class::isInstance);
+    }
+
+    private void requireFitPositions() {
+        if (compiled.earlyFunctions.countsInput()) {
+            throw new AggkitException(
+                    definition.has(Option.LET)
+                            ? "Options where and let cannot use ntile. Write it in select or by, and filter with having"
+                            : "Option where cannot use ntile. Group by it, and filter with having");
+        }
+        if (!partitionBy.isEmpty()
+                && !compiled.earlyFunctions.followsOption()
+                && !compiled.functions.followsOption()
+                && definition.operation() != Operation.RUNS) {
+            throw new AggkitException("Option partitionBy is for runs, row_number, lag and ntile. "
+                    + (map != null ? "A call with over has its own partition by" : "Did you mean 'by'?"));
+        }
+    }
+
+    private @Nullable Predicate<String> computedColumns() {
+        Set<String> plainKeys = Stream.concat(partitionBy.stream(), compiled.byItems.stream())
+                .filter(key -> key.expr() instanceof Expr.Slot)
+                .map(Item::name)
+                .collect(Collectors.toSet());
+        return switch (definition.operation()) {
+            case GROUP, PIVOT, RUNS -> name -> !plainKeys.contains(name);
+            case MAP -> Objects.requireNonNull(map).computedColumns()::contains;
+            case DISTINCT, LIST, UNPIVOT, LOOKUP -> null;
+        };
     }
 
     private List<Stage> stages(List<Stage> first, List<Stage> second) {
-        List<Stage> all = new ArrayList<>(List.of(new ReadStage(holdsInput)));
+        List<Stage> all = new ArrayList<>(unnesting.subList(0, firstOfIntake - 1));
+        all.add(new ReadStage(holding != null));
         all.addAll(first);
         all.addAll(second);
-        all.addAll(counting(compiled.positions()));
+        all.addAll(compiled.functions.stages(partitionBy));
+        all.addAll(operator.beforePreparing());
         all.add(compiled.preparation());
         all.add(new OperateStage(
                 operator.operators(),
@@ -134,13 +193,19 @@ public final class Plan {
         return all;
     }
 
-    private List<Stage> counting(List<Positions.Call> calls) {
-        return calls.isEmpty() ? List.of() : List.of(new PositionStage(calls, partitionBy));
-    }
-
     /** The stages between reading and operating, which turn rows into prepared ones. */
     List<Stage> intake() {
-        return stages.subList(1, stages.size() - 2);
+        return stages.subList(firstOfIntake, stages.size() - 2);
+    }
+
+    /** Null for another operation. */
+    public @Nullable LookupPlanner lookup() {
+        return lookup;
+    }
+
+    /** Whether it needs to be told the time. */
+    public boolean readsClock() {
+        return compiled.readsClock || projection.inputs().contains(Input.Whole.NOW);
     }
 
     /** @throws AggkitException if an expression is wrong, or options do not combine */
@@ -170,6 +235,9 @@ public final class Plan {
 
     /** The result's columns for an input with these, as far as they are known without a row. */
     public List<String> resultColumns(List<String> input) {
+        if (map != null) {
+            return map.columnsFor(input);
+        }
         if (operator.schema() != null || definition.operation() == Operation.PIVOT) {
             return resultColumns()
                     .orElseGet(() -> Stream.concat(
@@ -186,11 +254,7 @@ public final class Plan {
 
     /** Gives each computed column of numbers one Java type, over all parts of a result. */
     public List<Column> withUniformNumbers(List<Column> parts) {
-        boolean computes = switch (definition.operation()) {
-            case GROUP, PIVOT, RUNS -> true;
-            case DISTINCT, LIST, UNPIVOT -> false;
-        };
-        return computes ? NumberTypes.unify(parts, plainKeys) : parts;
+        return isComputed == null ? parts : NumberTypes.unify(parts, isComputed);
     }
 
     /** The same, for the result of a step that read its input in this way. */
@@ -230,6 +294,9 @@ public final class Plan {
         }
         try {
             Batch batch = input;
+            for (Stage.Stateless stage : unnesting) {
+                batch = stage.apply(batch);
+            }
             for (Stage stage : intake()) {
                 batch = ((Stage.Stateless) stage).apply(batch);
             }

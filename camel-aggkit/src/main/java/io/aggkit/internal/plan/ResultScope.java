@@ -2,9 +2,9 @@ package io.aggkit.internal.plan;
 
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Schema;
+import io.aggkit.internal.expr.ClockFunctions;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.input.Input;
-import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.value.Names;
 import java.util.BitSet;
@@ -14,19 +14,59 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The names in {@code having} and {@code orderBy}: the result's columns, and further aggregates of its groups. */
 final class ResultScope extends RowScope {
     private final OperatorPlan operation;
-    private final Slots<Input> inputs;
+    private final InputSlots inputs;
+    private final DefinitionCompiler compiler;
     private final Set<String> columnsUsed = new HashSet<>();
     private final Map<Integer, Expr> ofGroups = new HashMap<>();
 
-    ResultScope(Definition definition, Slots<Input> inputs, OperatorPlan operation) {
-        super(definition, inputs, null, 0);
-        this.inputs = inputs;
+    ResultScope(DefinitionCompiler compiler, OperatorPlan operation) {
+        this(
+                Context.alone(
+                        compiler.definition(),
+                        compiler.conventions(),
+                        compiler.rows().lets()),
+                compiler,
+                operation);
+    }
+
+    private ResultScope(Context context, DefinitionCompiler compiler, OperatorPlan operation) {
+        super(context);
+        this.inputs = context.inputs();
+        this.compiler = compiler;
         this.operation = operation;
+    }
+
+    List<Input> inputs() {
+        return inputs.toList();
+    }
+
+    private boolean isColumn(String name) {
+        Schema schema = operation.schema();
+        return Names.indexOf(name, schema != null ? schema.names() : compiler.addedColumns) >= 0;
+    }
+
+    @Override
+    public @Nullable Scope ofLet(String name) {
+        return isColumn(name) ? null : this;
+    }
+
+    @Override
+    public Expr columnOr(List<String> path, Supplier<Expr> otherwise) {
+        return isColumn(path.get(0))
+                ? column(path)
+                : operation.schema() != null ? otherwise.get() : super.columnOr(path, otherwise);
+    }
+
+    @Override
+    public Expr grouping(List<List<String>> keys) {
+        GroupScope groups = operation.groups();
+        return groups == null ? super.grouping(keys) : ofGroups(groups.grouping(keys));
     }
 
     /** By slot: what has to be evaluated on the groups behind the result rows. */
@@ -74,7 +114,7 @@ final class ResultScope extends RowScope {
         columnsUsed.addAll(List.of(path.get(0), String.join(".", path)));
         Schema schema = operation.schema();
         if (schema != null
-                && inputs.toList().contains(Input.Field.of(path))
+                && inputs.has(Input.Field.of(path))
                 && Names.indexOf(column.text(), schema.names()) < 0
                 && Names.indexOf(path.get(0), schema.names()) < 0) {
             throw Names.unknownColumn(column.text(), schema.names());
@@ -84,7 +124,13 @@ final class ResultScope extends RowScope {
 
     @Override
     public Expr besideColumns(String text, Input input) {
-        throw new AggkitException("A result row has no " + (input instanceof Input.Header ? "headers" : "file")
+        GroupScope groups = operation.groups();
+        if (input == Input.Whole.NOW && (groups != null || !compiler.isLive())) {
+            compiler.readsClock = true;
+            return groups != null ? ofGroups(groups.besideColumns(text, input)) : ClockFunctions.OF_THE_RUN;
+        }
+        throw new AggkitException("A result row has no "
+                + (input instanceof Input.Header ? "headers" : input == Input.Whole.NOW ? "time" : "file")
                 + ". Put first(" + text + ") in select");
     }
 

@@ -11,6 +11,7 @@ import io.aggkit.internal.input.SeenColumns;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
+import io.aggkit.internal.sql.Lets;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.value.Conventions;
@@ -44,10 +45,15 @@ public final class RowExpression {
     }
 
     private RowExpression(String text, Function<Scope, List<Expr>> compile) {
-        Slots<Input> inputs = new Slots<>();
-        RowScope scope = new RowScope(Definition.of(Operation.LIST), inputs, null, 0);
+        RowScope.Context context =
+                RowScope.Context.alone(Definition.of(Operation.LIST), Conventions.DEFAULT, Lets.NONE);
+        RowScope scope = new RowScope(context);
         this.parts = compile.apply(scope);
-        this.projection = new Projection(inputs.toList(), Conventions.DEFAULT);
+        this.projection = new Projection(context.inputs().toList(), Conventions.DEFAULT);
+        if (projection.inputs().contains(Input.Whole.NOW)) {
+            throw new AggkitException("In " + Values.quote(text)
+                    + ", now() and current_date cannot be used. Set a header to the time, and use that");
+        }
         this.columns = new SeenColumns(projection, List.of(text));
     }
 

@@ -1,69 +1,125 @@
 package io.aggkit.internal.plan;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.aggregate.Aggregate;
 import io.aggkit.internal.aggregate.Aggregates;
+import io.aggkit.internal.aggregate.WindowAggregate;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.NameOrColumn;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.JavaFunction;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.sql.Lets;
 import io.aggkit.internal.sql.Scope;
-import io.aggkit.internal.stage.Positions;
+import io.aggkit.internal.sql.WindowCall;
+import io.aggkit.internal.value.Conventions;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The names in an expression over single rows: columns, headers, Java functions and, where allowed, positions. */
 class RowScope implements Scope {
+    private final Context context;
     private final Definition definition;
-    private final Slots<Input> inputs;
-    private final @Nullable List<Positions.Call> positions;
-
-    private final int step;
-    private ValuesRead read = new ValuesRead();
+    private final InputSlots inputs;
+    private final @Nullable RowFunctions positions;
+    private final @Nullable RowFunctions positionsOfLets;
+    private final @Nullable RowFunctions windows;
 
     /**
-     * @param positions collects the position functions that are used; null where they have no meaning
-     * @param step tells the positions before the filter from those after it
+     * What the scopes of one kind of rows share.
+     *
+     * @param read notes what their expressions read
      */
-    RowScope(Definition definition, Slots<Input> inputs, @Nullable List<Positions.Call> positions, int step) {
-        this.step = step;
-        this.definition = definition;
-        this.inputs = inputs;
+    record Context(Definition definition, Conventions conventions, InputSlots inputs, Lets lets, ValuesRead read) {
+        /** For rows that nothing else reads. */
+        static Context alone(Definition definition, Conventions conventions, Lets lets) {
+            return new Context(definition, conventions, new InputSlots(), lets, new ValuesRead());
+        }
+    }
+
+    RowScope(Context context) {
+        this(context, null, null, null);
+    }
+
+    /** Each of the three collects the functions that are used, and is null where they have no meaning. */
+    RowScope(
+            Context context,
+            @Nullable RowFunctions positions,
+            @Nullable RowFunctions positionsOfLets,
+            @Nullable RowFunctions windows) {
+        this.context = context;
+        this.definition = context.definition;
+        this.inputs = context.inputs;
         this.positions = positions;
+        this.positionsOfLets = positionsOfLets;
+        this.windows = windows;
     }
 
-    /** Has the scope note there what its expressions read. */
-    final RowScope noting(ValuesRead values) {
-        read = values;
-        return this;
+    RowScope(RowScope same) {
+        this(same.context, same.positions, same.positionsOfLets, same.windows);
     }
 
-    final Expr input(String text, Input input) {
+    private Expr input(String text, Input input) {
         return noted(text, Expr.slot(text, inputs.of(input)));
     }
 
     private Expr noted(String name, Expr value) {
-        read.add(name, value);
+        context.read.add(name, value);
         return value;
     }
 
-    final Expr row() {
+    @Override
+    public Expr row() {
         return noted("*", Expr.slot("row", inputs.of(Input.Whole.ROW)));
     }
 
     @Override
     public Expr column(List<String> path) {
-        Input.Field field = Input.Field.of(path);
+        Input.Field field = inputs.field(path);
         JavaFunction function = definition.functions().get(field.name());
         return function == null
                 ? input(field.name(), field)
-                : noted(field.name(), call(field.name(), function, inputs::of));
+                : noted(field.name(), call(field.name(), function, wholeRow(), inputs::of));
+    }
+
+    private Expr wholeRow() {
+        return Expr.slot("row", inputs.of(Input.Whole.ROW));
+    }
+
+    /** What Java code of this name makes of these rows, if there is such code. */
+    final Optional<Expr> code(String name, Expr rows) {
+        return Optional.ofNullable(definition.functions().get(name))
+                .map(function -> call(name, function, rows, inputs::of));
+    }
+
+    /** Whether the rows are sure to have a column of that name. */
+    final boolean isKnown(List<String> path) {
+        Input.Field field = inputs.field(path);
+        return definition.functions().containsKey(field.name()) || inputs.has(field) || field.unnested() > 0;
+    }
+
+    /** Missing in the rows that lack it. */
+    final Expr optionalColumn(List<String> path) {
+        Input.Field field = inputs.field(path);
+        return input(field.name(), new Input.OptionalField(field));
+    }
+
+    @Override
+    public Expr columnOr(List<String> path, Supplier<Expr> otherwise) {
+        return isKnown(path)
+                ? column(path)
+                : new NameOrColumn(
+                        String.join(".", path), path.get(0), wholeRow(), optionalColumn(path), otherwise.get());
     }
 
     /** The functions that read the message, over a batch of these inputs. */
@@ -71,12 +127,15 @@ class RowScope implements Scope {
         return definition.functions().entrySet().stream()
                 .filter(function -> function.getValue().needsEnvelope()
                         && !function.getKey().startsWith(Option.MESSAGE_ID + " "))
-                .map(function -> call(function.getKey(), function.getValue(), all::indexOf))
+                .map(function -> call(
+                        function.getKey(),
+                        function.getValue(),
+                        Expr.slot("row", all.indexOf(Input.Whole.ROW)),
+                        all::indexOf))
                 .toList();
     }
 
-    private static Expr call(String name, JavaFunction function, ToIntFunction<Input> slots) {
-        Expr row = Expr.slot("row", slots.applyAsInt(Input.Whole.ROW));
+    private static Expr call(String name, JavaFunction function, Expr row, ToIntFunction<Input> slots) {
         Expr envelope = function.needsEnvelope() ? Expr.slot(name, slots.applyAsInt(Input.Whole.ENVELOPE)) : null;
         return Expr.of(name, batch -> {
             Column rows = row.eval(batch);
@@ -106,17 +165,45 @@ class RowScope implements Scope {
         if (positions == null) {
             throw new AggkitException(call.canonical() + " cannot be used here");
         }
-        int slot = inputs.of(new Input.Computed(call.canonical(), step));
-        if (positions.stream().noneMatch(known -> known.slot() == slot)) {
-            positions.add(new Positions.Call(call, slot));
-        }
-        return Expr.slot(call.canonical(), slot);
+        return positions.position(call);
+    }
+
+    @Override
+    public Scope requireWindows() {
+        return windows != null ? this : Scope.super.requireWindows();
+    }
+
+    @Override
+    public Expr window(String text, WindowCall call) {
+        AggregateCall aggregate = call.aggregate();
+        return Objects.requireNonNull(windows)
+                .window(
+                        text,
+                        call,
+                        aggregate == null ? null : new WindowAggregate(bind(aggregate), aggregate.filter()));
+    }
+
+    final Aggregate bind(AggregateCall call) {
+        return Aggregates.bind(call.name(), call.distinct(), call.arguments(), this::row, context.conventions)
+                .orderedBy(call.order(), context.conventions);
+    }
+
+    @Override
+    public Lets lets() {
+        return context.lets;
+    }
+
+    /** A name has one value in all options, so its positions are counted before {@code where}. */
+    @Override
+    public @Nullable Scope ofLet(String name) {
+        return new RowScope(context, positionsOfLets, positionsOfLets, windows);
     }
 
     @Override
     public Expr aggregate(AggregateCall call) {
         throw new AggkitException("The aggregate " + call.name() + " cannot be used here. Aggregates belong in select, "
-                + "one level deep; having filters by them");
+                + "one level deep; having filters by them"
+                + (windows == null ? "" : ". In map, an aggregate takes over (...)"));
     }
 
     @Override

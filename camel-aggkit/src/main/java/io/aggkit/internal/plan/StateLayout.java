@@ -2,8 +2,10 @@ package io.aggkit.internal.plan;
 
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.option.Definition;
+import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.value.Names;
@@ -82,6 +84,18 @@ public record StateLayout(
                     .filter(definition::has)
                     .forEach(option -> fixed.put(option.toString(), definition.text(option)));
         }
+        if (definition.has(Option.UNNEST)) {
+            fixed.put(
+                    Option.UNNEST.toString(),
+                    spelled(canonical(plan, Option.UNNEST)).toString());
+        }
+        if (definition.operation() == Operation.MAP
+                && plan.keepsPositions
+                && !plan.positionKeys.get(0).isEmpty()) {
+            fixed.put(
+                    Option.PARTITION_BY.toString(),
+                    spelled(Item.canonical(plan.positionKeys.get(0))).toString());
+        }
         fixed.put(Option.MISSING.toString(), new TreeSet<>(definition.list(Option.MISSING)).toString());
         if (keysMayMove) {
             fixed.put(Option.BY.toString(), keys.stream().sorted().toList().toString());
@@ -119,12 +133,18 @@ public record StateLayout(
         String text = plan.definition.get(option);
         return text == null
                 ? List.of()
-                : Sql.canonical(text, plan.compiled.conventions().limits());
+                : Sql.canonical(
+                        text,
+                        plan.compiled.rows().lets(),
+                        plan.compiled.conventions().limits());
     }
 
     private static String nameOf(Input input) {
+        if (input instanceof Input.OptionalField optional) {
+            return nameOf(optional.field());
+        }
         if (input instanceof Input.Field field) {
-            return "\"" + field.name() + "\"";
+            return "\"" + field.name() + "\"" + "[]".repeat(field.unnested());
         }
         return input instanceof Input.Header header
                 ? "header " + header.name()

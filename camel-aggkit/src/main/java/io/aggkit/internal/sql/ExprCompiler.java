@@ -5,8 +5,10 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.Arithmetic;
 import io.aggkit.internal.expr.Casts;
 import io.aggkit.internal.expr.Choices;
+import io.aggkit.internal.expr.ClockFunctions;
 import io.aggkit.internal.expr.Equality;
 import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.FieldOf;
 import io.aggkit.internal.expr.Functions;
 import io.aggkit.internal.expr.Interval;
 import io.aggkit.internal.expr.Item;
@@ -14,6 +16,7 @@ import io.aggkit.internal.expr.Like;
 import io.aggkit.internal.expr.Literal;
 import io.aggkit.internal.expr.Logic;
 import io.aggkit.internal.expr.Ordering;
+import io.aggkit.internal.expr.RowMaker;
 import io.aggkit.internal.expr.Signature;
 import io.aggkit.internal.expr.SqlOperator;
 import io.aggkit.internal.expr.TextFunctions;
@@ -24,45 +27,97 @@ import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns parsed expressions into compiled ones, with the names that a scope gives. */
 final class ExprCompiler {
-    private static final Set<String> OF_THE_SCOPE = Set.of("header", "filename", "row_number", "lag", "ntile");
+    private static final Set<String> OF_THE_SCOPE =
+            Set.of("header", "filename", "now", "current_date", "row_number", "lag", "ntile");
     /** Looking for a key at the start of a chain costs the square of this. */
     private static final int LONGEST_KNOWN_PREFIX = 50;
 
     private final OptionText source;
     private final Scope scope;
 
+    private final @Nullable Alias aliases;
+    /** By the name from {@code let} or the alias, so that one which is used twice is compiled once. */
+    private final Map<Object, Expr> compiled;
+
+    private final Set<String> aliasesUsed = new LinkedHashSet<>();
+
+    /** An earlier item of a select. It has no equality but its identity, by which a batch remembers its values. */
+    static final class Alias {
+        private final String name;
+        private final Node node;
+        private final @Nullable Alias earlier;
+
+        Alias(String name, Node node, @Nullable Alias earlier) {
+            this.name = name;
+            this.node = node;
+            this.earlier = earlier;
+        }
+    }
+
     ExprCompiler(OptionText source, Scope scope) {
+        this(source, scope, null);
+    }
+
+    ExprCompiler(OptionText source, Scope scope, @Nullable Alias aliases) {
+        this(source, scope, aliases, new HashMap<>());
+    }
+
+    private ExprCompiler(OptionText source, Scope scope, @Nullable Alias aliases, Map<Object, Expr> compiled) {
         this.source = source;
         this.scope = scope;
+        this.aliases = aliases;
+        this.compiled = compiled;
     }
 
     Item item(Node.Entry entry) {
-        Node node = entry.node();
-        String written = node.form() instanceof Node.Field field
-                ? String.join(".", field.path())
-                : source.text().substring(node.start(), node.end());
-        Expr expr = compile(node);
+        Item item = key(entry);
         scope.endItem();
-        return new Item(Objects.requireNonNullElse(entry.alias(), written), expr, node.canonical(), entry.descending());
+        return item;
     }
 
-    Item sort(Node.Entry entry) {
+    /** An item within a call. */
+    Item key(Node.Entry entry) {
+        Node node = entry.node();
+        List<String> path = node.path();
+        String written = path != null ? String.join(".", path) : source.of(node);
+        Expr expr = compile(node);
+        return new Item(
+                Objects.requireNonNullElse(entry.alias(), written),
+                expr,
+                node.canonical() + aliasesUsed(),
+                entry.descending());
+    }
+
+    /** What the aliases so far stand for, without which two equal texts may mean different things. */
+    String aliasesUsed() {
+        return aliasesUsed.isEmpty() ? "" : " with " + aliasesUsed;
+    }
+
+    List<Item> sorts(List<Node.Entry> entries) {
+        return entries.stream().map(this::sort).toList();
+    }
+
+    private Item sort(Node.Entry entry) {
         if (entry.node().form() instanceof Node.Constant) {
             throw source.error(
                     entry.node().start(),
                     "A sort takes columns and expressions, not a position or another fixed value. Name the column;"
                             + " a name such as \"2024\" needs double quotes");
         }
-        return item(entry);
+        return key(entry);
     }
 
     Expr compile(Node node) {
@@ -74,17 +129,24 @@ final class ExprCompiler {
     }
 
     private Expr compileOrInterval(Node node) {
-        String text = source.text().substring(node.start(), node.end());
+        String text = source.of(node);
         Node.Form form = node.form();
         if (form instanceof Node.Constant constant) {
             return new Literal(text, constant.value());
+        }
+        if (form instanceof Node.Named named) {
+            return named(named, node);
         }
         Optional<Expr> known = scope.known(node.canonical());
         if (known.isPresent()) {
             return known.get();
         }
         if (form instanceof Node.Field field) {
-            return source.at(node.start(), () -> scope.column(field.path()));
+            return source.at(node.start(), () -> field(field.path(), text));
+        }
+        if (form instanceof Node.Columns columns) {
+            List<Item> items = new ListCompiler(source, scope).select(columns.entries());
+            return source.at(node.start(), () -> new RowMaker(items));
         }
         if (form instanceof Node.Call call) {
             return call(call, node, text);
@@ -103,7 +165,58 @@ final class ExprCompiler {
         return Expr.of(text, source.at(node.start(), () -> operation(operation.operator(), operands)));
     }
 
-    private List<Expr> compileAll(List<Node> nodes) {
+    private Expr field(List<String> path, String text) {
+        String name = Names.loose(path.get(0));
+        for (Alias alias = aliases; alias != null; alias = alias.earlier) {
+            Alias found = alias;
+            if (Names.loose(alias.name).equals(name)) {
+                return scope.columnOr(path, () -> {
+                    ExprCompiler earlier = new ExprCompiler(source, scope, found.earlier, compiled);
+                    Expr value = earlier.once(found, found.node, path);
+                    aliasesUsed.add(found.node.canonical() + " as " + name);
+                    aliasesUsed.addAll(earlier.aliasesUsed);
+                    return value;
+                });
+            }
+        }
+        return text.equalsIgnoreCase("current_date")
+                ? scope.columnOr(path, () -> ClockFunctions.today(text, instants()))
+                : scope.column(path);
+    }
+
+    private Expr named(Node.Named named, Node node) {
+        Scope own = scope.ofLet(named.path().get(0));
+        return own == null
+                ? source.at(node.start(), () -> scope.column(named.path()))
+                : scope.known(node.canonical())
+                        .orElseGet(() -> new ExprCompiler(named.let().source(), own, null, compiled)
+                                .once(named.let(), named.let().node(), named.path()));
+    }
+
+    /** @param path begins with the name that stands for the node */
+    private Expr once(Object key, Node node, List<String> path) {
+        Expr known = compiled.get(key);
+        Expr value = known != null ? known : Expr.remembered(key, path.get(0), compileOrInterval(node));
+        compiled.put(key, value);
+        return FieldOf.of(String.join(".", path), value, path.subList(1, path.size()));
+    }
+
+    private Expr instants() {
+        return scope.besideColumns("now()", Input.Whole.NOW);
+    }
+
+    AggregateCall aggregateCall(String name, Node.Call call, Node node) {
+        ExprCompiler inside = new ExprCompiler(source, source.at(node.start(), scope::insideAggregate));
+        return new AggregateCall(
+                name,
+                call.distinct(),
+                inside.compileAll(call.arguments()),
+                call.order() == null ? List.of() : inside.sorts(call.order().sorts()),
+                call.filter() == null ? null : inside.compile(call.filter()),
+                node.canonical());
+    }
+
+    List<Expr> compileAll(List<Node> nodes) {
         List<Expr> compiled = new ArrayList<>();
         for (Node node : nodes) {
             compiled.add(compile(node));
@@ -154,31 +267,38 @@ final class ExprCompiler {
     }
 
     private Expr call(Node.Call call, Node node, String text) {
-        if (call.order() != null) {
-            throw source.error(call.order().start(), ParserActions.NO_ORDER);
-        }
         if (call.window() != null) {
-            throw source.error(call.window().start(), ParserActions.NO_OVER);
+            return new WindowCompiler(this, source, scope, node, call).compile();
         }
         String name = call.name();
         if (scope.aggregateNames().contains(name)) {
-            ExprCompiler inside = new ExprCompiler(source, source.at(node.start(), scope::insideAggregate));
-            List<Expr> arguments = inside.compileAll(call.arguments());
-            Expr filter = call.filter() == null ? null : inside.compile(call.filter());
-            return source.at(
-                    node.start(),
-                    () -> scope.aggregate(
-                            new AggregateCall(name, call.distinct(), arguments, filter, node.canonical())));
+            AggregateCall aggregate = aggregateCall(name, call, node);
+            return source.at(node.start(), () -> scope.aggregate(aggregate));
+        }
+        if (name.equals("grouping") && call.isPlain() && !call.arguments().isEmpty()) {
+            List<List<String>> keys = call.arguments().stream()
+                    .map(key -> List.of(
+                            key.canonical(), String.join(".", Objects.requireNonNullElse(key.path(), List.of()))))
+                    .toList();
+            return source.at(node.start(), () -> scope.grouping(keys));
+        }
+        if (name.equals("rollup")) {
+            throw source.error(node.start(), "rollup(...) stands last in the option by of group and pivot");
+        }
+        if (WindowCompiler.NAMES.contains(name) && !OF_THE_SCOPE.contains(name)) {
+            throw source.error(node.start(), name + " needs over (...), as in: map?select=*, rank() over (order by x)");
         }
         if (!OF_THE_SCOPE.contains(name) && !Functions.names().contains(name)) {
             Set<String> names = new TreeSet<>(Functions.names());
             names.addAll(OF_THE_SCOPE);
+            names.addAll(WindowCompiler.NAMES);
             names.addAll(scope.aggregateNames());
             throw source.error(
                     node.start(), "There is no function " + Values.quote(name) + "." + Names.suggestion(name, names));
         }
-        if (call.distinct() || call.filter() != null) {
-            throw source.error(node.start(), name + " is no aggregate, so it takes neither distinct nor filter");
+        if (!call.isPlain()) {
+            throw source.error(
+                    node.start(), name + " is no aggregate, so it takes neither distinct nor filter nor order by");
         }
         List<Expr> arguments = new ArrayList<>();
         for (Node argument : call.arguments()) {
@@ -212,6 +332,8 @@ final class ExprCompiler {
                 yield scope.besideColumns("header('" + name + "')", new Input.Header(name));
             }
             case "filename" -> scope.besideColumns(call.arity(0, 0).name() + "()", Input.Whole.FILE_NAME);
+            case "now" -> ClockFunctions.now(call.arity(0, 0).name() + "()", instants());
+            case "current_date" -> ClockFunctions.today(call.arity(0, 0).name(), instants());
             case "row_number" -> {
                 call.arity(0, 0);
                 yield scope.position(new PositionCall(PositionCall.Kind.ROW_NUMBER, null, 0, canonical));

@@ -54,6 +54,11 @@ record Node(Form form, int start, int end, String canonical) {
             @Nullable Node filter,
             @Nullable Window window)
             implements Form {
+        /** Whether it has its arguments alone. */
+        boolean isPlain() {
+            return !distinct && order == null && filter == null && window == null;
+        }
+
         @Override
         public String canonical() {
             return name + (distinct ? "(distinct " : "(") + listed(arguments) + Objects.toString(order, "") + ")"
@@ -61,11 +66,36 @@ record Node(Form form, int start, int end, String canonical) {
         }
     }
 
-    /** {@code * exclude (a, b)}. */
-    record Star(List<String> excluded) implements Form {
+    /**
+     * {@code * exclude (a, b)}.
+     *
+     * @param parent what stands before it, as in {@code address.*}
+     */
+    record Star(@Nullable Node parent, List<String> excluded) implements Form {
         @Override
         public String canonical() {
-            return "* exclude " + excluded;
+            return (parent == null ? "" : parent.canonical + ".") + "* exclude " + excluded;
+        }
+    }
+
+    /** The named expressions in {@code rows(...)} and {@code rollup(...)}. */
+    record Columns(List<Entry> entries) implements Form {
+        @Override
+        public String canonical() {
+            return entries.stream()
+                    .map(entry ->
+                            entry.node.canonical + (entry.alias == null ? "" : " as " + quoted(entry.alias, "\"")))
+                    .collect(Collectors.joining(", "));
+        }
+    }
+
+    /** A path that begins with a name from {@code let}. It is spelled as what that stands for. */
+    record Named(List<String> path, Lets.Let let) implements Form {
+        @Override
+        public String canonical() {
+            return path.size() == 1
+                    ? let.canonical()
+                    : "(" + let.canonical() + ")." + new Field(path.subList(1, path.size())).canonical();
         }
     }
 
@@ -138,7 +168,19 @@ record Node(Form form, int start, int end, String canonical) {
     }
 
     private String asOperand() {
-        return form instanceof Chain || form instanceof Operation ? "(" + canonical + ")" : canonical;
+        return hasOperator() ? "(" + canonical + ")" : canonical;
+    }
+
+    private boolean hasOperator() {
+        return form instanceof Named named
+                ? named.path.size() == 1 && named.let.node().hasOperator()
+                : form instanceof Chain || form instanceof Operation;
+    }
+
+    /** The path, if it is written as a column. */
+    @Nullable
+    List<String> path() {
+        return form instanceof Field field ? field.path : form instanceof Named named ? named.path : null;
     }
 
     private static String quoted(String text, String quote) {

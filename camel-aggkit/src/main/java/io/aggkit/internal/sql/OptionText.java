@@ -15,6 +15,10 @@ record OptionText(String option, String text, Limits limits) {
                 "In " + option + ", at position " + (offset + 1) + " of " + Values.quote(shown) + ": " + problem);
     }
 
+    String of(Node node) {
+        return text.substring(node.start(), node.end());
+    }
+
     /** Adds the option and the place to what a step refuses. */
     <T> T at(int offset, Supplier<T> step) {
         try {

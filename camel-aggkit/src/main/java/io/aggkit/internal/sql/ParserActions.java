@@ -17,15 +17,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** What the grammar in {@code SqlParser.jj} calls: it makes nodes, bounds the nesting, and words the errors. */
 abstract class ParserActions {
     static final String OPERAND = "a column, a value or a function";
     static final String IN_CASE = "an operator or when, then, else or end";
-    static final String NO_OVER =
-            "There is no over. Leave it out: row_number, lag and ntile follow the input, which sortInput orders and partitionBy divides";
-    static final String NO_ORDER = "A call takes no order by. Order the rows with sortInput, or use min_by or max_by";
+    private static final String NO_OVER = "over follows a function, and takes brackets, as in: sum(x) over ()";
+    private static final String NO_ORDER =
+            "order by stands inside the brackets of an aggregate, as in: list(x order by y)";
     private static final Pattern CONTINUES =
             Pattern.compile("[-+*/%<>=]|[<>=!]=|<>|\\|\\||//|::|and|or|is|in|div|i?like|escape|between|filter");
     private static final Pattern WORD_START = Pattern.compile("[\\p{L}_@$]");
@@ -34,12 +35,16 @@ abstract class ParserActions {
             Pattern.compile("(?=\\P{ASCII})(?:(\\p{L})|(\\p{M}|\\p{N})|(\\p{Z})|(?s:.))");
 
     int depth;
+    /** Is told each item of the outermost list before the next is read. */
+    Consumer<Node.Entry> onItem = entry -> {};
+
+    private Lets lets = Lets.NONE;
     private OptionText source = new OptionText("", "", Limits.DEFAULT);
 
     abstract Token getToken(int ahead);
 
     /** Reads all tokens at once, and gives each its text without quotes, and its offsets as columns. */
-    static SqlParser of(OptionText source) {
+    static SqlParser of(OptionText source, Lets lets) {
         String text = source.text();
         // JavaCC has no classes of Unicode characters, so each class has one stand-in.
         String standIns = BEYOND_ASCII
@@ -50,6 +55,7 @@ abstract class ParserActions {
                         .repeat(found.group().length()));
         SqlParser parser = new SqlParser(new StringReader(standIns));
         ((ParserActions) parser).source = source;
+        ((ParserActions) parser).lets = lets;
         Token last = parser.token;
         for (int at = 0; last.equals(parser.token) || last.kind != SqlParserConstants.EOF; ) {
             Token next = parser.token_source.getNextToken();
@@ -119,6 +125,14 @@ abstract class ParserActions {
     /** A node for all that was taken from {@code first} on. */
     Node node(Token first, Node.Form form) {
         return new Node(form, first.beginColumn, getToken(0).endColumn);
+    }
+
+    Node.Form field(List<String> path) {
+        return lets.formOf(path);
+    }
+
+    void endItem(List<Node.Entry> items) {
+        onItem.accept(items.get(items.size() - 1));
     }
 
     Node operation(Token first, SqlOperator operator, Node... operands) {

@@ -8,7 +8,7 @@ import io.aggkit.internal.input.InputCheck;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.operator.Finished;
-import io.aggkit.internal.value.OpeningRows;
+import io.aggkit.internal.value.Conventions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param projection what those options read of a result row
  * @param ofGroups by slot, what they read of the group behind it
  * @param endsEarly whether the rest of the input can be left unread once the limit is reached
+ * @param endsWithTotals whether the last row stays the last, whatever those options say
  */
 public record FinishStage(
         Projection projection,
@@ -29,13 +30,12 @@ public record FinishStage(
         @Nullable Expr having,
         List<Item> orderBy,
         long limit,
-        boolean endsEarly)
+        boolean endsEarly,
+        boolean endsWithTotals)
         implements Stage {
     /** The batch that {@code having} and {@code orderBy} are evaluated on. */
-    public Batch view(Batch finished, OpeningRows opening) {
-        Batch batch = projection
-                .with(projection.conventions().with(opening))
-                .project(Finished.rowsOf(finished), Envelope.NONE, Finished.ORIGIN);
+    public Batch view(Batch finished, Conventions run) {
+        Batch batch = projection.with(run).project(Finished.rowsOf(finished), Envelope.NONE, Finished.ORIGIN);
         for (Map.Entry<Integer, Expr> slot : ofGroups.entrySet()) {
             batch = batch.withColumn(slot.getKey(), slot.getValue().eval(finished));
         }
@@ -59,19 +59,22 @@ public record FinishStage(
             private long left = limit;
 
             @Override
-            public void accept(Batch finished) {
+            public void accept(Batch all) {
+                Batch finished = endsWithTotals ? all.select(RowSets.all(all.size() - 1)) : all;
                 int most = (int) Math.min(left, finished.size());
-                Batch result = finished;
+                int[] chosen = most < finished.size() ? RowSets.all(most) : null;
                 if (having != null || !orderBy.isEmpty()) {
-                    Batch view = view(finished, run.opening());
+                    Batch view = view(finished, run.conventions());
                     check.addColumns(view);
-                    result = finished.select(choose(view, most));
+                    chosen = choose(view, most);
                     check.addMarks(view);
-                } else if (most < finished.size()) {
-                    result = finished.select(RowSets.all(most));
                 }
-                left -= result.size();
-                next.accept(result);
+                left -= chosen == null ? finished.size() : chosen.length;
+                if (chosen != null && endsWithTotals) {
+                    chosen = Arrays.copyOf(chosen, chosen.length + 1);
+                    chosen[chosen.length - 1] = finished.size();
+                }
+                next.accept(chosen == null ? all : all.select(chosen));
             }
 
             @Override

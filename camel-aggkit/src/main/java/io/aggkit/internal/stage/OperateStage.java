@@ -20,7 +20,7 @@ public record OperateStage(Supplier<Operator> operators, Closing closing) implem
     @Override
     public State start(RunContext run, Consumer<Batch> next) {
         Operator operator = operators.get();
-        operator.finishBy(run.opening());
+
         return new State() {
             @Override
             public void accept(Batch prepared) {
@@ -31,12 +31,14 @@ public record OperateStage(Supplier<Operator> operators, Closing closing) implem
             @Override
             public void passFinished(boolean inClosingOrder) {
                 if (closing == Closing.IN_ORDER || (closing == Closing.OUT_OF_ORDER && inClosingOrder)) {
+                    operator.finishBy(run.conventions());
                     next.accept(operator.takeClosed());
                 }
             }
 
             @Override
             public void end() {
+                operator.finishBy(run.conventions());
                 next.accept(operator.takeAll());
             }
 

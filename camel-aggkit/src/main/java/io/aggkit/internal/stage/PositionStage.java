@@ -6,7 +6,7 @@ import io.aggkit.internal.value.OpeningRows;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Fills the slots of {@code row_number}, {@code lag} and {@code ntile}. The last needs a {@link SortStage} before it. */
+/** Fills the slots of the functions that look back in a partition. {@code ntile} needs a {@link SortStage} before it. */
 public record PositionStage(List<Positions.Call> calls, List<Item> partitionBy) implements Stage {
     @Override
     public State start(RunContext run, Consumer<Batch> next) {

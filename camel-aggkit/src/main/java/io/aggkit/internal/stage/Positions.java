@@ -4,41 +4,37 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.NumberColumn;
-import io.aggkit.internal.column.ObjectColumn;
-import io.aggkit.internal.column.ShiftedColumn;
-import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
-import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
-import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.value.Conventions;
-import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
-import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The state of {@code row_number}, {@code lag} and {@code ntile}: it fills their slots, batch after batch. */
+/** The state of the functions that look back in a partition: it fills their slots, batch after batch. */
 public final class Positions implements Stage.State {
     private final List<Call> calls;
     private final List<Item> partitionBy;
     private final Conventions conventions;
-    private KeyTable table;
     private final Consumer<Batch> next;
-
     /** With {@code ntile}, the batches that wait until the size of each partition is known. */
     private final @Nullable Queue<Batch> counted;
 
-    private final List<Partition> partitions = new ArrayList<>();
+    private KeyTable table;
+    private List<Tracker> trackers;
+
+    // By partition
+    private final LongArrayList rowsSeen = new LongArrayList();
+    private final LongArrayList rowsInAll = new LongArrayList();
+    private final List<StoredKey> storedKeys = new ArrayList<>();
 
     private @Nullable Store store;
     private List<String> callNames = List.of();
@@ -53,15 +49,8 @@ public final class Positions implements Stage.State {
         void put(StoredKey partition, Consumer<Encoder> content);
     }
 
-    public record Call(Scope.PositionCall function, int slot) {}
-
-    private static final class Partition {
-        StoredKey key = StoredKey.EMPTY;
-        long rowsSeen;
-        long rowsInAll;
-        /** By call: the last values that a {@code lag} may still need. */
-        final List<List<@Nullable Object>> recent = new ArrayList<>();
-    }
+    /** @param needsCount whether it has to know how many rows a partition has in all */
+    public record Call(String canonical, int slot, Supplier<Tracker> trackers, boolean needsCount) {}
 
     Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Consumer<Batch> next) {
         this.next = next;
@@ -70,10 +59,15 @@ public final class Positions implements Stage.State {
         this.partitionBy = partitionBy;
         this.conventions = conventions;
         this.table = new KeyTable(partitionBy.size(), conventions);
+        this.trackers = newTrackers();
+    }
+
+    private List<Tracker> newTrackers() {
+        return calls.stream().map(call -> call.trackers.get()).toList();
     }
 
     public static boolean needWholeInput(List<Call> calls) {
-        return calls.stream().anyMatch(call -> call.function.kind() == Scope.PositionCall.Kind.NTILE);
+        return calls.stream().anyMatch(Call::needsCount);
     }
 
     public List<Call> calls() {
@@ -87,7 +81,7 @@ public final class Positions implements Stage.State {
     }
 
     public boolean hasSeenRows() {
-        return !partitions.isEmpty();
+        return table.size() > 0;
     }
 
     @Override
@@ -95,7 +89,9 @@ public final class Positions implements Stage.State {
         if (counted == null) {
             next.accept(fill(batch));
         } else {
-            rowsByPartition(batch).forEach((partition, rows) -> partitions.get(partition).rowsInAll += rows.size());
+            for (int partition : partitionsOf(keysOf(batch), batch.size())) {
+                rowsInAll.elements()[partition]++;
+            }
             counted.add(batch);
         }
     }
@@ -108,159 +104,104 @@ public final class Positions implements Stage.State {
     }
 
     private Batch fill(Batch input) {
-        forgetStored();
-        Int2ObjectMap<IntArrayList> members = rowsByPartition(input);
-        if (store != null) {
-            load(store);
-        }
+        Tracker.Places places = place(keysOf(input), input.size());
         Batch batch = input;
-        for (int place = 0; place < calls.size(); place++) {
-            Call call = calls.get(place);
-            Expr argument = call.function.argument();
-            batch = batch.withColumn(
-                    call.slot,
-                    argument == null
-                            ? numbered(call.function, members, batch.size())
-                            : lagged(place, argument.eval(batch), members));
+        for (int call = 0; call < calls.size(); call++) {
+            batch = batch.withColumn(calls.get(call).slot, trackers.get(call).next(batch, places));
         }
-        members.forEach((partition, rows) -> partitions.get(partition).rowsSeen += rows.size());
         save();
         return batch;
     }
 
     /**
-     * Counts rows whose values are not at hand, so that a later {@code lag} finds them missing, and no row before them.
+     * Counts rows whose values are not at hand, so that what looks back at them is missing.
      *
-     * @param keys their partitions; null without {@code partitionBy}
+     * @param keys their partitions; null without any
      */
     public void skip(@Nullable Keys keys, int rows) {
-        forgetStored();
-        Int2ObjectMap<IntArrayList> members = rowsByPartition(keys, rows);
-        load(Objects.requireNonNull(store));
-        for (int place = 0; place < calls.size(); place++) {
-            if (calls.get(place).function.argument() != null) {
-                lagged(place, ObjectColumn.repeat(null, rows), members);
-            }
-        }
-        members.forEach((partition, own) -> partitions.get(partition).rowsSeen += own.size());
+        Tracker.Places places = place(keys, rows);
+        trackers.forEach(tracker -> tracker.next(null, places));
         save();
     }
 
+    private @Nullable Keys keysOf(Batch batch) {
+        return partitionBy.isEmpty() ? null : Item.keysOf(partitionBy, batch, conventions);
+    }
+
+    private Tracker.Places place(@Nullable Keys keys, int rows) {
+        forgetStored();
+        int[] partitions = partitionsOf(keys, rows);
+        if (store != null) {
+            load(store);
+        }
+        long[] places = new long[rows];
+        long[] seen = rowsSeen.elements();
+        for (int row = 0; row < rows; row++) {
+            places[row] = seen[partitions[row]]++;
+        }
+        return new Tracker.Places(partitions, places, table.size(), rowsInAll::getLong);
+    }
+
+    private int[] partitionsOf(@Nullable Keys given, int rows) {
+        Keys keys = given != null ? given : Keys.ofTuple(List.of(), conventions);
+        int[] numbers = table.addAll(keys);
+        for (int row = 0; store != null && row < numbers.length; row++) {
+            if (numbers[row] == storedKeys.size()) {
+                storedKeys.add(StoredKey.of(keys, row));
+            }
+        }
+        rowsSeen.size(table.size());
+        rowsInAll.size(counted == null ? 0 : table.size());
+        return given != null ? numbers : new int[rows];
+    }
+
     private void forgetStored() {
-        if (store != null && !partitions.isEmpty()) {
+        if (store != null && table.size() > 0) {
             table = new KeyTable(partitionBy.size(), conventions);
-            partitions.clear();
+            trackers = newTrackers();
+            rowsSeen.clear();
+            storedKeys.clear();
         }
     }
 
     private void load(Store kept) {
-        kept.fetch(() -> partitions.stream().map(partition -> partition.key).toList());
-        for (Partition partition : partitions) {
-            Decoder in = kept.get(partition.key);
+        kept.fetch(() -> storedKeys);
+        for (int partition = 0; partition < storedKeys.size(); partition++) {
+            Decoder in = kept.get(storedKeys.get(partition));
             if (in != null) {
-                partition.rowsSeen = in.readLong();
-                in.repeat(() -> {
-                    int place = callNames.indexOf(in.readText());
-                    List<@Nullable Object> recent = in.readValues();
-                    if (place >= 0) {
-                        partition.recent.set(place, recent);
-                    }
-                });
+                rowsSeen.set(partition, in.readLong());
+                Map<String, List<@Nullable Object>> states = new HashMap<>();
+                in.repeat(() -> states.put(in.readText(), in.readValues()));
+                for (int call = 0; call < calls.size() && rowsSeen.getLong(partition) > 0; call++) {
+                    trackers.get(call).restore(partition, states.getOrDefault(callNames.get(call), List.of()));
+                }
             }
         }
     }
 
     private void save() {
-        for (int number = 0; store != null && number < partitions.size(); number++) {
-            Partition partition = partitions.get(number);
-            store.put(partition.key, out -> {
-                out.writeLong(partition.rowsSeen);
+        for (int number = 0; store != null && number < storedKeys.size(); number++) {
+            int partition = number;
+            store.put(storedKeys.get(partition), out -> {
+                out.writeLong(rowsSeen.getLong(partition));
                 out.writeLong(calls.size());
-                for (int place = 0; place < calls.size(); place++) {
-                    out.writeText(callNames.get(place));
-                    out.writeValues(partition.recent.get(place));
+                for (int call = 0; call < calls.size(); call++) {
+                    out.writeText(callNames.get(call));
+                    out.writeValues(trackers.get(call).stateOf(partition));
                 }
             });
         }
     }
 
-    private Int2ObjectMap<IntArrayList> rowsByPartition(Batch batch) {
-        return rowsByPartition(
-                partitionBy.isEmpty() ? null : Item.keysOf(partitionBy, batch, conventions), batch.size());
-    }
-
-    private Int2ObjectMap<IntArrayList> rowsByPartition(@Nullable Keys keys, int size) {
-        Int2ObjectMap<IntArrayList> members = new Int2ObjectLinkedOpenHashMap<>();
-        if (keys == null) {
-            members.put(partition(Keys.ofTuple(List.of(), conventions), 0), IntArrayList.wrap(RowSets.all(size)));
-        } else {
-            for (int row = 0; row < size; row++) {
-                members.computeIfAbsent(partition(keys, row), number -> new IntArrayList())
-                        .add(row);
-            }
-        }
-        return members;
-    }
-
-    private int partition(Keys keys, int row) {
-        int number = table.add(keys, row);
-        if (number == partitions.size()) {
-            Partition partition = new Partition();
-            partition.key = store == null ? partition.key : StoredKey.of(keys, row);
-            calls.forEach(call -> partition.recent.add(new ArrayList<>()));
-            partitions.add(partition);
-        }
-        return number;
-    }
-
-    private Column numbered(Scope.PositionCall function, Int2ObjectMap<IntArrayList> members, int size) {
-        NumberColumn numbers = new NumberColumn(size);
-        boolean tiles = function.kind() == Scope.PositionCall.Kind.NTILE;
-        members.forEach((number, rows) -> {
-            Partition partition = partitions.get(number);
-            for (int i = 0; i < rows.size(); i++) {
-                long index = partition.rowsSeen + i;
-                numbers.set(rows.getInt(i), 1 + (tiles ? tile(index, partition.rowsInAll, function.n()) : index), 0);
-            }
-        });
-        return numbers;
-    }
-
-    /** The first tiles take one row more where the rows do not divide evenly. */
-    private static long tile(long index, long rows, int tiles) {
-        long small = rows / tiles;
-        long inLarger = rows % tiles * (small + 1);
-        return index < inLarger ? index / (small + 1) : rows % tiles + (index - inLarger) / small;
-    }
-
-    private Column lagged(int place, Column values, Int2ObjectMap<IntArrayList> members) {
-        int distance = calls.get(place).function.n();
-        int[] sourceRows = new int[values.size()];
-        @Nullable Object[] earlier = new Object[values.size()];
-        members.forEach((number, rows) -> {
-            List<@Nullable Object> recent = partitions.get(number).recent.get(place);
-            for (int i = 0; i < rows.size(); i++) {
-                int back = i - distance;
-                sourceRows[rows.getInt(i)] = back >= 0 ? rows.getInt(back) : -1;
-                if (back < 0 && recent.size() + back >= 0) {
-                    earlier[rows.getInt(i)] = recent.get(recent.size() + back);
-                }
-            }
-            for (int i = Math.max(0, rows.size() - distance); i < rows.size(); i++) {
-                recent.add(values.get(rows.getInt(i)));
-            }
-            recent.subList(0, Math.max(0, recent.size() - distance)).clear();
-        });
-        return new ShiftedColumn(values, sourceRows, ObjectColumn.of(earlier));
-    }
-
     @Override
     public void write(Encoder out) {
-        out.writeLong(partitions.size());
-        for (int number = 0; number < partitions.size(); number++) {
-            out.writeValues(table.tuple(number));
-            out.writeLong(partitions.get(number).rowsSeen);
-            partitions.get(number).recent.forEach(recent -> out.writeValues(recent));
+        out.writeLong(table.size());
+        for (int partition = 0; partition < table.size(); partition++) {
+            out.writeValues(table.tuple(partition));
+            out.writeLong(rowsSeen.getLong(partition));
+            for (Tracker tracker : trackers) {
+                out.writeValues(tracker.stateOf(partition));
+            }
         }
     }
 
@@ -268,10 +209,9 @@ public final class Positions implements Stage.State {
     public void read(Decoder in) {
         forgetStored();
         in.repeat(() -> {
-            Partition partition =
-                    partitions.get(partition(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 0));
-            partition.rowsSeen = in.readLong();
-            partition.recent.replaceAll(earlier -> in.readValues());
+            int partition = partitionsOf(Keys.ofTuple(in.readValues(partitionBy.size()), conventions), 1)[0];
+            rowsSeen.set(partition, in.readLong());
+            trackers.forEach(tracker -> tracker.restore(partition, in.readValues()));
         });
         save();
     }

@@ -4,8 +4,9 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.JoinedColumn;
+import io.aggkit.internal.column.Tables;
 import io.aggkit.internal.operator.Finished;
+import io.aggkit.internal.value.Occasion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,12 @@ public final class Run {
         this.context = context;
         this.firstInTurn = firstInTurn;
         this.states = Stage.startAll(stages, context, finished -> results.add(Finished.rowsOf(finished)));
+    }
+
+    /** Says on what occasion its results are worked out. */
+    public Run on(Occasion occasion) {
+        context.occasion().set(occasion);
+        return this;
     }
 
     /** The number of rows so far, for the {@link Origin} of the next batch. */
@@ -63,7 +70,7 @@ public final class Run {
     }
 
     private Column takeResults() {
-        Column all = JoinedColumn.of(results);
+        Column all = Tables.join(results);
         results.clear();
         return all;
     }

@@ -2,9 +2,12 @@ package io.aggkit.internal.stage;
 
 import io.aggkit.internal.input.InputCheck;
 import io.aggkit.internal.input.Projection;
-import io.aggkit.internal.value.OpeningRows;
+import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.Occasion;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * What the stages of one run share.
@@ -12,12 +15,14 @@ import java.util.List;
  * @param projection with the opening rows of the run's input
  * @param positions gathers the state of the stages that count positions, in their order
  */
-public record RunContext(Projection projection, InputCheck check, List<Positions> positions) {
+public record RunContext(
+        Projection projection, InputCheck check, List<Positions> positions, AtomicReference<Occasion> occasion) {
     public RunContext(Projection projection) {
-        this(projection, new InputCheck(projection.inputs()), new ArrayList<>(0));
+        this(projection, new InputCheck(projection.inputs()), new ArrayList<>(0), new AtomicReference<>(Occasion.NONE));
     }
 
-    OpeningRows opening() {
-        return projection.conventions().opening();
+    /** For what is worked out of its results. */
+    Conventions conventions() {
+        return projection.conventions().on(Objects.requireNonNull(occasion.get()));
     }
 }

@@ -20,10 +20,14 @@ final class Sorter {
 
     /** The first {@code limit} rows of the batch in this order. */
     static int[] sort(Batch batch, List<Item> order, int limit) {
-        List<long[]> keys = order.stream().map(item -> SortKeys.of(batch, item)).toList();
-        int[] rows = limit > 0 && limit < batch.size() / CUT_PAYS_BELOW_ONE_IN
-                ? contenders(keys.get(0), limit)
-                : RowSets.all(batch.size());
+        return sort(order.stream().map(item -> SortKeys.of(batch, item)).toList(), limit);
+    }
+
+    /** @param keys at least one, none of them negative */
+    static int[] sort(List<long[]> keys, int limit) {
+        int size = keys.get(0).length;
+        int[] rows =
+                limit > 0 && limit < size / CUT_PAYS_BELOW_ONE_IN ? contenders(keys.get(0), limit) : RowSets.all(size);
         for (int place = keys.size() - 1; place >= 0; place--) {
             rows = sortBy(keys.get(place), rows);
         }

@@ -18,27 +18,34 @@ public record Conventions(
         Dates dates,
         Limits limits,
         OpeningRows opening,
-        String column) {
+        String column,
+        Occasion occasion) {
     public static final char UNDECLARED = 0;
     public static final Conventions DEFAULT =
             new Conventions(true, Set.of(), UNDECLARED, Dates.of(null), Limits.DEFAULT);
 
     public Conventions(boolean blankIsMissing, Set<String> missing, char decimalMark, Dates dates, Limits limits) {
-        this(blankIsMissing, missing, decimalMark, dates, limits, OpeningRows.NONE, "");
+        this(blankIsMissing, missing, decimalMark, dates, limits, OpeningRows.NONE, "", Occasion.NONE);
     }
 
     /** For the input that begins with these rows. */
     public Conventions with(OpeningRows rows) {
         return rows.equals(opening)
                 ? this
-                : new Conventions(blankIsMissing, missing, decimalMark, dates, limits, rows, "");
+                : new Conventions(blankIsMissing, missing, decimalMark, dates, limits, rows, "", occasion);
+    }
+
+    public Conventions on(Occasion other) {
+        return other.equals(occasion)
+                ? this
+                : new Conventions(blankIsMissing, missing, decimalMark, dates, limits, opening, column, other);
     }
 
     /** For the values of one column or expression. */
     public Conventions of(String name) {
         return opening.equals(OpeningRows.NONE)
                 ? this
-                : new Conventions(blankIsMissing, missing, decimalMark, dates, limits, opening, name);
+                : new Conventions(blankIsMissing, missing, decimalMark, dates, limits, opening, name, occasion);
     }
 
     /** What these leave open is as the earlier step had it. */

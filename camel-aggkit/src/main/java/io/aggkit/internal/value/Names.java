@@ -44,6 +44,13 @@ public final class Names {
         return found;
     }
 
+    /** Whether a path is another, or goes on from it, in any letter case. */
+    public static boolean startsWith(List<String> path, List<String> start) {
+        return path.size() >= start.size()
+                && IntStream.range(0, start.size())
+                        .allMatch(part -> loose(path.get(part)).equals(loose(start.get(part))));
+    }
+
     /** How a row spells a column whose name may differ in letter case or spaces; null if it has none. */
     public static @Nullable String spellingIn(Object row, String name) {
         Shape shape = Shape.of(row);

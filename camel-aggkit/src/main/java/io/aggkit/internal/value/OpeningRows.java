@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ public final class OpeningRows {
     private final @Nullable OpeningRows earlier;
     private final List<Part> parts = new ArrayList<>(1);
     private final Map<String, Integer> proofs = new ConcurrentHashMap<>();
+    private @Nullable OpeningRows joined;
     private int rows;
     private boolean hintsAtCommas;
     private volatile boolean ready;
@@ -46,6 +48,11 @@ public final class OpeningRows {
     public OpeningRows(List<String> columns, @Nullable OpeningRows earlier) {
         this.columns = columns;
         this.earlier = earlier;
+    }
+
+    /** Says that some columns of the result come from another input. Call it before any row is read. */
+    public void follow(OpeningRows other) {
+        joined = other;
     }
 
     public boolean isFull() {
@@ -102,7 +109,9 @@ public final class OpeningRows {
     }
 
     private boolean doubtsPoints() {
-        return hintsAtCommas || (ofAllColumns() & WRITES_COMMA) != 0 || (earlier != null && earlier.doubtsPoints());
+        return hintsAtCommas
+                || (ofAllColumns() & WRITES_COMMA) != 0
+                || (earlier != null && earlier.sources().anyMatch(OpeningRows::doubtsPoints));
     }
 
     /** Those of the asked readings that the rows prove. What is computed from columns follows them all. */
@@ -119,8 +128,15 @@ public final class OpeningRows {
         if (earlier == null) {
             return 0;
         }
-        int proved = earlier.ofColumn(column) & asked;
+        int proved =
+                earlier.sources().mapToInt(source -> source.ofColumn(column)).reduce(0, (all, one) -> all | one)
+                        & asked;
         return proved != 0 ? proved : earlier.inherited(column, asked);
+    }
+
+    /** The inputs that the result of its step is made of. */
+    private Stream<OpeningRows> sources() {
+        return joined == null ? Stream.of(this) : Stream.of(this, joined);
     }
 
     private int ofAllColumns() {

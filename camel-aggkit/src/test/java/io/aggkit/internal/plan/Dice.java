@@ -92,7 +92,8 @@ final class Dice {
 
     /** Call it once all expressions are drawn: only position functions give {@code partitionBy} a meaning. */
     void maybePartition() {
-        if (POSITIONS.keySet().stream().anyMatch(definition.toString()::contains)) {
+        if (POSITIONS.keySet().stream()
+                .anyMatch(definition.toString().replaceAll("\\w+\\([^()]*\\) over", "")::contains)) {
             maybe(Option.PARTITION_BY, "g", "u, k");
         }
     }

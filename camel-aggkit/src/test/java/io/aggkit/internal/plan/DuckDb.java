@@ -72,7 +72,7 @@ final class DuckDb implements AutoCloseable {
         if (value instanceof DuckDBStruct struct) {
             Map<String, Object> row = new LinkedHashMap<>();
             Map<String, Object> fields = struct.getMap();
-            Tables.COLUMNS.forEach(name -> row.put(name, fields.get(name)));
+            Tables.COLUMNS.stream().filter(fields::containsKey).forEach(name -> row.put(name, fields.get(name)));
             return row;
         }
         return value;

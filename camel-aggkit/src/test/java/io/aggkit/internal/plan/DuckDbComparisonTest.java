@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -61,6 +62,19 @@ final class DuckDbComparisonTest {
         }
         db.load(rows);
         assertSame("result", Engine.run(select.toString(), rows), db.query(sql.toString()));
+    }
+
+    @Property(seed = "8", tries = 3)
+    void everyAggregateGivesTheSameValuesOverAnyFrame(@ForAll Random random) throws SQLException {
+        for (Measure measure : Measure.ALL) {
+            Dice dice = new Dice(Operation.MAP, random);
+            Measure own = dice.oneIn(3) ? measure.filtered("k <> 9") : measure;
+            everyOperationGivesTheSameRows(ReportQuestions.map(
+                    dice,
+                    IntStream.range(0, 3)
+                            .mapToObj(number -> ReportQuestions.Windowed.draw(dice, number, own))
+                            .toList()));
+        }
     }
 
     @Example

@@ -41,6 +41,17 @@ record Measure(String call, String sql) {
                 new Measure("max_by(n, s)", "first(n order by s desc, p)" + pairs),
                 new Measure("min_by(s, n, 2)", "(list(s order by n, p)" + pairs + ")[1:2]"),
                 new Measure("max_by(s, n, 3)", "(list(s order by n desc, p)" + pairs + ")[1:3]"),
+                new Measure("list(n order by s desc, k)", "list(n order by s desc, k, p) filter (#)"),
+                new Measure("first(s order by d)", "first(s order by d, p) filter (#)"),
+                new Measure("last(s order by n desc)", "last(s order by n desc, p) filter (#)"),
+                new Measure("last_not_null(d order by g)", "last(d order by g, p) filter (# and d is not null)"),
+                new Measure("string_agg(g, '' order by n)", "string_agg(g, '' order by n, p) filter (#)"),
+                new Measure("list(distinct n order by n desc)", "firsts(list(n order by n desc) filter (#))"),
+                new Measure("max_by(s, n order by d)", "first(s order by n desc, d, p)" + pairs),
+                new Measure("sum(n order by s)", "sum(n) filter (#)"),
+                new Measure(
+                        "rows(g, n + 1 as k order by d desc)",
+                        "coalesce(list(struct_pack(g, k := n + 1) order by d desc, p) filter (#), [])"),
                 new Measure("max(d) - min(n)", "max(d) filter (#) - min(n) filter (#)")));
         return List.copyOf(all);
     }
@@ -49,6 +60,17 @@ record Measure(String call, String sql) {
         return new Measure(
                 call.replaceAll("\\)(?= - |$)", ") filter (where " + condition + ")"),
                 sql.replace("#", "# and (" + condition + ")"));
+    }
+
+    /** Both with {@code over} after each aggregate. In DuckDB's words, {@code place} orders the rows of the frame. */
+    Measure over(String window, String sqlWindow, String place) {
+        String filters = "filter \\(where (?:[^()]|\\((?:[^()]|\\([^()]*\\))*\\))*\\)";
+        String windowed =
+                sqlWhere("true").replaceAll("\\bp\\)", place + ")").replaceAll(filters, "$0 over (" + sqlWindow + ")");
+        // With over, DuckDB's first and last take no filter.
+        return new Measure(
+                call.replaceAll("\\)(?= - |$)", ") over (" + window + ")"),
+                windowed.replaceAll("^first(\\(.*)", "(list$1)[1]").replaceAll("^last(\\(.*)", "(list$1)[-1]"));
     }
 
     String sqlWhere(String condition) {

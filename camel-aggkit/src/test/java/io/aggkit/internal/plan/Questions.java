@@ -29,16 +29,19 @@ final class Questions {
     private static Question draw(Operation operation, Random random) {
         Dice dice = new Dice(operation, random);
         return switch (operation) {
-            case DISTINCT -> distinct(dice);
-            case GROUP -> dice.oneIn(4) ? listedGroups(dice) : group(dice);
-            case PIVOT -> pivot(dice);
+            case DISTINCT -> dice.oneIn(5) ? ReportQuestions.linked(dice) : distinct(dice);
+            case GROUP ->
+                dice.oneIn(4) ? listedGroups(dice) : dice.oneIn(3) ? ReportQuestions.rollup(dice) : group(dice);
+            case PIVOT -> dice.oneIn(4) ? ReportQuestions.pivotWithTotals(dice) : pivot(dice);
             case UNPIVOT -> unpivot(dice);
             case LIST -> list(dice);
             case RUNS -> runs(dice);
+            case MAP -> ReportQuestions.map(dice);
+            case LOOKUP -> ReportQuestions.lookup(dice);
         };
     }
 
-    private static String select(Dice dice, List<Measure> measures) {
+    static String select(Dice dice, List<Measure> measures) {
         return dice.set(
                 Option.SELECT,
                 IntStream.range(0, measures.size())
@@ -47,7 +50,7 @@ final class Questions {
     }
 
     /** Draws {@code select} and the ending of a table of groups, and gives the SQL of the selected columns. */
-    private static String totals(Dice dice, String members) {
+    static String totals(Dice dice, String members) {
         dice.maybeEnding(dice.anyOf("sum(n) > 6", "sum(n) is null"), dice.anyOf("sum(n)", "sum(n) % 3 desc"));
         if (dice.oneIn(8)) {
             return Measure.MEMBERS.sqlWhere(members) + " as \"rows\"";
@@ -87,7 +90,7 @@ final class Questions {
                 .toList();
     }
 
-    private static String matches(String column, Object label) {
+    static String matches(String column, Object label) {
         return "rest".equals(label)
                 ? "(g is null or g not in ('west', 'east'))"
                 : "(" + column + " is not distinct from " + DuckDb.literal(label) + ")";

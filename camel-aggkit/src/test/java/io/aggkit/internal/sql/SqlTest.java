@@ -88,7 +88,7 @@ class SqlTest {
             * exclude (a, "Unit Price")                            # * exclude [a, Unit Price]
             """)
     void theGrammarTakesWindowsOrderedCallsAndStars(String sql, String canonical) throws ParseException {
-        assertThat(ParserActions.of(new OptionText("select", sql, Limits.DEFAULT))
+        assertThat(ParserActions.of(new OptionText("select", sql, Limits.DEFAULT), Lets.NONE)
                         .Items())
                 .singleElement()
                 .extracting(entry -> entry.node().canonical())
@@ -181,8 +181,12 @@ class SqlTest {
                     a < b < 3                  # 7  # '<' cannot stand here
                     a; b                       # 2  # found ';'
                     case when a then b         # 19 # end
-                    sum(a) over ()             # 8  # sortInput
-                    list(a order by b)         # 8  # sortInput
+                    sum(a) over ()             # 8  # map step
+                    sum(a) over                # 8  # takes brackets
+                    lower(a order by b)        # 1  # no aggregate
+                    rank()                     # 1  # needs over
+                    grouping(a)                # 1  # rollup
+                    rollup(a)                  # 1  # option by
                     lower(a, b)                # 1  # takes 1 argument, not 2
                     lower(distinct a)          # 1  # no aggregate
                     lag(a, b)                  # 1  # whole number

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,11 @@ final class Table implements Scope {
             throw Names.unknownColumn(name, names);
         }
         return Expr.slot(name, slot);
+    }
+
+    @Override
+    public Expr columnOr(List<String> path, Supplier<Expr> otherwise) {
+        return column(path);
     }
 
     @Override

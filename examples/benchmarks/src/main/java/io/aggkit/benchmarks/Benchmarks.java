@@ -105,6 +105,7 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("large", new StateBenchmark(true));
         all.put("merge", new MergeBenchmark());
         all.put("kafka", new KafkaBenchmark());
+        all.put("reports", new ReportsBenchmark());
         all.put("windows", new WindowsBenchmark());
         all.put("topic-windows", new TopicWindowsBenchmark());
         return all;

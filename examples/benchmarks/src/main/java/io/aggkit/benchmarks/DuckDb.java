@@ -48,8 +48,12 @@ final class DuckDb implements AutoCloseable {
     }
 
     Timing time(File file, int rows, String query) throws Exception {
+        return time(rows, over(file, query));
+    }
+
+    Timing time(int rows, String query) throws Exception {
         execute("drop table if exists answer");
-        return Timing.of(rows, () -> execute("create temp table answer as " + over(file, query)));
+        return Timing.of(rows, () -> execute("create temp table answer as " + query));
     }
 
     void execute(String command) throws SQLException {

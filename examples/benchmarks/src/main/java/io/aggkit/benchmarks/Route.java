@@ -39,6 +39,12 @@ final class Route implements AutoCloseable {
         return new Route(route -> route.to("aggkit:" + step));
     }
 
+    /** Adds an endpoint that takes messages, and does nothing with them. */
+    Route discarding(String uri) throws Exception {
+        RouteBuilder.addRoutes(camel, routes -> routes.from(uri).process(ignored -> {}));
+        return this;
+    }
+
     Object send(Object body) {
         // The last answer may be large.
         answer = null;

@@ -188,7 +188,7 @@ final class LiveName {
     }
 
     private Defined defineWithoutOptions() {
-        if (operation != Operation.DISTINCT && operation != Operation.UNPIVOT) {
+        if (operation != Operation.DISTINCT && operation != Operation.UNPIVOT && operation != Operation.MAP) {
             throw new AggkitException("No live aggregation named " + Values.quote(name) + " is defined. Write its"
                     + " options on one of its endpoints, as in aggkit:" + (operation == null ? "group" : operation)
                     + ":" + name + "?completionTimeout=1m");

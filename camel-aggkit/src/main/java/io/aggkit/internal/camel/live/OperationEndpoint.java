@@ -30,15 +30,16 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
     public static final String KEY = "key";
 
     /** An escape, a plus, or a space where a plus could stand as well: in quotes, or in an option that is not SQL. */
-    private static final Pattern BLURRED_BY_DECODING = Pattern.compile("%\\p{XDigit}{2}|\\+"
-            + "|^(?:[^'\"]++|'[^' ]*+'|\"[^\" ]*+\")*+['\"]"
-            + "|[?&](?:keys|columns|others|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
+    private static final Pattern BLURRED_BY_DECODING = Pattern.compile(
+            "%\\p{XDigit}{2}|\\+"
+                    + "|^(?:[^'\"]++|'[^' ]*+'|\"[^\" ]*+\")*+['\"]"
+                    + "|[?&](?:keys|columns|others|totals|with|withOptions|sheet|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
 
     /**
      * What to do with the rows. Besides, flush closes the open groups of a live aggregation, get gives them, rejected gives the rows that did not count, stream writes and reads
      * events, and merge is both ends of a merge's route.
      */
-    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush,get,rejected,stream,merge")
+    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,map,lookup,flush,get,rejected,stream,merge")
     @Metadata(required = true)
     private final String operation;
 

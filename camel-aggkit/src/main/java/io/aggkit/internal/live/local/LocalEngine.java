@@ -295,7 +295,7 @@ public final class LocalEngine implements LiveEngine {
                 state,
                 sink -> {
                     RowIdentities.OfMessage rows = identify.of(message.envelope(), state.processor.mayKnowFormatOne());
-                    pipeline.read(message, 0, ahead -> {
+                    pipeline.read(message, 0, plan.unnesting(ahead -> {
                         Batch input = ahead.input();
                         Admission.Part part = new Admission.Part(
                                 ahead, rows.ids(input, row -> 0), row -> rows.contentOf(message, input, row));
@@ -305,7 +305,7 @@ public final class LocalEngine implements LiveEngine {
                         }
                         sink.accept(part);
                         times.see(ahead);
-                    });
+                    }));
                 },
                 parts,
                 times);

@@ -1,0 +1,87 @@
+package io.aggkit.internal.camel.step;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.body.TableReader;
+import io.aggkit.internal.camel.message.MessageBodies;
+import io.aggkit.internal.camel.message.MessageEnvelope;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.stage.LookupTable;
+import io.aggkit.internal.value.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.support.ExchangeHelper;
+import org.apache.camel.support.ResourceHelper;
+import org.apache.camel.util.URISupport;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the table that {@code with} names: a file, a Camel resource, or a variable. */
+final class TableSource implements Function<Body, LookupTable> {
+    private static final String VARIABLE = "variable:";
+    private static final String FILE = "file:";
+    /** One letter is a drive. */
+    private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+:.*", Pattern.DOTALL);
+
+    private final String location;
+    private final String name;
+    private final TableReader reader;
+    private final @Nullable CamelContext context;
+
+    /** @param context null outside a route */
+    TableSource(String location, TableReader reader, @Nullable CamelContext context) {
+        this.location = location;
+        this.name = Values.quote(URISupport.sanitizeUri(location));
+        this.reader = reader;
+        this.context = context;
+        if (context == null && !isFile()) {
+            throw new AggkitException("Outside a route, with takes a file, not " + name);
+        }
+    }
+
+    private boolean isFile() {
+        return location.startsWith(FILE) || !SCHEME.matcher(location).matches();
+    }
+
+    @Override
+    public LookupTable apply(Body rows) {
+        if (isFile()) {
+            return reader.read(name, Body.of(Path.of(location.replaceFirst("^file:(//)?", ""))));
+        }
+        if (location.startsWith(VARIABLE)) {
+            return reader.read(name, variable(Objects.requireNonNull(MessageEnvelope.exchangeOf(rows.envelope()))));
+        }
+        return location.startsWith("classpath:")
+                ? reader.readOnce(name, this::resource)
+                : reader.read(name, resource());
+    }
+
+    private Body variable(Exchange exchange) {
+        String variable = location.substring(VARIABLE.length());
+        Object value = ExchangeHelper.getVariable(exchange, variable);
+        if (value == null) {
+            throw new AggkitException(
+                    "Option with names the variable " + Values.quote(variable) + ", which is not set");
+        }
+        Exchange holder = new DefaultExchange(exchange.getContext());
+        holder.getMessage().setBody(value);
+        return MessageBodies.ofRows(holder);
+    }
+
+    private Body resource() {
+        try {
+            InputStream in =
+                    ResourceHelper.resolveMandatoryResourceAsInputStream(Objects.requireNonNull(context), location);
+            return new Body(in, Envelope.NONE, location.replaceFirst("[?#].*", ""), null, null);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new AggkitException(
+                    "The table " + name + " cannot be read: " + URISupport.sanitizeUri(e.toString()), e);
+        }
+    }
+}
