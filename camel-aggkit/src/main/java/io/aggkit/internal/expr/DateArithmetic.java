@@ -76,6 +76,8 @@ final class DateArithmetic {
         if (operand.time(row) instanceof LocalDate date) {
             return date;
         }
-        throw operand.bad(row, "has a time of day, so + and - need an interval. For a difference, use date_diff");
+        throw operand.bad(
+                row,
+                "has a time of day, so + and - need an interval. Compare a difference with an interval, or use date_diff");
     }
 }

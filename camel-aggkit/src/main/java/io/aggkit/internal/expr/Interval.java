@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A length of time. Months are kept apart, since they differ in length. */
 public record Interval(long months, long micros) {
     public static final String USES =
-            "An interval can be added to a date, taken from one, or be the width in time_bucket";
+            "An interval can be added to a date, taken from one, compared with a difference such as closed - opened, or be the width in time_bucket";
 
     /** As in DuckDB: a Monday, so that weeks start on one, in the first month of a year. */
     public static final LocalDateTime ORIGIN = LocalDateTime.of(2000, 1, 3, 0, 0);

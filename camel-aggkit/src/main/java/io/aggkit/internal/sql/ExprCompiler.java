@@ -99,7 +99,9 @@ final class ExprCompiler {
         if (!(form instanceof Node.Operation operation)) {
             throw source.error(node.start(), "Expected " + ParserActions.OPERAND + ", but found '*'");
         }
-        List<Expr> operands = compileAll(operation.operands());
+        List<Expr> operands = IntervalComparison.is(operation)
+                ? IntervalComparison.operands(operation, source, this::compile)
+                : compileAll(operation.operands());
         return Expr.of(text, source.at(node.start(), () -> operation(operation.operator(), operands)));
     }
 
