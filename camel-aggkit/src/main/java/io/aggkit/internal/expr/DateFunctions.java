@@ -6,13 +6,16 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.value.Dates;
 import io.aggkit.internal.value.Names;
+import io.aggkit.internal.value.UnusableValue;
 import io.aggkit.internal.value.Values;
+import io.aggkit.internal.value.ZoneNames;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -29,6 +32,7 @@ import java.util.function.Function;
 final class DateFunctions {
     private static final Map<String, TemporalField> PARTS = Map.of(
             "year", ChronoField.YEAR,
+            "isoyear", IsoFields.WEEK_BASED_YEAR,
             "quarter", IsoFields.QUARTER_OF_YEAR,
             "month", ChronoField.MONTH_OF_YEAR,
             "week", IsoFields.WEEK_OF_WEEK_BASED_YEAR,
@@ -117,6 +121,40 @@ final class DateFunctions {
                     ? ChronoUnit.WEEKS.between(start.toLocalDate(), end.toLocalDate())
                     : Math.subtractExact(unit.bucketOf(end), unit.bucketOf(start));
         });
+    }
+
+    static Function<Batch, Column> lastDay(Signature call) {
+        return ScalarFunction.of(call.arity(1, 1).arguments(), (arguments, row) -> {
+            Operand times = arguments.get(0);
+            LocalDate day = times.dates().local(times.date(row)).toLocalDate();
+            return day.withDayOfMonth(day.lengthOfMonth());
+        });
+    }
+
+    /** A moment gives what the clocks of a zone show at it, and a time on those clocks gives its moment. */
+    static Function<Batch, Column> timezone(Signature call) {
+        Setting<ZoneId> zone = new Setting<>(call.arity(2, 2).get(0), DateFunctions::zone);
+        return zone.with(call.get(1), (times, row, named) -> {
+            Temporal time = times.date(row);
+            return time instanceof OffsetDateTime moment
+                    ? LocalDateTime.ofInstant(moment.toInstant(), named)
+                    : moment(times.dates().local(time), named, times.dates());
+        });
+    }
+
+    private static ZoneId zone(String name) {
+        ZoneId zone = ZoneNames.find(name);
+        if (zone == null) {
+            throw new UnusableValue("is not a zone such as Europe/Berlin or an offset such as +02:00."
+                    + Names.suggestion(name, ZoneId.getAvailableZoneIds()));
+        }
+        return zone;
+    }
+
+    /** When the clocks of a zone show a time, in the step's zone. Of an hour that comes twice it takes the second, as DuckDB does. */
+    static OffsetDateTime moment(LocalDateTime time, ZoneId zone, Dates dates) {
+        return OffsetDateTime.ofInstant(
+                time.atZone(zone).withLaterOffsetAtOverlap().toInstant(), dates.zone());
     }
 
     /** Milliseconds since 1970 to a timestamp, and a timestamp to those. */

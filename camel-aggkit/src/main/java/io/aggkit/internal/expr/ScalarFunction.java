@@ -21,6 +21,16 @@ interface ScalarFunction {
         return batch -> apply(operands(arguments, batch), function);
     }
 
+    /** For a function that gives text. What is made from a cast to text is still ordered as text. */
+    static Function<Batch, Column> text(List<Expr> arguments, ScalarFunction function) {
+        return batch -> applyToText(operands(arguments, batch), function);
+    }
+
+    static Column applyToText(List<Operand> arguments, ScalarFunction function) {
+        ObjectColumn results = apply(arguments, function);
+        return arguments.get(0).column().isVerbatim() ? results.verbatim() : results;
+    }
+
     static List<Operand> operands(List<Expr> arguments, Batch batch) {
         List<Operand> operands = new ArrayList<>(arguments.size());
         for (Expr argument : arguments) {

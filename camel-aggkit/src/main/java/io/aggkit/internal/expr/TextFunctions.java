@@ -4,9 +4,10 @@ import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.UnusableValue;
-import java.util.ArrayList;
-import java.util.Collection;
+import io.aggkit.internal.value.Values;
+import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -16,17 +17,8 @@ import java.util.function.UnaryOperator;
 public final class TextFunctions {
     private TextFunctions() {}
 
-    /** What is made from a cast to text is still ordered as text. */
-    private static Function<Batch, Column> text(List<Expr> arguments, ScalarFunction function) {
-        return batch -> {
-            List<Operand> operands = ScalarFunction.operands(arguments, batch);
-            ObjectColumn results = ScalarFunction.apply(operands, function);
-            return operands.get(0).column().isVerbatim() ? results.verbatim() : results;
-        };
-    }
-
     static Function<Batch, Column> map(Signature call, UnaryOperator<String> function) {
-        return text(
+        return ScalarFunction.text(
                 call.arity(1, 1).arguments(),
                 (arguments, row) -> function.apply(arguments.get(0).text(row)));
     }
@@ -47,7 +39,7 @@ public final class TextFunctions {
 
     /** {@code ||}, which gives null if a part is missing. */
     public static Function<Batch, Column> join(List<Expr> parts) {
-        return text(parts, TextFunctions::joined);
+        return ScalarFunction.text(parts, TextFunctions::joined);
     }
 
     /** Leaves missing parts out. */
@@ -69,18 +61,49 @@ public final class TextFunctions {
         return joined.toString();
     }
 
-    static Function<Batch, Column> length(Signature call) {
-        return ScalarFunction.of(call.arity(1, 1).arguments(), (arguments, row) -> {
-            if (arguments.get(0).value(row) instanceof Collection<?> list) {
-                return (long) list.size();
+    /** Leaves missing parts out, and takes each item of a list as a part. */
+    static Function<Batch, Column> concatWithSeparator(Signature call) {
+        call.arity(2, Signature.ANY);
+        return batch -> {
+            Operand separators = Operand.of(call.get(0), batch);
+            List<Operand> parts = ScalarFunction.operands(call.arguments().subList(1, call.size()), batch);
+            return ObjectColumn.of(
+                    batch.size(),
+                    row -> separators.isMissing(row) ? null : joined(call, separators.text(row), parts, row));
+        };
+    }
+
+    private static String joined(Signature call, String separator, List<Operand> parts, int row) {
+        StringJoiner joined = new StringJoiner(separator);
+        for (Operand part : parts) {
+            Object value = part.column().get(row);
+            List<?> items = ListFunctions.items(value);
+            try {
+                for (Object item : items == null ? Collections.singletonList(value) : items) {
+                    Object present = items == null ? item : ListFunctions.itemOf(part, item);
+                    if (present != null) {
+                        String text = Values.composed(Values.text(present));
+                        requireRoom(call, part, text, joined.add(text).length());
+                    }
+                }
+            } catch (UnusableValue e) {
+                throw part.bad(row, e);
             }
+        }
+        return joined.toString();
+    }
+
+    /** Counts from 1, and gives 0 if the part is not there. */
+    static Function<Batch, Column> position(Signature call) {
+        return ScalarFunction.of(call.arity(2, 2).arguments(), (arguments, row) -> {
             String text = arguments.get(0).text(row);
-            return (long) text.codePointCount(0, text.length());
+            int at = text.indexOf(arguments.get(1).text(row));
+            return at < 0 ? 0L : text.codePointCount(0, at) + 1L;
         });
     }
 
     static Function<Batch, Column> trim(Signature call, boolean left, boolean right) {
-        return text(call.arity(1, 2).arguments(), (arguments, row) -> {
+        return ScalarFunction.text(call.arity(1, 2).arguments(), (arguments, row) -> {
             String text = arguments.get(0).text(row);
             String listed = arguments.size() > 1 ? arguments.get(1).text(row) : null;
             IntPredicate unwanted = listed == null
@@ -98,60 +121,28 @@ public final class TextFunctions {
         });
     }
 
-    /** A negative start counts from the end, and a negative length reaches to the left. */
-    static Function<Batch, Column> substring(Signature call) {
-        return text(call.arity(2, 3).arguments(), (arguments, row) -> {
-            String text = arguments.get(0).text(row);
-            int length = text.codePointCount(0, text.length());
-            long position = arguments.get(1).integer(row);
-            long start = position < 0 ? length + position : position - 1;
-            long end = arguments.size() > 2 ? start + arguments.get(2).integer(row) : length;
-            int from = (int) Math.max(0, Math.min(length, Math.min(start, end)));
-            int to = (int) Math.max(0, Math.min(length, Math.max(start, end)));
-            return text.substring(text.offsetByCodePoints(0, from), text.offsetByCodePoints(0, to));
-        });
-    }
-
     static Function<Batch, Column> replace(Signature call) {
-        return text(call.arity(3, 3).arguments(), (arguments, row) -> {
+        return ScalarFunction.text(call.arity(3, 3).arguments(), (arguments, row) -> {
             String text = arguments.get(0).text(row);
-            List<String> kept = split(text, arguments.get(1).text(row));
+            String separator = arguments.get(1).text(row);
+            if (separator.isEmpty()) {
+                return text;
+            }
+            List<String> kept = Separated.parts(text, separator);
             String replacement = arguments.get(2).text(row);
             long length = (kept.size() - 1L) * replacement.length()
                     + kept.stream().mapToLong(String::length).sum();
-            int most = arguments.get(0).batch().conventions().limits().maxCellSize();
-            if (length > Math.max(most, text.length())) {
-                throw new UnusableValue("grows in replace past the limit maxCellSize=" + most);
-            }
+            requireRoom(call, arguments.get(0), text, length);
             return String.join(replacement, kept);
         });
     }
 
-    /** Parts count from 1, or from -1 at the end. An empty separator parts the letters. */
-    static Function<Batch, Column> splitPart(Signature call) {
-        return text(call.arity(3, 3).arguments(), (arguments, row) -> {
-            String text = arguments.get(0).text(row);
-            String separator = arguments.get(1).text(row);
-            List<String> parts = separator.isEmpty()
-                    ? text.codePoints().mapToObj(Character::toString).toList()
-                    : split(text, separator);
-            int position = arguments.get(2).integer(row);
-            int place = position < 0 ? parts.size() + position : position - 1;
-            return place >= 0 && place < parts.size() ? parts.get(place) : "";
-        });
-    }
-
-    private static List<String> split(String text, String separator) {
-        List<String> parts = new ArrayList<>();
-        int start = 0;
-        for (int at = separator.isEmpty() ? -1 : text.indexOf(separator);
-                at >= 0;
-                at = text.indexOf(separator, start)) {
-            parts.add(text.substring(start, at));
-            start = at + separator.length();
+    /** @throws UnusableValue if a result of this length is longer than both its source and a cell */
+    static void requireRoom(Signature call, Operand texts, String source, long length) {
+        int most = texts.batch().conventions().limits().maxCellSize();
+        if (length > Math.max(most, source.length())) {
+            throw new UnusableValue("grows in " + call.name() + " past the limit maxCellSize=" + most);
         }
-        parts.add(text.substring(start));
-        return parts;
     }
 
     static Function<Batch, Column> chr(Signature call) {

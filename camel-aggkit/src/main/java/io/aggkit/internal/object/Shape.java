@@ -88,6 +88,11 @@ public abstract class Shape {
         return this instanceof OfList;
     }
 
+    /** The items of a value that {@linkplain #isList is a list}. */
+    public static List<?> items(Object list) {
+        return OfList.cells(list);
+    }
+
     /** The name of a column that has none: {@code c1} for place 0. */
     public static String positionalName(int place) {
         return "c" + (place + 1);

@@ -125,6 +125,11 @@ abstract class ParserActions {
         return node(first, new Node.Operation(operator, List.of(operands)));
     }
 
+    /** {@code list[1]} and {@code item.name} are calls. */
+    Node part(Token first, String function, Node whole, Node place) {
+        return node(first, new Node.Call(function, false, List.of(whole, place), null, null, null));
+    }
+
     Node negated(Token sign, Node operand) {
         Object value = operand.form() instanceof Node.Constant constant ? constant.value() : null;
         Object negative = value instanceof Long whole

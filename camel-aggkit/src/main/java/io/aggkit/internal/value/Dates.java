@@ -126,18 +126,13 @@ public final class Dates {
         if (name == null) {
             return this;
         }
-        String known = ZoneId.getAvailableZoneIds().stream()
-                .filter(name.strip()::equalsIgnoreCase)
-                .findAny()
-                .orElse(name.strip());
-        try {
-            return new Dates(dateFormat, declared, ZoneId.of(known));
-        } catch (DateTimeException e) {
+        ZoneId zone = ZoneNames.find(name);
+        if (zone == null) {
             throw new AggkitException(
                     "Option timeZone takes a zone such as Europe/Berlin or an offset such as +02:00, not "
-                            + Values.quote(name) + "." + Names.suggestion(name, ZoneId.getAvailableZoneIds()),
-                    e);
+                            + Values.quote(name) + "." + Names.suggestion(name, ZoneId.getAvailableZoneIds()));
         }
+        return new Dates(dateFormat, declared, zone);
     }
 
     Dates after(Dates earlier) {

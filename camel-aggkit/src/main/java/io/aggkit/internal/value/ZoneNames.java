@@ -1,5 +1,6 @@
 package io.aggkit.internal.value;
 
+import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -9,10 +10,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The short names of time zones, each as the fixed offset that it stands for. */
-final class ZoneNames {
+/** The names of time zones: regions, and short names, each as the fixed offset that it stands for. */
+public final class ZoneNames {
     private static final Map<String, ZoneOffset> OFFSETS = new HashMap<>();
 
     /** Each of these has several meanings. */
@@ -49,12 +52,28 @@ final class ZoneNames {
         Stream.of(names).forEach(name -> OFFSETS.put(name, ZoneOffset.of(offset)));
     }
 
-    static boolean isOne(String name) {
+    /** A region such as Europe/Berlin in any letter case, or an offset; else null. */
+    public static @Nullable ZoneId find(String name) {
+        String bare = name.strip();
+        try {
+            return ZoneId.of(Regions.BY_LOWER_CASE.getOrDefault(bare.toLowerCase(Locale.ROOT), bare));
+        } catch (DateTimeException e) {
+            return null;
+        }
+    }
+
+    /** Loaded only when a zone is looked for. */
+    private static final class Regions {
+        static final Map<String, String> BY_LOWER_CASE = ZoneId.getAvailableZoneIds().stream()
+                .collect(Collectors.toMap(name -> name.toLowerCase(Locale.ROOT), name -> name, (first, next) -> first));
+    }
+
+    public static boolean isOne(String name) {
         return OFFSETS.containsKey(name) || AMBIGUOUS.contains(name);
     }
 
     /** @throws UnusableValue unless the name has one meaning, or the step's zone has it */
-    static ZoneOffset offsetOf(String name, LocalDateTime time, ZoneId own) {
+    public static ZoneOffset offsetOf(String name, LocalDateTime time, ZoneId own) {
         ZoneOffset fixed = OFFSETS.get(name);
         if (fixed != null) {
             return fixed;

@@ -3,7 +3,9 @@ package io.aggkit.internal.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.aggkit.Exploring;
+import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Dates;
+import io.aggkit.internal.value.Limits;
 import io.aggkit.internal.value.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -16,13 +18,17 @@ import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
@@ -102,7 +108,45 @@ class DuckDbComparisonTest {
             time_bucket(interval '7 minutes', at); time_bucket(interval '2 weeks', d); time_bucket(interval '5 months', at)
             d + interval '1 month'; d - interval 36 hour; at + interval '1 year 2 days'; interval '90' minute + at
             d + i; d - e; d - 1; epoch_ms(at); epoch_ms(i * 100000)
+            left(s, i); right(s, i); left(u, 2); right(u, -1); lpad(s, i + 4, t); rpad(s, i + 4, t); lpad(i, 3, '0')
+            strpos(s, t); strpos(s, ''); concat_ws(t, s, i, u); concat_ws('-', l, s, string_split(s, 'a')); md5(s); md5(u)
+            strip_accents(u); strip_accents(s); len(s); len(l); length(l); array_length(l); l[i]; l[-1]; list_extract(l, j)
+            string_split(s, t)[i]; string_split(s, '')[i]; len(string_split(s, t)); concat_ws('|', string_split(s, t))
+            string_split(s, 'a')[2]; split_part(s, '', i); split_part(s, t, i); replace(s, '', 'x'); -l[1] * 2; l[1]::varchar
+            regexp_replace(s, 'a', t); regexp_replace(s, '[^ab]', '', 'g'); regexp_replace(s, 'b|É', '$1', 'gi')
+            regexp_replace(s, '(a)(b)?', '<\\2\\1\\0\\\\>', 'g'); regexp_replace(s, 'a*', '-', 'g'); regexp_replace(s, '', '-', 'g')
+            regexp_replace(s, '^.|.$', '#', 'g'); regexp_replace(s, '|a', '-', 'g'); regexp_replace(s, 'B', '-', 'icg')
+            regexp_replace(s || '.', '.', '-', 'l'); regexp_replace(s || chr(10) || t, '.+', '-', 's')
+            regexp_replace(s || chr(10) || t, '^.', '-', 'gm'); regexp_replace(s, '(.)', '\\1' || t, 'g')
+            isoyear(d); isoyear(n); extract(isoyear from n); last_day(d); last_day(n); strftime('%d.%m.%Y', d)
+            strftime(n, '%a %A %w %u %d %-d %b %h %B %m %-m %y %-y %Y %G %j %-j %U %W %V %% é'); strftime(d, '%c|%x|%X|%T|%z|%Z')
+            strftime(n, '%H %-H %I %-I %p %M %-M %S %-S %f %g'); strptime(strftime(n, '%c.%f'), '%c.%f')
+            strptime(strftime(at, '%A, %-d %B %y %-I:%M %p'), '%A, %d %B %y %I:%M %p'); strptime(strftime(d, '%Y%m%d'), '%Y%m%d')
+            strptime(strftime(n, '%G-W%V-%u'), '%G-W%V-%u'); strptime(strftime(n, '%G %V'), '%G %V')
+            strptime(strftime(n, '%Y %U %w'), '%Y %U %w'); strptime(strftime(n, '%Y %W %w'), '%Y %W %w')
+            strptime(strftime(n, '%Y %U'), '%Y %U'); strptime(strftime(n, '%Y %W'), '%Y %W'); strptime(strftime(n, '%j/%Y'), '%j/%Y')
+            strptime(upper(strftime(n, ' %b   %d %X ')), '%b  %d %X'); try_strptime(i + 27 || '.' || j || '.2023', '%d.%m.%Y')
+            try_strptime(i * 4 || ':' || j * 12, '%H:%M'); try_strptime(i * 3 || 'pm', '%I%p'); try_strptime(s, '%Y')
+            try_strptime(i || '.' || j * 7, '%S.%g'); at - d > interval 1000 day; n - m > interval 2 hour; interval '-90 minutes' <= n - m
+            n - m between interval '-1 day' and interval '1 day 2 hours'; n - m not between null and interval 1 hour
+            n + interval 1 hour - m < interval 0 second; (n - m) is distinct from interval 0 hour
             """;
+    /** These are compared in several zones. The moments z and w, and the local time c, lie near changes of the clocks. */
+    private static final String IN_ZONES = """
+            strftime(z, '%c %z %Z'); last_day(z); isoyear(z); isoyear(timezone('UTC', n)); last_day(timezone('UTC', n))
+            timezone('Europe/Berlin', z); timezone('america/new_york', c); timezone(zone, z); timezone(zone, c); timezone(zone, d)::timestamptz
+            timezone('Asia/Tokyo', timezone(zone, c)); strftime(timezone(zone, z), '%c'); hour(timezone(zone, z))
+            strptime(strftime(z, '%c%z'), '%c%z'); strptime(strftime(c, '%c ') || zone, '%c %Z')
+            try_strptime(strftime(c, '%c -0') || i || '30', '%c %z'); z - w = interval 1 day; z - w <> interval 1 hour
+            z - w > interval 2 hour; z - w >= interval 24 hour; z - w < interval '-23 hours'; z - w <= interval 36 hour
+            z - w between interval 23 hour and interval 25 hour; z - w in (interval 1 hour, interval 2 hour, interval 0 day, interval 1 day)
+            """;
+
+    private static final List<String> ZONES = List.of("UTC", "Europe/Berlin", "America/New_York", "Asia/Kolkata");
+    private static final List<LocalDateTime> CLOCK_CHANGES = Stream.of(
+                    "2024-03-31T02:00", "2024-10-27T02:00", "2024-03-10T02:00", "2024-11-03T02:00")
+            .map(LocalDateTime::parse)
+            .toList();
 
     private final Random random = new Random(Exploring.seed(3));
     private final Table typed = new Table();
@@ -125,13 +169,33 @@ class DuckDbComparisonTest {
         }
         add("at", () -> LocalDateTime.of(1995, 1, 1, 0, 0).plusSeconds(random.nextInt(1_000_000_000)));
 
+        add("u", () -> word(6, List.of("a", "É", "ñ", "ø", "ß", "ǖ", "ệ", "й", "ά", "ガ", "한", "कि", "\uD83D\uDE00")));
+        for (String name : List.of("n", "m")) {
+            addByRow(
+                    name,
+                    row -> LocalDateTime.of(1960 + row % 90, 1, 1, 0, 0)
+                            .plusSeconds(random.nextLong(-400_000, 400_000))
+                            .plusNanos(random.nextInt(1_000_000) * 1000L));
+        }
+        for (String name : List.of("z", "w")) {
+            addByRow(name, row -> nearClockChange(row).atOffset(ZoneOffset.ofHours(random.nextInt(3))));
+        }
+        addByRow("c", this::nearClockChange);
+        add("zone", () -> ZONES.get(random.nextInt(ZONES.size())));
+        add(
+                "l",
+                () -> Stream.generate(() -> random.nextInt(6) == 0 ? null : random.nextInt(100))
+                        .limit(random.nextInt(5))
+                        .toList());
+
         duckDb = DriverManager.getConnection("jdbc:duckdb:");
         try (Statement statement = duckDb.createStatement()) {
             statement.execute("create table data (i int, j int, x decimal(9, 2), y decimal(9, 2), s text, t text,"
-                    + " d date, e date, \"at\" timestamp)");
+                    + " d date, e date, \"at\" timestamp, u text, n timestamp, m timestamp, z timestamptz, w timestamptz,"
+                    + " c timestamp, zone text, l int[])");
         }
         try (PreparedStatement insert =
-                duckDb.prepareStatement("insert into data values (?, ?, ?, ?, ?, ?, ?, ?, ?)")) {
+                duckDb.prepareStatement("insert into data values (?" + ", ?".repeat(columns.size() - 1) + ")")) {
             for (int row = 0; row < ROWS; row++) {
                 for (int place = 0; place < columns.size(); place++) {
                     insert.setString(place + 1, text(columns.get(place).get(row)));
@@ -147,17 +211,35 @@ class DuckDbComparisonTest {
     }
 
     private void add(String name, Supplier<Object> value) {
-        List<@Nullable Object> values = Stream.generate(() -> random.nextInt(8) == 0 ? null : value.get())
-                .limit(ROWS)
+        addByRow(name, row -> value.get());
+    }
+
+    private void addByRow(String name, IntFunction<Object> value) {
+        List<@Nullable Object> values = IntStream.range(0, ROWS)
+                .mapToObj(row -> random.nextInt(8) == 0 ? null : value.apply(row))
                 .toList();
         columns.add(values);
         typed.with(name, values.toArray());
-        asText.with(name, values.stream().map(DuckDbComparisonTest::text).toArray());
+        asText.with(
+                name,
+                values.stream()
+                        .map(cell -> cell instanceof List ? cell : text(cell))
+                        .toArray());
+    }
+
+    private LocalDateTime nearClockChange(int row) {
+        return CLOCK_CHANGES
+                .get(row % CLOCK_CHANGES.size())
+                .plusDays(random.nextInt(3) - 1L)
+                .plusMinutes(30L * (row % 8 < 4 ? random.nextInt(-3, 3) : random.nextInt(-2, 14)));
+    }
+
+    private String word(int longest) {
+        return word(longest, List.of("a", "a", "b", "b", "B", " ", "%", "_", "é", "\uD83D\uDE00"));
     }
 
     /** It is never blank, which would be a missing value. */
-    private String word(int longest) {
-        List<String> letters = List.of("a", "a", "b", "b", "B", " ", "%", "_", "é", "\uD83D\uDE00");
+    private String word(int longest, List<String> letters) {
         String word = random.ints(random.nextInt(longest), 0, letters.size())
                 .mapToObj(letters::get)
                 .collect(Collectors.joining());
@@ -185,24 +267,46 @@ class DuckDbComparisonTest {
     @ParameterizedTest
     @MethodSource("expressions")
     void givesWhatDuckDbGives(String sql) throws SQLException {
+        compare(sql, "UTC", Conventions.DEFAULT);
+    }
+
+    Stream<String> expressionsInZones() {
+        return Stream.of(IN_ZONES.split("; |\n"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("expressionsInZones")
+    void givesWhatDuckDbGivesInEachZone(String sql) throws SQLException {
+        compare(sql, "UTC", Conventions.DEFAULT);
+        for (String zone : ZONES) {
+            compare(
+                    sql,
+                    zone,
+                    new Conventions(true, Set.of(), '.', Dates.of(null).inZone(zone), Limits.DEFAULT));
+        }
+    }
+
+    private void compare(String sql, String zone, Conventions conventions) throws SQLException {
         List<@Nullable String> expected = new ArrayList<>();
-        try (Statement statement = duckDb.createStatement();
-                ResultSet rows = statement.executeQuery(
-                        "select " + sql.replaceAll("\\bat\\b", "\"at\"") + " from data order by rowid")) {
-            boolean timestamps = rows.getMetaData().getColumnTypeName(1).equals("TIMESTAMP");
-            while (rows.next()) {
-                expected.add(comparable(timestamps ? rows.getObject(1, LocalDateTime.class) : rows.getObject(1)));
+        try (Statement statement = duckDb.createStatement()) {
+            statement.execute("set TimeZone = '" + zone + "'");
+            // DuckDB pads no numbers.
+            String query = sql.replaceAll("\\bat\\b", "\"at\"").replace("lpad(i,", "lpad(i::text,");
+            try (ResultSet rows = statement.executeQuery("select " + query + " from data order by rowid")) {
+                boolean timestamps = rows.getMetaData().getColumnTypeName(1).equals("TIMESTAMP");
+                while (rows.next()) {
+                    expected.add(comparable(timestamps ? rows.getObject(1, LocalDateTime.class) : rows.getObject(1)));
+                }
             }
         }
 
-        assertThat(typed.eval(sql).stream()
-                        .map(DuckDbComparisonTest::comparable)
-                        .toList())
-                .isEqualTo(expected);
-        assertThat(asText.eval(sql).stream()
-                        .map(DuckDbComparisonTest::comparable)
-                        .toList())
-                .isEqualTo(expected);
+        for (Table table : List.of(typed, asText)) {
+            assertThat(table.eval(sql, conventions).stream()
+                            .map(DuckDbComparisonTest::comparable)
+                            .toList())
+                    .as("%s in %s", sql, zone)
+                    .containsExactlyElementsOf(expected);
+        }
     }
 
     /** Numbers to 14 digits, and a date as its midnight. */

@@ -194,6 +194,24 @@ class SqlTest {
                     regexp_extract(a, 'x', 1)  # 1  # no group 1
                     2 * interval '1 day'       # 5  # An interval can
                     time_bucket('0 days', a)   # 1  # positive
+                    regexp_replace(a, b, '')   # 1  # single quotes
+                    regexp_replace(a, 'x', '\\1') # 1 # no group 1
+                    regexp_replace(a, 'x', '\\n') # 1 # a backslash takes
+                    regexp_replace(a, 'x', '', 'gx') # 1 # no option 'x'
+                    regexp_replace(a, '[[:digit:]]', '') # 1 # \\p{Digit}
+                    strftime(a, '%Y-%Q')       # 1  # no specifier %Q
+                    strftime(a, '%-Y')         # 1  # no specifier %-Y
+                    strftime(a, '')            # 1  # empty format
+                    try_strptime(a, '%Y%')     # 1  # no specifier %.
+                    strptime(a, '%Y-%V')       # 1  # %V goes with %G
+                    strptime(a, '%G-%m-%d')    # 1  # %V goes with %G
+                    timezone('Europe/Berln', a) # 1 # Did you mean 'Europe/Berlin'?
+                    a[1                        # 4  # ']'
+                    a[1].                      # 6  # a name
+                    a > interval 1 day         # 1  # closed - opened
+                    a + b > interval 1 day     # 1  # closed - opened
+                    a - b between 1 and interval 1 day # 15 # An interval can
+                    a - b > interval 1 month   # 9  # differ in length
                     a + 1e999999999            # 5  # maxDigits
                     """)
     void aFaultIsNamedWithItsOptionAndPlace(String sql, int position, String advice) {
@@ -225,6 +243,11 @@ class SqlTest {
                 .isInstanceOf(AggkitException.class);
         assertThatThrownBy(() -> table.compile(open.repeat(most + 1) + "a" + close.repeat(most + 1)))
                 .hasMessageContaining("maxNesting=" + most);
+    }
+
+    @Test
+    void eachItemAndFieldCountsAsNesting() {
+        assertThatThrownBy(() -> table.compile("a" + "[1].b".repeat(20_000))).hasMessageContaining("maxNesting");
     }
 
     @Test
@@ -272,6 +295,13 @@ class SqlTest {
                 "substring(a",
                 "a::date",
                 "chr(-1)",
+                "a[1]",
+                "a[b",
+                "a]",
+                "lpad(a",
+                "strftime(a",
+                "string_split(a",
+                "'%d'",
                 "'10:00'");
         Arbitrary<String> operator = Arbitraries.of(
                 "+",

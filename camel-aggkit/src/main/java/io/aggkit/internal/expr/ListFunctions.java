@@ -1,0 +1,94 @@
+package io.aggkit.internal.expr;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.object.Json;
+import io.aggkit.internal.object.Shape;
+import io.aggkit.internal.value.Names;
+import io.aggkit.internal.value.UnusableValue;
+import io.aggkit.internal.value.Values;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The items of Java's lists and arrays and of JSON's arrays, and the fields of an item. */
+final class ListFunctions {
+    private static final String NO_LIST = "is not a list. Make one of a text with string_split";
+
+    private ListFunctions() {}
+
+    /** @param ofText whether any other value has the length of its text */
+    static Function<Batch, Column> length(Signature call, boolean ofText) {
+        return ScalarFunction.of(call.arity(1, 1).arguments(), (arguments, row) -> {
+            if (arguments.get(0).column() instanceof Separated separated) {
+                return (long) separated.count(row);
+            }
+            Object value = arguments.get(0).value(row);
+            List<?> items = items(value);
+            if (items == null && !ofText) {
+                throw new UnusableValue(NO_LIST);
+            }
+            return (long) (items == null ? Substrings.length(Values.composed(Values.text(value))) : items.size());
+        });
+    }
+
+    /** Items count from 1, or from -1 at the end. Gives null if there is no such item. */
+    static Function<Batch, Column> item(Signature call) {
+        return ScalarFunction.of(call.arity(2, 2).arguments(), (arguments, row) -> {
+            Operand lists = arguments.get(0);
+            int position = arguments.get(1).integer(row);
+            if (lists.column() instanceof Separated separated) {
+                return separated.part(row, position);
+            }
+            List<?> items = items(lists.value(row));
+            if (items == null) {
+                throw new UnusableValue(NO_LIST);
+            }
+            int place = position < 0 ? items.size() + position : position - 1;
+            return place >= 0 && place < items.size() ? itemOf(lists, items.get(place)) : null;
+        });
+    }
+
+    /** The name is matched as that of a column is. An item may lack a field, so only a near miss proves a typing error. */
+    static Function<Batch, Column> field(Signature call) {
+        String name = call.arity(2, 2).fixedText(1);
+        boolean quoted = call.get(1).text().startsWith("\"");
+        return batch -> {
+            Operand items = Operand.of(call.get(0), batch);
+            Set<String> others = new HashSet<>();
+            return ScalarFunction.apply(List.of(items), (arguments, row) -> {
+                Object item = items.value(row);
+                Shape shape = Shape.of(item);
+                if (shape.isSingleValue() || shape.isList()) {
+                    throw new UnusableValue("has no fields, so none is named " + Values.quote(name));
+                }
+                String spelling = Names.spellingIn(item, name);
+                if (spelling != null) {
+                    return itemOf(items, shape.get(item, spelling));
+                }
+                for (String other : shape.names(item)) {
+                    if (!quoted && others.add(other) && Names.isNearMiss(name, other)) {
+                        throw new UnusableValue("has no field " + Values.quote(name) + ". Did you mean "
+                                + Values.quote(other) + "? If it is another field, write its name in double quotes");
+                    }
+                }
+                return null;
+            });
+        };
+    }
+
+    /** Null if the value is not a list. */
+    static @Nullable List<?> items(@Nullable Object value) {
+        return value != null && Shape.of(value).isList() ? Shape.items(value) : null;
+    }
+
+    /** What is found inside a value is data, so it may stand for no value. The parts of a split text stay as they are. */
+    static @Nullable Object itemOf(Operand wholes, @Nullable Object item) {
+        return wholes.column() instanceof Separated
+                ? item
+                : wholes.conventions().clean(item instanceof JsonNode node ? Json.plain(node) : item);
+    }
+}
