@@ -16,6 +16,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -153,8 +154,13 @@ final class DateFunctions {
 
     /** When the clocks of a zone show a time, in the step's zone. Of an hour that comes twice it takes the second, as DuckDB does. */
     static OffsetDateTime moment(LocalDateTime time, ZoneId zone, Dates dates) {
-        return OffsetDateTime.ofInstant(
-                time.atZone(zone).withLaterOffsetAtOverlap().toInstant(), dates.zone());
+        // One look at the rules, where ZonedDateTime takes two.
+        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(time);
+        OffsetDateTime moment =
+                time.atOffset(offsets.isEmpty() ? zone.getRules().getOffset(time) : offsets.get(offsets.size() - 1));
+        return dates.zone() instanceof ZoneOffset fixed
+                ? moment.withOffsetSameInstant(fixed)
+                : OffsetDateTime.ofInstant(moment.toInstant(), dates.zone());
     }
 
     /** Milliseconds since 1970 to a timestamp, and a timestamp to those. */

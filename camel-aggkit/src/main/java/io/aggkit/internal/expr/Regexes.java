@@ -83,7 +83,8 @@ final class Regexes {
     /** As in DuckDB, a later option undoes an earlier one, and m does not change what ^ and $ match. */
     private static int flags(String options) {
         int flags = 0;
-        for (char option : options.toCharArray()) {
+        for (int at = 0; at < options.length(); at++) {
+            char option = options.charAt(at);
             flags = switch (option) {
                 case 'g', ' ' -> flags;
                 case 'i' -> flags | Pattern.CASE_INSENSITIVE;

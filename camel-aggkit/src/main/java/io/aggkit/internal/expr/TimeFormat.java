@@ -37,13 +37,14 @@ record TimeFormat(List<Part> parts, String end) {
             at = Math.min(written.length(), sign + (padded ? 2 : 3));
             char letter = at > sign + 1 ? written.charAt(at - 1) : ' ';
             Specifier specifier = padded || MAY_BE_UNPADDED.indexOf(letter) >= 0 ? Specifier.of(letter) : null;
+            String meant = padded ? SHORT_FORMS.get(letter) : null;
             if (specifier != null) {
                 parts.add(new Part(text.toString(), specifier, padded));
                 text.setLength(0);
             } else if (padded && letter == '%') {
                 text.append(letter);
-            } else if (padded && SHORT_FORMS.containsKey(letter)) {
-                read(SHORT_FORMS.get(letter), parts, text);
+            } else if (meant != null) {
+                read(meant, parts, text);
             } else {
                 throw new UnusableValue("is not a format: there is no specifier " + written.substring(sign, at)
                         + ". Write it like '%d.%m.%Y %H:%M:%S', with %% for a percent sign");

@@ -1,10 +1,10 @@
 package io.aggkit.internal.sql;
 
-import io.aggkit.internal.expr.Durations;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Interval;
 import io.aggkit.internal.expr.Literal;
 import io.aggkit.internal.expr.SqlOperator;
+import io.aggkit.internal.expr.TimeDifferences;
 import java.util.List;
 import java.util.function.Function;
 
@@ -33,7 +33,7 @@ final class IntervalComparison {
         String text = source.text().substring(node.start(), node.end());
         if (node.form() instanceof Node.Constant constant) {
             if (constant.value() instanceof Interval interval) {
-                return source.at(node.start(), () -> Durations.of(text, interval));
+                return source.at(node.start(), () -> TimeDifferences.of(text, interval));
             }
             if (constant.value() == null) {
                 return new Literal(text, null);
@@ -51,6 +51,6 @@ final class IntervalComparison {
                         chain.prefix(last),
                         operands.get(0).start(),
                         operands.get(last - 1).end());
-        return Durations.difference(text, compiler.apply(end), compiler.apply(operands.get(last)));
+        return TimeDifferences.difference(text, compiler.apply(end), compiler.apply(operands.get(last)));
     }
 }

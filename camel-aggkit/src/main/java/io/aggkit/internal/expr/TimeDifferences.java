@@ -5,18 +5,20 @@ import io.aggkit.internal.value.Dates;
 import io.aggkit.internal.value.Micros;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.List;
 
 /** Intervals and the differences of times, both as microseconds, so that they compare as numbers do. */
-public final class Durations {
+public final class TimeDifferences {
     private static final int NANOS_PER_MICRO = 1000;
 
-    private Durations() {}
+    private TimeDifferences() {}
 
     public static Expr of(String text, Interval interval) {
         if (interval.months() != 0) {
@@ -43,8 +45,11 @@ public final class Durations {
     /** As in DuckDB: whole days of the zone's calendar as 24 hours each, and then the time that passes. */
     private static Duration between(Temporal from, Temporal to, Dates dates) {
         if (!dates.hasZone()) {
-            return Duration.between(
-                    dates.local(from).toInstant(ZoneOffset.UTC), dates.local(to).toInstant(ZoneOffset.UTC));
+            LocalDateTime first = dates.local(from);
+            LocalDateTime last = dates.local(to);
+            return Duration.ofSeconds(
+                    last.toEpochSecond(ZoneOffset.UTC) - first.toEpochSecond(ZoneOffset.UTC),
+                    last.getLong(ChronoField.NANO_OF_SECOND) - first.getLong(ChronoField.NANO_OF_SECOND));
         }
         ZonedDateTime start = dates.zoned(from);
         ZonedDateTime end = dates.zoned(to);
