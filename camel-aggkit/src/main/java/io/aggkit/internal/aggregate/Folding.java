@@ -29,7 +29,7 @@ final class Folding extends PerGroup<Object> {
                         : Objects.requireNonNull(fold.seed().apply(value), "the seed is null");
                 set(groups[row], Objects.requireNonNull(fold.step().apply(state, value), "the step gave null"));
             } catch (RuntimeException e) {
-                throw new AggkitException("In " + arguments.origin().describe(row) + ", a fold failed: " + e, e);
+                throw arguments.badRow(row, "a fold failed: " + e, e);
             }
         }
     }

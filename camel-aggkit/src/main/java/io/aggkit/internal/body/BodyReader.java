@@ -1,10 +1,10 @@
 package io.aggkit.internal.body;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.Format;
 import io.aggkit.internal.format.Scan;
@@ -16,12 +16,11 @@ import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.OpeningRows;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.BaseStream;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a body of any kind as rows. */
@@ -53,14 +52,26 @@ final class BodyReader {
 
     /** A body that holds all rows. */
     Scan open(Body source, Conventions conventions, long rowsBefore) {
-        Projection projection = plan.projection().with(conventions);
+        String name = source.name();
+        Projection projection =
+                plan.projection().with(conventions).of(name == null ? null : new SourceFile(name, 0, false));
         Scan scan = scanOf(source, projection, rowsBefore);
         boolean isCursor = scan instanceof ObjectScan objects && !objects.isInMemory();
         boolean mayWait = !plan.projection().readsWholeRow()
                 && !plan.definition().has(Option.OUTPUT_TYPE)
                 && !plan.definition().has(Option.LIMIT);
-        // Single messages prove nothing about each other.
-        return scan instanceof MessageScan ? scan : new OpeningScan(scan, projection, !isCursor || mayWait);
+        // Neither single messages nor files prove anything about each other.
+        return scan instanceof MessageScan || scan instanceof FilesScan
+                ? scan
+                : new OpeningScan(scan, projection, !isCursor || mayWait);
+    }
+
+    /** One of many files. */
+    Scan openFile(Body file, Projection projection, long rowsBefore) {
+        if (!file.isText()) {
+            throw new AggkitException("The file's content is not at hand");
+        }
+        return new OpeningScan(texts.open(file, format, projection, rowsBefore, false), projection, true);
     }
 
     private Scan scanOf(Body source, Projection projection, long rowsBefore) {
@@ -68,8 +79,21 @@ final class BodyReader {
         if (body == null) {
             throw new AggkitException("The message has no body. For no rows, send an empty list");
         }
+        if (body instanceof FileList files) {
+            return new FilesScan(files, this, projection, rowsBefore);
+        }
+        Path path = FileList.pathOf(body);
+        if (path != null && Files.isDirectory(path)) {
+            return new FilesScan(new FileList(List.of(path).iterator(), source), this, projection, rowsBefore);
+        }
         if (source.isText()) {
             return texts.open(source, format, projection, rowsBefore, false);
+        }
+        Items items = new Items(body);
+        if (FileList.isFile(items.first())) {
+            try (items) {
+                return new FilesScan(new FileList(items, source), this, projection, rowsBefore);
+            }
         }
         if (format == null ? readsNamedColumns && source.holdsTextMessages() : format != Format.LINES) {
             projection.conventions().opening().ready();
@@ -79,7 +103,7 @@ final class BodyReader {
             // Other threads may not look at Camel's headers.
             Parallelism threads = projection.readsHeaders() ? Parallelism.of(1) : parallelism;
             return new MessageScan(
-                    items(body),
+                    items,
                     source,
                     this,
                     plan,
@@ -90,34 +114,7 @@ final class BodyReader {
         if (parallelism.threads() > 1 && ListScan.suits(body, projection)) {
             return new ListScan((List<?>) body, plan, projection, source.envelope(), rowsBefore, parallelism);
         }
-        return new ObjectScan(items(body), body, projection, source.envelope(), rowsBefore);
-    }
-
-    private static Iterator<?> items(Object body) {
-        if (body instanceof JsonNode node && !node.isArray()) {
-            throw singleRow("one JSON value, not an array");
-        }
-        if (body instanceof Iterator<?> iterator) {
-            return iterator;
-        }
-        if (body instanceof Iterable<?> iterable) {
-            return iterable.iterator();
-        }
-        if (body instanceof BaseStream<?, ?> stream) {
-            return stream.iterator();
-        }
-        if (body.getClass().isArray()) {
-            return IntStream.range(0, java.lang.reflect.Array.getLength(body))
-                    .mapToObj(place -> java.lang.reflect.Array.get(body, place))
-                    .iterator();
-        }
-        throw singleRow("a " + body.getClass().getName());
-    }
-
-    static AggkitException singleRow(String what) {
-        return new AggkitException(
-                "The body is a single row (" + what + "), but this step takes all rows in one body."
-                        + " For a row in each message, use the live form aggkit:<operation>:<name>, or a strategy on split or aggregate");
+        return new ObjectScan(items, body, projection, source.envelope(), rowsBefore);
     }
 
     /** A body that is one row. A blank text in a format that skips blank lines is none. */

@@ -55,12 +55,10 @@ public final class Batch {
                 columns,
                 slot -> JoinedColumn.of(
                         batches.stream().map(batch -> batch.column(slot)).toList()));
-        long[] rows = batches.stream()
-                .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
-                .toArray();
+        int size = batches.stream().mapToInt(Batch::size).sum();
         BatchFindings findings = new BatchFindings(0);
         batches.forEach(batch -> batch.findings().footer.forEach(findings::noteFooter));
-        return new Batch(rows.length, columns, index -> rows[index], conventions, findings);
+        return new Batch(size, columns, Origin.join(batches), conventions, findings);
     }
 
     public int size() {
@@ -136,7 +134,7 @@ public final class Batch {
         for (int row = 0; !findings.footer.isEmpty() && row < size; row++) {
             AggkitException fault = findings.footer.get(origin.row(row));
             if (fault != null) {
-                throw fault;
+                throw fault.inFile(origin.fileName(row));
             }
         }
     }
@@ -233,6 +231,7 @@ public final class Batch {
             findings.marks.add(new BatchFindings.Mark(
                     name,
                     mark,
+                    origin.file(row),
                     () -> origin.row(row),
                     () -> badValue(
                             row,
@@ -248,7 +247,11 @@ public final class Batch {
 
     /** @param problem continues a sentence that starts with the value */
     public AggkitException badValue(int row, String name, @Nullable Object value, String problem) {
-        return new AggkitException(
-                "In " + origin.describe(row) + ", column " + name + ": " + Values.quote(value) + " " + problem);
+        return badRow(row, "column " + name + ": " + Values.quote(value) + " " + problem, null);
+    }
+
+    /** @param problem continues a sentence that starts with the row */
+    public AggkitException badRow(int row, String problem, @Nullable Throwable cause) {
+        return new AggkitException("In " + origin.describe(row) + ", " + problem, cause).inFile(origin.fileName(row));
     }
 }

@@ -37,7 +37,12 @@ public final class BatchFindings {
     public @Nullable String unnamedRow;
 
     /** The first number of a column with this decimal mark. */
-    public record Mark(String column, char mark, LongSupplier row, Supplier<AggkitException> conflict) {}
+    public record Mark(
+            String column,
+            char mark,
+            @Nullable SourceFile file,
+            LongSupplier row,
+            Supplier<AggkitException> conflict) {}
 
     public BatchFindings(int slots) {
         sightings = new byte[slots];

@@ -1,5 +1,10 @@
 package io.aggkit.internal.column;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Where the rows of a batch came from, for messages. */
 @FunctionalInterface
 public interface Origin {
@@ -11,8 +16,19 @@ public interface Origin {
         return 0;
     }
 
+    default @Nullable SourceFile file(int index) {
+        return null;
+    }
+
+    default @Nullable String fileName(int index) {
+        SourceFile file = file(index);
+        return file == null ? null : file.name();
+    }
+
     default String describe(int index) {
-        return "row " + row(index) + (line(index) > 0 ? " (line " + line(index) + ")" : "");
+        SourceFile file = file(index);
+        return "row " + (row(index) - (file == null ? 0 : file.rowsBefore()))
+                + (line(index) > 0 ? " (line " + line(index) + ")" : "");
     }
 
     static Origin after(long rowsBefore) {
@@ -20,17 +36,31 @@ public interface Origin {
     }
 
     default Origin select(int[] rows) {
-        Origin all = this;
-        return new Origin() {
-            @Override
-            public long row(int index) {
-                return all.row(rows[index]);
-            }
+        return new BorrowedOrigin(index -> this, index -> rows[index]);
+    }
 
+    default Origin in(SourceFile source) {
+        return new BorrowedOrigin(this) {
             @Override
-            public long line(int index) {
-                return all.line(rows[index]);
+            public SourceFile file(int index) {
+                return source;
             }
         };
+    }
+
+    /** That of the rows of these batches, one after another. */
+    static Origin join(List<Batch> batches) {
+        List<Batch> filled = batches.stream().filter(batch -> batch.size() > 0).toList();
+        List<Origin> parts = filled.stream().map(Batch::origin).toList();
+        int[] starts = new int[parts.size()];
+        Arrays.setAll(
+                starts,
+                part -> part == 0 ? 0 : starts[part - 1] + filled.get(part - 1).size());
+        IntUnaryOperator partOf = index -> {
+            int found = Arrays.binarySearch(starts, index);
+            return found >= 0 ? found : -found - 2;
+        };
+        return new BorrowedOrigin(
+                index -> parts.get(partOf.applyAsInt(index)), index -> index - starts[partOf.applyAsInt(index)]);
     }
 }

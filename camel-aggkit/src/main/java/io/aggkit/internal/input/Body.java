@@ -1,5 +1,6 @@
 package io.aggkit.internal.input;
 
+import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.ResultHints;
@@ -45,9 +46,7 @@ public record Body(
     /** The name of the file that the body is, without its folder; else null. */
     public @Nullable String name() {
         String path = fileName == null && isFile() ? String.valueOf(body) : fileName;
-        return path == null || !isText()
-                ? null
-                : path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf(File.separatorChar)) + 1);
+        return path == null || !isText() ? null : SourceFile.withoutFolder(path);
     }
 
     public static Body of(@Nullable Object body) {

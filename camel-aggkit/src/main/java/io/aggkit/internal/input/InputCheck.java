@@ -1,12 +1,15 @@
 package io.aggkit.internal.input;
 
+import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
+import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.value.Currencies;
 import io.aggkit.internal.value.Names;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,9 @@ public final class InputCheck {
     private final List<Input> inputs;
     private final BatchFindings seen;
     private final Map<String, Character> markOfColumn = new LinkedHashMap<>();
+    /** Not stored, since no later message has rows of these files. */
+    private final Map<SourceFile, Map<String, Character>> marksOfFiles = new HashMap<>();
+
     private final Currencies currencies = new Currencies();
     private boolean anyRow;
 
@@ -40,7 +46,11 @@ public final class InputCheck {
 
     /** Takes in the decimal marks of the numbers that were read from a batch so far, or none if they conflict. */
     public void addMarks(Batch batch) {
-        batch.findings().currencies().forEach(currencies::add);
+        try {
+            batch.findings().currencies().forEach(currencies::add);
+        } catch (AggkitException e) {
+            throw e.inFile(batch.size() == 0 ? null : batch.origin().fileName(0));
+        }
         List<BatchFindings.Mark> marks = batch.findings().marks;
         if (marks.isEmpty()) {
             return;
@@ -48,10 +58,16 @@ public final class InputCheck {
         marks.sort(Comparator.comparingLong(mark -> mark.row().getAsLong()));
         Map<String, Character> added = new LinkedHashMap<>();
         for (BatchFindings.Mark mark : marks) {
-            Character known = markOfColumn.get(mark.column());
-            if (known == null) {
-                known = added.putIfAbsent(mark.column(), mark.mark());
+            SourceFile file = mark.file();
+            boolean isOfFile = file != null && file.isOneOfMany();
+            if (isOfFile && Names.looksBack(mark.column())) {
+                continue;
             }
+            Character known = isOfFile
+                    ? marksOfFiles
+                            .computeIfAbsent(file, first -> new HashMap<>())
+                            .putIfAbsent(mark.column(), mark.mark())
+                    : markOfColumn.getOrDefault(mark.column(), added.putIfAbsent(mark.column(), mark.mark()));
             if (known != null && known != mark.mark()) {
                 throw mark.conflict().get();
             }
@@ -62,6 +78,7 @@ public final class InputCheck {
 
     public void forgetMarks() {
         currencies.clear();
+        marksOfFiles.clear();
         if (!markOfColumn.isEmpty()) {
             markOfColumn.clear();
         }

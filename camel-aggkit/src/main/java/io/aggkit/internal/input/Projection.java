@@ -8,6 +8,7 @@ import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Origin;
 import io.aggkit.internal.column.RowColumn;
+import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Conventions;
@@ -19,15 +20,30 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the columns that a definition reads out of rows of any {@link Shape}. */
-public record Projection(List<Input> inputs, Conventions conventions) {
+/**
+ * Takes the columns that a definition reads out of rows of any {@link Shape}.
+ *
+ * @param file the one that is being read
+ */
+public record Projection(
+        List<Input> inputs,
+        Conventions conventions,
+        @Nullable SourceFile file) {
     /** How far below a row the names of its fields are gathered, for suggestions. */
     public static final int NESTED_NAMES_DEPTH = 3;
 
     private static final Pattern POINT_OR_THOUSANDS = Pattern.compile("\\D{0,3}[1-9]\\d{0,2}\\.\\d{3}\\D{0,3}");
 
+    public Projection(List<Input> inputs, Conventions conventions) {
+        this(inputs, conventions, null);
+    }
+
     public Projection with(Conventions others) {
-        return new Projection(inputs, others);
+        return new Projection(inputs, others, file);
+    }
+
+    public Projection of(@Nullable SourceFile source) {
+        return new Projection(inputs, conventions, source);
     }
 
     public boolean readsWholeRow() {
@@ -35,7 +51,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
     }
 
     public boolean readsHeaders() {
-        return inputs.stream().anyMatch(Input.Header.class::isInstance);
+        return inputs.stream().anyMatch(input -> input instanceof Input.Header || input == Input.Whole.FILE_NAME);
     }
 
     public boolean readsNamedColumns() {
@@ -116,6 +132,11 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                         : ObjectColumn.of(
                                 size,
                                 row -> conventions.clean(envelopeOf.apply(row).header(header.name())));
+            } else if (input == Input.Whole.FILE_NAME) {
+                columns[slot] = envelopes == null
+                        ? ObjectColumn.repeat(
+                                file == null ? shared.fileName() : SourceFile.withoutFolder(file.name()), size)
+                        : ObjectColumn.of(size, row -> envelopeOf.apply(row).fileName());
             } else if (input == Input.Whole.ENVELOPE) {
                 columns[slot] = ObjectColumn.of(size, envelopeOf::apply);
             } else if (input == Input.Whole.ROW) {
@@ -126,7 +147,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
             Object value = rows.get(row);
             noteNames("", value, findings, row == 0 ? NESTED_NAMES_DEPTH : 0);
         }
-        return new Batch(size, columns, origin, conventions, findings);
+        return new Batch(size, columns, file == null ? origin : origin.in(file), conventions, findings);
     }
 
     private static void noteNames(String parent, @Nullable Object row, BatchFindings findings, int depth) {

@@ -24,4 +24,9 @@ public interface Envelope {
 
     @Nullable
     Object header(String name);
+
+    /** The name of the file that the message is, or was cut from. */
+    default @Nullable String fileName() {
+        return null;
+    }
 }

@@ -89,7 +89,7 @@ class RowScope implements Scope {
                 try {
                     return batch.conventions().clean(function.code().apply(rows.get(at), message));
                 } catch (RuntimeException e) {
-                    throw new AggkitException("In " + batch.origin().describe(at) + ", " + name + " failed: " + e, e);
+                    throw batch.badRow(at, name + " failed: " + e, e);
                 }
             });
         });

@@ -6,12 +6,14 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the names that users type with the names that exist. */
 public final class Names {
+    private static final Pattern LAG = Pattern.compile("(?i)\\blag\\s*\\(");
     private static final int MOST_LISTED = 50;
     private static final int SHORTEST_WITH_SLIP = 4;
 
@@ -67,6 +69,11 @@ public final class Names {
     public static AggkitException twice(String name, String first, String second) {
         String spellings = first.equals(second) ? "" : ", as " + Values.quote(first) + " and " + Values.quote(second);
         return new AggkitException("The column " + Values.quote(name) + " stands twice" + spellings);
+    }
+
+    /** Whether the values of the expression with this text may stem from an earlier row. */
+    public static boolean looksBack(String expression) {
+        return LAG.matcher(expression).find();
     }
 
     public static AggkitException unknownColumn(String name, Collection<String> columns) {

@@ -2,6 +2,7 @@ package io.aggkit.internal.value;
 
 import io.aggkit.AggkitException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,8 +30,11 @@ public final class OpeningRows {
     private final @Nullable OpeningRows earlier;
     private final List<Part> parts = new ArrayList<>(1);
     private final Map<String, Integer> proofs = new ConcurrentHashMap<>();
+    /** For one of many files, what they all prove. That settles a value which {@code lag} may have from another. */
+    private @Nullable OpeningRows allFiles;
+
     private int rows;
-    private boolean hintsAtCommas;
+    private volatile boolean hintsAtCommas;
     private volatile boolean ready;
 
     /** Some of the rows. */
@@ -58,6 +62,22 @@ public final class OpeningRows {
             rows += size;
             proofs.clear();
         }
+    }
+
+    /**
+     * For an input of many files, which has no rows of its own: a reading is proved as long as each file proves it.
+     *
+     * @param names the columns that the file has
+     */
+    public void addFile(OpeningRows file, Collection<String> names) {
+        file.allFiles = this;
+        for (String name : names) {
+            int proof = file.ofColumn(name);
+            hintsAtCommas = hintsAtCommas || (proof & COMMA) != 0;
+            int twoWays = ((proof & MARKS) == MARKS ? MARKS : 0) | ((proof & ORDERS) == ORDERS ? ORDERS : 0);
+            proofs.merge(name, proof & ~twoWays, (others, own) -> others & own);
+        }
+        hintsAtCommas = hintsAtCommas || file.hintsAtCommas;
     }
 
     /** Notes a sign of decimal commas outside the columns in use, such as semicolons between the cells. */
@@ -98,7 +118,11 @@ public final class OpeningRows {
     /** Whether {@code 1.234} has three decimals in this column, as it has unless something speaks against that. */
     public boolean readsPointsPlainly(String column) {
         int proved = proved(column, MARKS);
-        return proved == POINT || (proved == 0 && !doubtsPoints());
+        return proved == POINT || (proved == 0 && !judgeOf(column).doubtsPoints());
+    }
+
+    private OpeningRows judgeOf(String column) {
+        return allFiles != null && Names.looksBack(column) ? allFiles : this;
     }
 
     private boolean doubtsPoints() {
@@ -111,7 +135,7 @@ public final class OpeningRows {
             throw new AggkitException("The opening rows are not known yet");
         }
         boolean isColumn = columns.contains(column);
-        int own = (isColumn ? ofColumn(column) : ofAllColumns()) & asked;
+        int own = (isColumn ? ofColumn(column) : judgeOf(column).ofAllColumns()) & asked;
         return own != 0 || !isColumn ? own : inherited(column, asked);
     }
 

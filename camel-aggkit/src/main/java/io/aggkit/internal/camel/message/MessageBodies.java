@@ -2,6 +2,7 @@ package io.aggkit.internal.camel.message;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.aggkit.camel.AggkitHeaders;
+import io.aggkit.internal.body.FileList;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.lineage.Send;
 import io.aggkit.internal.format.Utf8;
@@ -62,12 +63,13 @@ public final class MessageBodies {
         }
         String name = message.getHeader(Exchange.FILE_NAME, String.class);
         boolean describesBody = name != null && !name.equals(exchange.getProperty(REPLACED_FILE));
+        String charset = charset(exchange, contentType);
         return new Body(
-                withEnvelopes(content),
+                withEnvelopes(content, new Body(null, envelope, null, contentType, charset)),
                 envelope,
                 describesBody ? name : null,
                 contentType,
-                charset(exchange, contentType));
+                charset);
     }
 
     /** A message that is one row, or with {@code batch=true} many. Only a live step has a send and a provenance. */
@@ -96,7 +98,7 @@ public final class MessageBodies {
         return new Body(content, envelope, null, contentType, charset(exchange, contentType));
     }
 
-    private static @Nullable Object content(Message message) {
+    static @Nullable Object content(Message message) {
         Object body = message.getBody();
         if (Shape.isUsualMap(body) || body instanceof ArrayList) {
             return body;
@@ -129,30 +131,39 @@ public final class MessageBodies {
         }
     }
 
-    private static @Nullable String charset(Exchange exchange, @Nullable String contentType) {
+    static @Nullable String charset(@Nullable Exchange exchange, @Nullable String contentType) {
         return contentType != null && contentType.toLowerCase(Locale.ROOT).contains("charset=")
                 ? IOHelper.getCharsetNameFromContentType(contentType)
                 : ExchangeHelper.getCharsetName(exchange, false);
     }
 
-    /** Puts envelopes in place of exchanges and messages. A collection of other rows is passed on untouched. */
-    private static @Nullable Object withEnvelopes(@Nullable Object body) {
+    /**
+     * Puts envelopes in place of exchanges and messages, and unwraps files. A collection of other rows is passed on
+     * untouched.
+     *
+     * @param about what the message tells about its files
+     */
+    private static @Nullable Object withEnvelopes(@Nullable Object body, Body about) {
         if (body instanceof Collection<?> rows) {
+            if (startsWithFile(rows)) {
+                return new FileList(new EnvelopeIterator(rows.iterator(), rows, about), about);
+            }
             return startsWithMessage(rows)
                     ? rows.stream().map(MessageEnvelope::wrap).toList()
                     : body;
         }
         if (body instanceof Object[] rows) {
-            return startsWithMessage(Arrays.asList(rows)) ? withEnvelopes(Arrays.asList(rows)) : body;
+            List<?> items = Arrays.asList(rows);
+            return startsWithMessage(items) || startsWithFile(items) ? withEnvelopes(items, about) : body;
         }
         if (body instanceof Iterator<?> rows) {
-            return new EnvelopeIterator(rows, rows);
+            return new EnvelopeIterator(rows, rows, about);
         }
         if (body instanceof Stream<?> rows) {
-            return new EnvelopeIterator(rows.iterator(), rows);
+            return new EnvelopeIterator(rows.iterator(), rows, about);
         }
         return body instanceof Iterable<?> rows && !(body instanceof JsonNode)
-                ? new EnvelopeIterator(rows.iterator(), rows)
+                ? new EnvelopeIterator(rows.iterator(), rows, about)
                 : body;
     }
 
@@ -160,12 +171,17 @@ public final class MessageBodies {
         return body instanceof Collection<?> rows && startsWithMessage(rows);
     }
 
+    private static boolean startsWithFile(Collection<?> rows) {
+        return !rows.isEmpty() && MessageFiles.isFile(rows.iterator().next());
+    }
+
     private static boolean startsWithMessage(Collection<?> rows) {
         return !rows.isEmpty() && MessageEnvelope.wrap(rows.iterator().next()) instanceof MessageEnvelope;
     }
 
     /** @param owner what has to be closed after the rows, if it can be */
-    private record EnvelopeIterator(Iterator<?> rows, Object owner) implements Iterator<@Nullable Object>, Closeable {
+    private record EnvelopeIterator(Iterator<?> rows, Object owner, Body about)
+            implements Iterator<@Nullable Object>, Closeable {
         @Override
         public boolean hasNext() {
             return rows.hasNext();
@@ -173,7 +189,7 @@ public final class MessageBodies {
 
         @Override
         public @Nullable Object next() {
-            return MessageEnvelope.wrap(rows.next());
+            return MessageEnvelope.wrap(MessageFiles.unwrap(rows.next(), about));
         }
 
         @Override

@@ -2,6 +2,7 @@ package io.aggkit.internal.camel.message;
 
 import io.aggkit.internal.camel.lineage.Send;
 import io.aggkit.internal.codec.StoredHeaders;
+import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.identity.Provenance;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.object.Shape;
@@ -97,6 +98,12 @@ public record MessageEnvelope(
         }
         Object value = message.getHeader(name);
         return value instanceof byte[] bytes ? Values.textOrBytes(bytes) : value;
+    }
+
+    @Override
+    public @Nullable String fileName() {
+        String path = message.getHeader(Exchange.FILE_NAME, String.class);
+        return path == null ? null : SourceFile.withoutFolder(path);
     }
 
     @Override
