@@ -26,7 +26,8 @@ final class Progress implements AutoCloseable {
     private boolean printing;
     private boolean closed;
 
-    InputStream follow(InputStream input, long size) {
+    /** @param size that of all inputs together */
+    void start(long size) {
         timer.schedule(
                 new TimerTask() {
                     @Override
@@ -36,6 +37,9 @@ final class Progress implements AutoCloseable {
                 },
                 QUIET_MILLIS,
                 STEP_MILLIS);
+    }
+
+    InputStream follow(InputStream input) {
         return new ProxyInputStream(input) {
             @Override
             protected void afterRead(int count) {

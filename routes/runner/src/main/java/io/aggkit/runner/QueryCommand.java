@@ -4,24 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedWriter;
-import java.io.FileInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Component;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
-import org.apache.camel.Message;
 import org.apache.camel.Producer;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.DefaultExchange;
@@ -33,17 +31,21 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "query",
-        description = "Send a file through one or more steps, and print the result.",
+        description = "Send files through one or more steps, and print the result.",
         footerHeading = "%nExamples:%n",
         footer = {
             "  aggkit query sales.csv 'group?by=region&select=sum(amount) as total'",
             "  aggkit query people.jsonl 'distinct?by=id&fill=true' --output csv",
+            "  aggkit query 'day-*.csv' 'group?by=filename()&select=count(*) as orders'",
             "  cat app.log | aggkit query - 'runs?format=lines&size=3'"
         })
 final class QueryCommand implements Callable<Integer> {
     private static final Pattern OWN_OUTPUT_FORMAT = Pattern.compile("[?&]outputFormat=");
     private static final Pattern NOT_STREAMED = Pattern.compile("[?&]outputType=|^(aggkit:)?pivot");
     private static final Pattern TABULAR_FILE = Pattern.compile("(?i).*\\.[ct]sv");
+
+    private static final Pattern STEP =
+            Pattern.compile("(?s)aggkit:.*|(distinct|group|pivot|unpivot|list|runs)(\\?(.*=.*)?)?|[\\w:]+\\?.*=.*");
 
     enum Output {
         TABLE,
@@ -55,9 +57,9 @@ final class QueryCommand implements Callable<Integer> {
     @Parameters(
             index = "0",
             paramLabel = "FILE",
-            description = "A CSV, TSV, JSON, JSON-lines or text file. With -, standard input is read,"
-                    + " and the first step names its format.")
-    Path file = Path.of("-");
+            description = "A CSV, TSV, JSON, JSON-lines or text file, a folder, or a pattern such as 'day-*.csv'."
+                    + " More may follow. With -, standard input is read, and the first step names its format.")
+    String file = QueryInput.STANDARD_INPUT;
 
     @Parameters(
             index = "1..*",
@@ -65,7 +67,7 @@ final class QueryCommand implements Callable<Integer> {
             paramLabel = "STEP",
             description = "operation?option=value&... The operations are distinct, group, pivot, unpivot, list"
                     + " and runs. Each step reads the result of the one before it.")
-    List<String> steps = new ArrayList<>();
+    List<String> rest = new ArrayList<>();
 
     @Option(
             names = {"-o", "--output"},
@@ -85,6 +87,12 @@ final class QueryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        List<String> files = Stream.concat(Stream.of(file), rest.stream().takeWhile(QueryCommand::namesFiles))
+                .toList();
+        List<String> steps = rest.subList(files.size() - 1, rest.size());
+        if (steps.isEmpty()) {
+            throw new UsageException("no step follows the files. A step is written as in 'group?by=region'");
+        }
         try (var context = new DefaultCamelContext(false);
                 var progress = new Progress()) {
             context.disableJMX();
@@ -92,11 +100,11 @@ final class QueryCommand implements Callable<Integer> {
             context.start();
             // Every step is checked before any input is read.
             List<Producer> producers = new ArrayList<>();
-            for (String step : stepsWithOutputFormat()) {
+            for (String step : withOutputFormat(steps, files)) {
                 producers.add(startProducer(context, step));
             }
             Exchange exchange = new DefaultExchange(context);
-            setInput(exchange.getMessage(), progress);
+            QueryInput.set(exchange.getMessage(), files, in, progress);
             for (Producer producer : producers) {
                 producer.process(exchange);
                 Exception failure = exchange.getException();
@@ -110,7 +118,12 @@ final class QueryCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private List<String> stepsWithOutputFormat() {
+    /** A bare word that names no file is taken for a step, whose error then tells the operations. */
+    private static boolean namesFiles(String argument) {
+        return !STEP.matcher(argument).matches() && (!argument.matches("\\w+") || new File(argument).exists());
+    }
+
+    private List<String> withOutputFormat(List<String> steps, List<String> files) {
         String last = steps.get(steps.size() - 1);
         if (output == Output.TABLE || OWN_OUTPUT_FORMAT.matcher(last).find()) {
             return steps;
@@ -118,14 +131,17 @@ final class QueryCommand implements Callable<Integer> {
         String separator = last.endsWith("?") || last.endsWith("&") ? "" : last.contains("?") ? "&" : "?";
         List<String> result = new ArrayList<>(steps.subList(0, steps.size() - 1));
         result.add(last + separator + "outputFormat=" + output.name().toLowerCase(Locale.ROOT)
-                + (canStream(last) ? "&outputType=StreamList" : ""));
+                + (canStream(steps, files) ? "&outputType=StreamList" : ""));
         return result;
     }
 
     /** A streamed CSV header has the first row's columns, so all rows must be sure to have the same. */
-    private boolean canStream(String last) {
-        boolean sameColumns =
-                steps.size() == 1 && TABULAR_FILE.matcher(file.toString()).matches();
+    private boolean canStream(List<String> steps, List<String> files) {
+        String last = steps.get(steps.size() - 1);
+        boolean sameColumns = steps.size() == 1
+                && files.size() == 1
+                && !QueryFiles.isPattern(file)
+                && TABULAR_FILE.matcher(file).matches();
         return !NOT_STREAMED.matcher(last).find() && (output == Output.JSONL || (output == Output.CSV && sameColumns));
     }
 
@@ -138,17 +154,6 @@ final class QueryCommand implements Callable<Integer> {
         Producer producer = endpoint.createProducer();
         context.addService(producer);
         return producer;
-    }
-
-    private void setInput(Message message, Progress progress) throws IOException {
-        if (file.toString().equals("-")) {
-            message.setBody(progress.follow(in, Progress.UNKNOWN_SIZE));
-            return;
-        }
-        InputFiles.requireReadable(file);
-        long size = Files.isRegularFile(file) ? Files.size(file) : Progress.UNKNOWN_SIZE;
-        message.setBody(progress.follow(new FileInputStream(file.toFile()), size));
-        message.setHeader(Exchange.FILE_NAME, file.toString());
     }
 
     private void print(Object result, Progress progress) throws IOException {
