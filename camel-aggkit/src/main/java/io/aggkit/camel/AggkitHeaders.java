@@ -33,6 +33,22 @@ public final class AggkitHeaders {
     @Metadata(label = "consumer", javaType = "String", description = "What is wrong with a rejected row, in words.")
     public static final String PROBLEM = "CamelAggkitProblem";
 
+    @Metadata(javaType = "String", description = "The file of a row that is sent to rejectsTo.")
+    public static final String FILE = "CamelAggkitFile";
+
+    @Metadata(javaType = "Long", description = "The line on which a row starts that is sent to rejectsTo.")
+    public static final String LINE = "CamelAggkitLine";
+
+    @Metadata(javaType = "String", description = "The header line of a CSV row that is sent to rejectsTo.")
+    public static final String CSV_HEADER = "CamelAggkitCsvHeader";
+
+    @Metadata(
+            label = "producer",
+            javaType = "Number",
+            description =
+                    "How many rows were sent to rejectsTo. With outputType=StreamList it grows as the result is read.")
+    public static final String REJECTED = "CamelAggkitRejected";
+
     @Metadata(javaType = "String", description = "The type of an event.")
     public static final String TYPE = "CamelAggkitType";
 

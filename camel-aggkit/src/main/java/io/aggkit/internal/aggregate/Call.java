@@ -5,6 +5,7 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.Ranks;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Values;
 import java.util.Arrays;
@@ -28,7 +29,7 @@ record Call(String name, List<Expr> arguments, Supplier<Expr> row, Conventions c
     }
 
     Expr ranks(int place) {
-        return Expr.of(values(place).text(), values(place)::ranks);
+        return new Ranks(values(place));
     }
 
     /** Zero where there is a value, so that the value itself is neither kept nor stored. */

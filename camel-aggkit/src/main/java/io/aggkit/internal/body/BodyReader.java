@@ -4,8 +4,10 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.column.Original;
 import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.exec.Parallelism;
+import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.Format;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.input.Body;
@@ -16,10 +18,14 @@ import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.OpeningRows;
+import java.io.InputStream;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -53,8 +59,10 @@ final class BodyReader {
     /** A body that holds all rows. */
     Scan open(Body source, Conventions conventions, long rowsBefore) {
         String name = source.name();
-        Projection projection =
-                plan.projection().with(conventions).of(name == null ? null : new SourceFile(name, 0, false));
+        Projection projection = plan.projection()
+                .with(conventions)
+                .of(name == null ? null : new SourceFile(name, 0, false))
+                .keepingBadRows(source.rejects() != null);
         Scan scan = scanOf(source, projection, rowsBefore);
         boolean isCursor = scan instanceof ObjectScan objects && !objects.isInMemory();
         boolean mayWait = !plan.projection().readsWholeRow()
@@ -119,6 +127,24 @@ final class BodyReader {
 
     /** A body that is one row. A blank text in a format that skips blank lines is none. */
     void readOne(Body source, long rowsBefore, Consumer<InputBatch> sink) {
+        if (source.rejects() == null) {
+            readRow(source, rowsBefore, sink);
+            return;
+        }
+        boolean readOnce = source.body() instanceof InputStream || source.body() instanceof Reader;
+        Body kept = readOnce ? source.holding(texts.read(source)) : source;
+        List<Batch> rows = new ArrayList<>(1);
+        try {
+            readRow(kept, rowsBefore, row -> rows.add(row.input()));
+        } catch (BadLine e) {
+            rows.add(plan.projection().project(new Object[] {Map.of()}, source.envelope(), Origin.after(rowsBefore)));
+            rows.get(0).findings().noteUnreadable(0, () -> e);
+        }
+        Origin origin = Origin.after(rowsBefore).keeping(row -> new Original(kept.body(), null, source.envelope()));
+        rows.forEach(row -> sink.accept(new InputBatch(row.withOrigin(origin), null)));
+    }
+
+    private void readRow(Body source, long rowsBefore, Consumer<InputBatch> sink) {
         Format known = format == null && readsNamedColumns && source.isText()
                 ? Format.ofContentType(source.contentType()).orElse(null)
                 : format;

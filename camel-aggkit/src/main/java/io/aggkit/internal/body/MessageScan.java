@@ -107,7 +107,8 @@ final class MessageScan implements Scan {
                 ? new Body(message.body(), message, null, contentTypeOf(message), list.charset())
                 : new Body(item, list.envelope(), null, list.contentType(), list.charset());
         try {
-            bodies.readOne(item instanceof Envelope ? one : one.after(list.reading()), rows++, this::take);
+            Body message = item instanceof Envelope ? one : one.after(list.reading());
+            bodies.readOne(message.rejectingTo(list.rejects()), rows++, this::take);
         } catch (BodyReader.SeveralRows e) {
             throw notOneRow();
         }

@@ -1,14 +1,18 @@
 package io.aggkit.internal.body;
 
 import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.column.Original;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.stage.InputBatch;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a body of Java objects. */
@@ -51,10 +55,20 @@ final class ObjectScan implements Scan {
         firstRow = rowsRead == 0 ? batch[0] : null;
         rowsRead += size;
         Origin origin = Origin.after(rows);
+        if (projection.keepsBadRows() && !inMemory && size == 1 && mayChange(batch[0])) {
+            // The object may have other contents by the time that it turns out to be bad.
+            Map<String, @Nullable Object> cells = new LinkedHashMap<>();
+            Shape.of(batch[0]).forEach(batch[0], cells::put);
+            origin = origin.keeping(row -> new Original(cells, null, envelope));
+        }
         rows += size;
         batchRows = Math.min(BATCH_ROWS, batchRows * 4);
         return new InputBatch(
                 projection.project(size < batch.length ? Arrays.copyOf(batch, size) : batch, envelope, origin), null);
+    }
+
+    private boolean mayChange(@Nullable Object row) {
+        return row instanceof Map || (reusesRow && !Shape.of(row).isSingleValue());
     }
 
     boolean isInMemory() {

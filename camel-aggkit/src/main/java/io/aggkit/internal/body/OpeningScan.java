@@ -29,6 +29,11 @@ final class OpeningScan implements Scan {
         this.ahead = new Lookahead<>(scan::next);
     }
 
+    /** Whether the rows of a scan can wait for those after them. */
+    static boolean mayWait(Scan scan) {
+        return !(scan instanceof OpeningScan opening) || opening.readsAhead;
+    }
+
     @Override
     public @Nullable InputBatch next() {
         if (!opening.isReady()) {

@@ -3,13 +3,17 @@ package io.aggkit.internal.body;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.Scan;
+import io.aggkit.internal.input.BadRow;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.plan.RejectingRuns;
 import io.aggkit.internal.result.ResultWriter;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Run;
+import io.aggkit.internal.stage.SiftingState;
 import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.OpeningRows;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -75,7 +79,11 @@ public final class Pipeline {
         }
         try {
             Conventions conventions = bodies.conventionsOf(body);
-            return results.of(plan.start(conventions.opening()), bodies.open(body, conventions, 0), body, conventions);
+            Scan scan = bodies.open(body, conventions, 0);
+            Run run = body.rejects() == null
+                    ? plan.start(conventions.opening())
+                    : RejectingRuns.start(plan, conventions.opening(), OpeningScan.mayWait(scan), body.rejects());
+            return results.of(run, scan, body, conventions);
         } catch (AggkitException e) {
             throw e.inFile(body.name());
         } catch (OutOfMemoryError e) {
@@ -88,18 +96,54 @@ public final class Pipeline {
         }
     }
 
-    /** Reads a message as one row or, with {@code batch=true}, as a whole body. */
+    /** A run over messages. With {@code rejects}, each of them has to have that too. */
+    public Run start(@Nullable Consumer<BadRow> rejects) {
+        // A lambda has to see its row before the route goes on to the next.
+        return rejects == null
+                ? plan.start()
+                : RejectingRuns.start(
+                        plan, OpeningRows.NONE, plan.definition().functions().isEmpty(), rejects);
+    }
+
+    /** Adds a message to a run that {@link #start} has given. */
+    public void add(Body message, Run run) {
+        if (messagesAreBatches) {
+            readBatch(message, run.rows(), scan -> drain(scan, run::add));
+        } else {
+            bodies.readOne(message, run.rows(), run::add);
+        }
+    }
+
+    /**
+     * Reads a message as one row or, with {@code batch=true}, as a whole body. Only a batch may have
+     * {@link Body#rejects}; the sink then gets its good rows.
+     */
     public void read(Body message, long rowsBefore, Consumer<InputBatch> sink) {
+        Consumer<BadRow> rejects = message.rejects();
         if (!messagesAreBatches) {
             bodies.readOne(message, rowsBefore, sink);
-            return;
+        } else if (rejects == null) {
+            readBatch(message, rowsBefore, scan -> drain(scan, sink));
+        } else {
+            readBatch(message, rowsBefore, scan -> {
+                SiftingState sieve = RejectingRuns.ofMessage(plan, OpeningScan.mayWait(scan), rejects, sink);
+                drain(scan, sieve::add);
+                sieve.end();
+            });
         }
+    }
+
+    private void readBatch(Body message, long rowsBefore, Consumer<Scan> reader) {
         try (Scan scan = bodies.open(message, bodies.conventionsOf(message), rowsBefore)) {
-            for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
-                sink.accept(batch);
-            }
+            reader.accept(scan);
         } catch (AggkitException e) {
             throw e.inFile(message.name());
+        }
+    }
+
+    private static void drain(Scan scan, Consumer<InputBatch> sink) {
+        for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
+            sink.accept(batch);
         }
     }
 

@@ -119,6 +119,16 @@ public final class Batch {
                 slot -> column(slot).select(rows));
     }
 
+    /** Some neighbouring rows with findings of their own, so that an attempt on them leaves no trace here. */
+    public Batch slice(int from, int to) {
+        Batch rows = to - from == size ? this : select(IntStream.range(from, to).toArray());
+        return new Batch(rows.size, rows.columns, rows.origin, conventions, findings.ofSlice(), rows.derive);
+    }
+
+    public Batch withOrigin(Origin other) {
+        return new Batch(size, columns, other, conventions, findings, derive);
+    }
+
     /** The same rows with other columns. */
     public Batch withColumns(Column... others) {
         return new Batch(size, others, origin, conventions, findings);
@@ -134,7 +144,7 @@ public final class Batch {
         for (int row = 0; !findings.footer.isEmpty() && row < size; row++) {
             AggkitException fault = findings.footer.get(origin.row(row));
             if (fault != null) {
-                throw fault.inFile(origin.fileName(row));
+                throw new RowFault(this, row, String.valueOf(fault.getMessage()), null);
             }
         }
     }
@@ -211,7 +221,7 @@ public final class Batch {
         for (Map.Entry<String, Integer> currency : numbers.currencies.entrySet()) {
             first = first == null ? currency.getKey() : first;
             if (!Currencies.areOne(first, currency.getKey())) {
-                throw badValue(
+                throw badInput(
                         currency.getValue(),
                         name,
                         column.get(currency.getValue()),
@@ -233,7 +243,7 @@ public final class Batch {
                     mark,
                     origin.file(row),
                     () -> origin.row(row),
-                    () -> badValue(
+                    () -> badInput(
                             row,
                             name,
                             column.get(row),
@@ -242,16 +252,26 @@ public final class Batch {
     }
 
     public AggkitException badValue(int row, String name, @Nullable Object value, UnusableValue problem) {
-        return badValue(row, name, value, String.valueOf(problem.getMessage()));
+        String text = String.valueOf(problem.getMessage());
+        return problem.needsOption() ? badInput(row, name, value, text) : badValue(row, name, value, text);
     }
 
     /** @param problem continues a sentence that starts with the value */
     public AggkitException badValue(int row, String name, @Nullable Object value, String problem) {
-        return badRow(row, "column " + name + ": " + Values.quote(value) + " " + problem, null);
+        return new RowFault(this, row, about(row, name, value, problem), null).about(name, value);
+    }
+
+    /** As {@link #badValue}, for a value that shows a fault of the whole input. Its row is never set aside. */
+    public AggkitException badInput(int row, String name, @Nullable Object value, String problem) {
+        return new AggkitException(about(row, name, value, problem)).inFile(origin.fileName(row));
     }
 
     /** @param problem continues a sentence that starts with the row */
-    public AggkitException badRow(int row, String problem, @Nullable Throwable cause) {
-        return new AggkitException("In " + origin.describe(row) + ", " + problem, cause).inFile(origin.fileName(row));
+    public AggkitException badRow(int row, String problem, Throwable cause) {
+        return new RowFault(this, row, "In " + origin.describe(row) + ", " + problem, cause);
+    }
+
+    private String about(int row, String name, @Nullable Object value, String problem) {
+        return "In " + origin.describe(row) + ", column " + name + ": " + Values.quote(value) + " " + problem;
     }
 }

@@ -3,11 +3,14 @@ package io.aggkit.internal.column;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.value.Currencies;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,9 @@ public final class BatchFindings {
     /** The rows that look like a footer, by their number in the input, each with the fault that it is if it is used. */
     Map<Long, AggkitException> footer = Map.of();
 
+    /** The blank rows that stand for records which could not be parsed, by their place in the batch. */
+    public NavigableMap<Integer, Supplier<AggkitException>> unreadable = Collections.emptyNavigableMap();
+
     public Set<String> names = Set.of();
     /** Whether some column in use is in no row of the batch. */
     public boolean lacksColumn;
@@ -45,7 +51,27 @@ public final class BatchFindings {
             Supplier<AggkitException> conflict) {}
 
     public BatchFindings(int slots) {
-        sightings = new byte[slots];
+        this(new byte[slots]);
+    }
+
+    private BatchFindings(byte[] sightings) {
+        this.sightings = sightings;
+    }
+
+    /** Those of some readable rows of the batch, before any of their values is used. */
+    BatchFindings ofSlice() {
+        BatchFindings slice = new BatchFindings(sightings);
+        slice.footer = footer;
+        slice.names = names;
+        slice.lacksColumn = lacksColumn;
+        slice.unnamedRow = unnamedRow;
+        return slice;
+    }
+
+    /** @param fault is asked when the batch has its turn, and its lines are known */
+    public void noteUnreadable(int index, Supplier<AggkitException> fault) {
+        unreadable = unreadable.isEmpty() ? new TreeMap<>() : unreadable;
+        unreadable.put(index, fault);
     }
 
     public void sight(int slot, int sighting) {

@@ -32,4 +32,9 @@ class BorrowedOrigin implements Origin {
     public @Nullable SourceFile file(int index) {
         return owner.apply(index).file(place.applyAsInt(index));
     }
+
+    @Override
+    public @Nullable Original original(int index) {
+        return owner.apply(index).original(place.applyAsInt(index));
+    }
 }

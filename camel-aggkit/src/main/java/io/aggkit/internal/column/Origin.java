@@ -2,6 +2,7 @@ package io.aggkit.internal.column;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,11 @@ public interface Origin {
         return file == null ? null : file.name();
     }
 
+    /** Null unless bad rows are set aside. */
+    default @Nullable Original original(int index) {
+        return null;
+    }
+
     default String describe(int index) {
         SourceFile file = file(index);
         return "row " + (row(index) - (file == null ? 0 : file.rowsBefore()))
@@ -44,6 +50,15 @@ public interface Origin {
             @Override
             public SourceFile file(int index) {
                 return source;
+            }
+        };
+    }
+
+    default Origin keeping(IntFunction<Original> originals) {
+        return new BorrowedOrigin(this) {
+            @Override
+            public Original original(int index) {
+                return originals.apply(index);
             }
         };
     }

@@ -9,6 +9,11 @@ public interface ChunkParser {
     /** @throws BadLine with a line of this chunk */
     Parsed parse(Chunk chunk);
 
+    /** For the end of a text, from the start of a record that it does not finish. Null if that fails the whole text. */
+    default @Nullable Parsed parseLast(Chunk rest) {
+        return null;
+    }
+
     /**
      * @param lines how many lines the batch covers
      * @param unfinished what is wrong if the record after those lines, which the chunk only begins, never ends

@@ -103,7 +103,7 @@ public final class ChunkScan implements Scan {
     private InputBatch nextJoined(Unfinished begun) {
         Job job = jobs.poll();
         if (job == null) {
-            throw unreadable != null ? unreadable : new BadLine(1, begun.problem);
+            return last(begun);
         }
         if (begun.chunk.length() - begun.start > maxRecordSize(plan)) {
             throw BadLine.overLimit(
@@ -112,6 +112,18 @@ public final class ChunkScan implements Scan {
         job.task.cancel(false);
         Chunk joined = begun.chunk.join(begun.start, job.chunk);
         return handOn(joined, work(joined));
+    }
+
+    private InputBatch last(Unfinished begun) {
+        if (unreadable != null) {
+            throw unreadable;
+        }
+        Chunk rest = begun.chunk.join(begun.start, new Chunk(new byte[0], 0));
+        ChunkParser.Parsed parsed = parser.parseLast(rest);
+        if (parsed == null) {
+            throw new BadLine(1, begun.problem);
+        }
+        return handOn(rest, new Work(parsed, new InputBatch(parsed.batch(), null)));
     }
 
     private InputBatch handOn(Chunk chunk, Work work) {
@@ -165,7 +177,9 @@ public final class ChunkScan implements Scan {
     private Work work(Chunk chunk) {
         Utf8.validate(chunk.bytes(), chunk.length());
         ChunkParser.Parsed parsed = parser.parse(chunk);
-        InputBatch ahead = plan.workAhead(parsed.batch());
+        InputBatch ahead = parsed.batch().findings().unreadable.isEmpty()
+                ? plan.workAhead(parsed.batch())
+                : new InputBatch(parsed.batch(), null);
         Conventions conventions = parsed.batch().conventions();
         if (ahead.prepared() == null && conventions.opening().isReady()) {
             for (int slot : numericSlots) {

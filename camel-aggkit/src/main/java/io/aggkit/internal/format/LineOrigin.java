@@ -1,8 +1,13 @@
 package io.aggkit.internal.format;
 
+import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.column.Original;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The lines on which a batch's rows start. What came before is filled in when the batch has its turn. */
 public final class LineOrigin implements Origin {
@@ -17,6 +22,7 @@ public final class LineOrigin implements Origin {
     private long nextLine;
     private long rowsBefore;
     private long linesBefore;
+    private @Nullable IntFunction<Original> originals;
 
     public void add(long line) {
         if (line != nextLine) {
@@ -25,6 +31,27 @@ public final class LineOrigin implements Origin {
         }
         nextLine = line + 1;
         size++;
+    }
+
+    /** @param texts gives a row by its place */
+    public void keep(IntFunction<Original> texts) {
+        originals = texts;
+    }
+
+    @Override
+    public @Nullable Original original(int index) {
+        return originals == null ? null : originals.apply(index);
+    }
+
+    /** Notes the problems of records that could not be parsed, by their places in the batch. */
+    public void noteUnreadable(Map<Integer, String> problems, Batch batch) {
+        problems.forEach((index, problem) ->
+                batch.findings().noteUnreadable(index, () -> new BadLine(line(index), problem)));
+    }
+
+    /** The line of the chunk on which the next row starts, or this one if there is none. */
+    public long lineAfter(int index, long end) {
+        return index + 1 < size ? lineInChunk(index + 1) : end;
     }
 
     public void follow(long rows, long linesAbove) {

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param charset the one that the message declares, which the option {@code charset} overrides
  * @param reading what the step whose result the body is has remembered
+ * @param rejects takes its bad rows; null if those fail the step
  */
 public record Body(
         @Nullable Object body,
@@ -23,7 +25,8 @@ public record Body(
         @Nullable String fileName,
         @Nullable String contentType,
         @Nullable String charset,
-        @Nullable ResultHints reading) {
+        @Nullable ResultHints reading,
+        @Nullable Consumer<BadRow> rejects) {
     public Body(
             @Nullable Object body,
             Envelope envelope,
@@ -36,11 +39,20 @@ public record Body(
                 fileName,
                 contentType,
                 charset,
-                body instanceof ResultHints.Known result ? result.reading() : null);
+                body instanceof ResultHints.Known result ? result.reading() : null,
+                null);
     }
 
     public Body after(@Nullable ResultHints earlier) {
-        return earlier == null ? this : new Body(body, envelope, fileName, contentType, charset, earlier);
+        return earlier == null ? this : new Body(body, envelope, fileName, contentType, charset, earlier, rejects);
+    }
+
+    public Body rejectingTo(@Nullable Consumer<BadRow> sink) {
+        return sink == null ? this : new Body(body, envelope, fileName, contentType, charset, reading, sink);
+    }
+
+    public Body holding(Object other) {
+        return new Body(other, envelope, fileName, contentType, charset, reading, rejects);
     }
 
     /** The name of the file that the body is, without its folder; else null. */

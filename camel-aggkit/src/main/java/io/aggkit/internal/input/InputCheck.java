@@ -34,8 +34,8 @@ public final class InputCheck {
 
     /** Takes in the columns that a batch has. */
     public void addColumns(Batch batch) {
-        anyRow |= batch.size() > 0;
         BatchFindings findings = batch.findings();
+        anyRow |= batch.size() > findings.unreadable.size();
         for (int slot = 0; slot < findings.sightings.length; slot++) {
             seen.sight(slot, findings.sightings[slot]);
         }

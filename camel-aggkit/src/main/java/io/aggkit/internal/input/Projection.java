@@ -7,6 +7,7 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.column.Original;
 import io.aggkit.internal.column.RowColumn;
 import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.object.Envelope;
@@ -24,29 +25,41 @@ import org.jspecify.annotations.Nullable;
  * Takes the columns that a definition reads out of rows of any {@link Shape}.
  *
  * @param file the one that is being read
+ * @param keepsBadRows whether they are set aside. A scan then puts a blank row for a record that it cannot parse, and
+ *     notes it with {@link BatchFindings#noteUnreadable}.
  */
 public record Projection(
         List<Input> inputs,
         Conventions conventions,
-        @Nullable SourceFile file) {
+        @Nullable SourceFile file,
+        boolean keepsBadRows) {
     /** How far below a row the names of its fields are gathered, for suggestions. */
     public static final int NESTED_NAMES_DEPTH = 3;
 
     private static final Pattern POINT_OR_THOUSANDS = Pattern.compile("\\D{0,3}[1-9]\\d{0,2}\\.\\d{3}\\D{0,3}");
 
     public Projection(List<Input> inputs, Conventions conventions) {
-        this(inputs, conventions, null);
+        this(inputs, conventions, null, false);
     }
 
     public Projection with(Conventions others) {
-        return new Projection(inputs, others, file);
+        return new Projection(inputs, others, file, keepsBadRows);
     }
 
     public Projection of(@Nullable SourceFile source) {
-        return new Projection(inputs, conventions, source);
+        return new Projection(inputs, conventions, source, keepsBadRows);
     }
 
+    public Projection keepingBadRows(boolean keeps) {
+        return new Projection(inputs, conventions, file, keeps);
+    }
+
+    /** Whether a scan has to give all columns. One whose {@link Origin} keeps the text asks {@link #usesWholeRow}. */
     public boolean readsWholeRow() {
+        return keepsBadRows || usesWholeRow();
+    }
+
+    public boolean usesWholeRow() {
         return inputs.contains(Input.Whole.ROW);
     }
 
@@ -147,7 +160,19 @@ public record Projection(
             Object value = rows.get(row);
             noteNames("", value, findings, row == 0 ? NESTED_NAMES_DEPTH : 0);
         }
-        return new Batch(size, columns, file == null ? origin : origin.in(file), conventions, findings);
+        Origin kept = keepsBadRows
+                ? origin.keeping(
+                        row -> originalOf(origin.original(row), envelopes == null ? rows : envelopes, row, shared))
+                : origin;
+        return new Batch(size, columns, file == null ? kept : kept.in(file), conventions, findings);
+    }
+
+    private static Original originalOf(@Nullable Original text, Column items, int row, Envelope shared) {
+        if (text != null) {
+            return new Original(text.body(), text.csvHeader(), shared);
+        }
+        Object item = items.get(row);
+        return item instanceof Envelope own ? new Original(own.body(), null, own) : new Original(item, null, shared);
     }
 
     private static void noteNames(String parent, @Nullable Object row, BatchFindings findings, int depth) {
@@ -178,7 +203,7 @@ public record Projection(
                         && POINT_OR_THOUSANDS.matcher(text).matches()
                         && (own.decimalMark() == ','
                                 || (own.decimalMark() != '.' && !own.opening().readsPointsPlainly(field.name())))) {
-                    throw batch.badValue(
+                    throw batch.badInput(
                             row,
                             field.name(),
                             text,

@@ -15,6 +15,7 @@ import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.stage.Positions;
+import io.aggkit.internal.stage.RowChecks;
 import io.aggkit.internal.stage.Stage;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.window.Window;
@@ -37,6 +38,7 @@ final class DefinitionCompiler {
     private final Slots<Input> inputs = new Slots<>();
     private final List<Positions.Call> positions = new ArrayList<>();
     final ValuesRead valuesRead = new ValuesRead();
+    final RowChecks checks = new RowChecks();
     private final RowScope rows;
     private final List<BiConsumer<Batch, Column[]>> preparers = new ArrayList<>();
 
@@ -221,6 +223,7 @@ final class DefinitionCompiler {
     /** The first slot of an aggregate's arguments; its filter follows them. Rows that it turns away are not read. */
     int prepareArguments(String owner, List<Expr> arguments, @Nullable Expr filter) {
         int first = slotOwners.size();
+        checks.addArguments(first, arguments);
         if (filter == null) {
             arguments.forEach(argument -> prepare(owner, argument::eval));
             return first;

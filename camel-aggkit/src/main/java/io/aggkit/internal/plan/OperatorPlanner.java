@@ -106,6 +106,9 @@ final class OperatorPlanner {
     private Supplier<Grouper> listedOrHashed(Option list, KeyColumns keys, boolean keylessRowsStandAlone) {
         if (definition.has(list)) {
             ListedGrouper.Listing listing = ListedGrouper.Listing.of(list, keys.items(), definition, conventions);
+            if (listing.others() == null) {
+                compiler.checks.add(prepared -> new ListedGrouper(keys.slot(), listing).assign(prepared));
+            }
             return () -> new ListedGrouper(keys.slot(), listing);
         }
         return () -> new HashGrouper(keys.slot(), keys.width(), keylessRowsStandAlone, conventions);

@@ -20,6 +20,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -42,6 +43,8 @@ public final class Positions implements Stage.State {
 
     private @Nullable Store store;
     private List<String> callNames = List.of();
+    /** What takes back the rows since {@link #mark}; null without one. */
+    private @Nullable List<Runnable> undo;
 
     /** Keeps partitions between batches, in place of the heap. */
     public interface Store {
@@ -61,6 +64,16 @@ public final class Positions implements Stage.State {
         long rowsInAll;
         /** By call: the last values that a {@code lag} may still need. */
         final List<List<@Nullable Object>> recent = new ArrayList<>();
+
+        Runnable restorer() {
+            long seen = rowsSeen;
+            List<List<@Nullable Object>> values = new ArrayList<>();
+            recent.forEach(own -> values.add(new ArrayList<>(own)));
+            return () -> {
+                rowsSeen = seen;
+                Collections.copy(recent, values);
+            };
+        }
     }
 
     Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Consumer<Batch> next) {
@@ -107,11 +120,24 @@ public final class Positions implements Stage.State {
         }
     }
 
+    /** Until the next mark, {@link #reset} can take back the one batch that follows. */
+    void mark() {
+        undo = new ArrayList<>();
+    }
+
+    void reset() {
+        Objects.requireNonNull(undo).forEach(Runnable::run);
+    }
+
     private Batch fill(Batch input) {
         forgetStored();
         Int2ObjectMap<IntArrayList> members = rowsByPartition(input);
         if (store != null) {
             load(store);
+        }
+        List<Runnable> log = undo;
+        if (log != null) {
+            members.keySet().forEach(number -> log.add(partitions.get(number).restorer()));
         }
         Batch batch = input;
         for (int place = 0; place < calls.size(); place++) {

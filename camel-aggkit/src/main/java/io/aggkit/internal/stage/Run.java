@@ -21,6 +21,7 @@ public final class Run {
     private static final long ROWS_OF_PATIENCE = 100_000;
 
     private final RunContext context;
+    private final List<Stage> stages;
     private final Stage.State[] states;
     private final int firstInTurn;
     private final List<Column> results = new ArrayList<>(1);
@@ -29,8 +30,18 @@ public final class Run {
     /** @param firstInTurn the stage at which a batch goes on that was prepared before its turn */
     public Run(List<Stage> stages, int firstInTurn, RunContext context) {
         this.context = context;
+        this.stages = stages;
         this.firstInTurn = firstInTurn;
         this.states = Stage.startAll(stages, context, finished -> results.add(Finished.rowsOf(finished)));
+    }
+
+    /** In place of a run that has had no rows, one that sets bad rows aside. Its state cannot be written. */
+    public Run sifting(Sifting sifting) {
+        List<Stage> all = new ArrayList<>(stages.subList(0, 1));
+        all.addAll(sifting.arrange(stages.subList(1, firstInTurn)));
+        int operating = all.size();
+        all.addAll(stages.subList(firstInTurn, stages.size()));
+        return new Run(all, operating, new RunContext(context.projection()));
     }
 
     /** The number of rows so far, for the {@link Origin} of the next batch. */
@@ -46,8 +57,12 @@ public final class Run {
         rows += batch.input().size();
         if (batch.prepared() == null) {
             states[0].accept(batch.input());
+            return;
+        }
+        context.check().addColumns(batch.input());
+        if (states[1] instanceof SiftingState sieve) {
+            sieve.add(batch);
         } else {
-            context.check().addColumns(batch.input());
             states[firstInTurn].accept(batch.prepared());
         }
     }

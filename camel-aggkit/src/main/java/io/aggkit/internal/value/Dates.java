@@ -341,12 +341,12 @@ public final class Dates {
                     "is a date without a year, or with a month that is not English. Cut out its parts with split_part; to take it as text, cast it to varchar");
         }
         if (TWO_WAYS.matcher(text).matches()) {
-            throw UnusableValue.ambiguous(
-                    declared == null
-                            ? "is a date whose order of day, month and year is not known. Set dateFormat, such as "
-                                    + DatePatterns.of(text) + "; if it is text, cast it to varchar"
-                            : "does not match dateFormat=" + dateFormat + ". Its own would be "
-                                    + DatePatterns.of(text));
+            throw declared == null
+                    ? UnusableValue.ambiguous(
+                            "is a date whose order of day, month and year is not known. Set dateFormat, such as "
+                                    + DatePatterns.of(text) + "; if it is text, cast it to varchar")
+                    : UnusableValue.ofAnotherReading(
+                            "does not match dateFormat=" + dateFormat + ". Its own would be " + DatePatterns.of(text));
         }
         return null;
     }

@@ -3,6 +3,7 @@ package io.aggkit.runner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.aggkit.camel.AggkitHeaders;
 import java.io.BufferedWriter;
 import java.io.File;
 import java.io.IOException;
@@ -105,15 +106,25 @@ final class QueryCommand implements Callable<Integer> {
             }
             Exchange exchange = new DefaultExchange(context);
             QueryInput.set(exchange.getMessage(), files, in, progress);
+            List<Number> rejected = new ArrayList<>();
             for (Producer producer : producers) {
                 producer.process(exchange);
                 Exception failure = exchange.getException();
                 if (failure != null) {
                     throw failure;
                 }
+                if (exchange.getMessage().removeHeader(AggkitHeaders.REJECTED) instanceof Number count) {
+                    rejected.add(count);
+                }
             }
             Object result = exchange.getMessage().getMandatoryBody();
             Pipes.untilClosed(() -> print(result, progress));
+            // A streamed step knows its count only now.
+            long rows = rejected.stream().mapToLong(Number::longValue).sum();
+            if (rows > 0) {
+                progress.close();
+                console.note(rows == 1 ? "1 bad row was set aside" : rows + " bad rows were set aside");
+            }
         }
         return ExitCode.OK;
     }

@@ -113,6 +113,24 @@ final class QueryCommandTest {
         assertThat(outcome.err()).startsWith("aggkit: ").doesNotContain("Exception");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"table", "jsonl"})
+    void badRowsAreSetAsideAndCounted(String output, @TempDir Path folder) {
+        String rejects = "&rejectsTo=RAW(file:" + folder + "?fileName=bad.txt&fileExist=Append)";
+        Outcome outcome = Outcome.withInput(
+                        "n,v\n1,7\n2,x\n3,4,5\n",
+                        "query",
+                        "-",
+                        "list?format=csv" + rejects,
+                        "group?select=sum(v) as v" + rejects,
+                        "-o",
+                        output)
+                .succeeded();
+        assertThat(outcome.out()).contains("7");
+        assertThat(outcome.err().strip()).isEqualTo("aggkit: 2 bad rows were set aside");
+        assertThat(folder.resolve("bad.txt")).hasContent("3,4,5\n{\"n\":\"2\",\"v\":\"x\"}");
+    }
+
     @Test
     void aWrongOptionIsNamed() {
         Outcome.of("query", sales, "group?selct=count(*)").failedWith("selct", "select");

@@ -6,6 +6,7 @@ import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.camel.component.Monitor;
 import io.aggkit.internal.camel.lineage.RouteInputs;
 import io.aggkit.internal.camel.message.MessageEnvelope;
+import io.aggkit.internal.camel.step.RejectsEndpoint;
 import io.aggkit.internal.camel.step.Step;
 import io.aggkit.internal.live.InputWatch;
 import io.aggkit.internal.live.LiveEngine;
@@ -15,6 +16,7 @@ import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LivePlan;
+import io.aggkit.internal.plan.RejectingRuns;
 import io.aggkit.internal.store.Database;
 import io.aggkit.internal.value.Values;
 import java.time.Clock;
@@ -88,6 +90,7 @@ final class LiveName {
     private Defined define(Step step, Object definer) {
         if (defined == null) {
             LivePlan plan = LivePlan.of(step.complete(services.context()));
+            RejectingRuns.requireFitForMessages(plan.plan());
             defined = new Defined(step, plan, step.pipeline(plan.plan(), services.context(), services.parallelism()));
         } else if (!defined.step.equals(step)) {
             throw twoDefinitions(defined.step.definition(), step.definition());
@@ -133,13 +136,14 @@ final class LiveName {
         RunningAggregation open = running;
         if (open == null) {
             Defined known = defined != null ? defined : defineWithoutOptions();
+            RejectsEndpoint rejects = RejectsEndpoint.open(known.step.definition(), services.context());
             LiveEngine engine = newEngine(known.plan, known.pipeline);
             // Kafka Streams keeps to the system's clock.
             Clock clock = known.plan.plan().definition().is(Option.ENGINE, "kafka")
                     ? Clock.systemUTC()
                     : services.settings().getClock();
             open = new RunningAggregation(
-                    name, known.plan, known.pipeline, engine, newWatch(known.plan, engine, clock));
+                    name, known.plan, known.pipeline, engine, newWatch(known.plan, engine, clock), rejects);
             running = open;
             services.lineage().failedFiles().resume(engine);
             monitor = Monitor.open(

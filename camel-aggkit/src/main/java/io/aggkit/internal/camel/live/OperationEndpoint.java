@@ -4,7 +4,7 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.camel.lineage.RowTarget;
-import io.aggkit.internal.camel.message.ResultMessages;
+import io.aggkit.internal.camel.step.RejectsEndpoint;
 import io.aggkit.internal.camel.step.Step;
 import io.aggkit.internal.identity.FileReceiver;
 import io.aggkit.internal.option.Definition;
@@ -114,10 +114,11 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
             return new LiveProducer(this, live);
         }
         Pipeline compiled = Objects.requireNonNull(pipeline);
+        RejectsEndpoint rejects = RejectsEndpoint.open(definition, getCamelContext());
         return new DefaultProducer(this) {
             @Override
             public void process(Exchange exchange) {
-                ResultMessages.replaceBody(exchange, compiled);
+                RejectsEndpoint.replaceBody(exchange, compiled, rejects);
             }
         };
     }

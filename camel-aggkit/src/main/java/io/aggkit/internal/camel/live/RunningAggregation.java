@@ -1,17 +1,21 @@
 package io.aggkit.internal.camel.live;
 
 import io.aggkit.AggkitException;
+import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.lineage.KafkaInputs;
 import io.aggkit.internal.camel.lineage.Send;
 import io.aggkit.internal.camel.message.KafkaSends;
 import io.aggkit.internal.camel.message.MessageBodies;
 import io.aggkit.internal.camel.message.MessageEnvelope;
+import io.aggkit.internal.camel.step.RejectsEndpoint;
 import io.aggkit.internal.identity.RejectedRowsInMemory;
+import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.GroupKey;
 import io.aggkit.internal.live.InputWatch;
 import io.aggkit.internal.live.LiveEngine;
 import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.live.MessageTaker;
 import io.aggkit.internal.live.Question;
 import io.aggkit.internal.live.SharedEngine;
 import io.aggkit.internal.option.Definition;
@@ -42,6 +46,7 @@ final class RunningAggregation {
     private final LivePlan plan;
     private final LiveEngine engine;
     private final @Nullable InputWatch watch;
+    private final @Nullable RejectsEndpoint rejects;
     private final boolean inMemory;
     private final KafkaSends kafkaSends;
     private final boolean onlyRemembersKeys;
@@ -59,7 +64,14 @@ final class RunningAggregation {
         NONE
     }
 
-    RunningAggregation(String name, LivePlan plan, Pipeline pipeline, LiveEngine engine, @Nullable InputWatch watch) {
+    RunningAggregation(
+            String name,
+            LivePlan plan,
+            Pipeline pipeline,
+            LiveEngine engine,
+            @Nullable InputWatch watch,
+            @Nullable RejectsEndpoint rejects) {
+        this.rejects = rejects;
         this.plan = plan;
         this.watch = watch;
         Definition definition = plan.plan().definition();
@@ -98,10 +110,14 @@ final class RunningAggregation {
 
     private void add(Exchange exchange, Send send, boolean mayShare) {
         send.with(engine, provenance -> {
-            send.add(
-                    watch != null ? watch : engine,
-                    MessageBodies.ofMessage(exchange, pipeline, send, provenance),
-                    mayShare);
+            Body message = MessageBodies.ofMessage(exchange, pipeline, send, provenance);
+            MessageTaker taker = watch != null ? watch : engine;
+            if (rejects == null) {
+                send.add(taker, message, mayShare);
+            } else {
+                long count = rejects.offer(message, pipeline, rows -> send.add(taker, rows, mayShare));
+                exchange.getMessage().setHeader(AggkitHeaders.REJECTED, count);
+            }
             return true;
         });
     }

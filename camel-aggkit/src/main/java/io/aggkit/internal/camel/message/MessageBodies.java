@@ -7,6 +7,7 @@ import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.lineage.Send;
 import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.identity.Provenance;
+import io.aggkit.internal.input.BadRow;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.object.Shape;
@@ -22,6 +23,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
@@ -39,11 +41,27 @@ public final class MessageBodies {
     /** The exchange property with the name of the file whose content a result has replaced. */
     static final String REPLACED_FILE = "CamelAggkitReplacedFile";
 
+    private static final String REJECTS = "CamelAggkitRejects";
+
+    private record Rejects(Consumer<BadRow> sink) {}
+
     private MessageBodies() {}
+
+    /** Has the body that the work reads of this exchange, or of a copy, give its bad rows to the sink. */
+    public static void rejectingTo(Consumer<BadRow> sink, Exchange exchange, Runnable work) {
+        exchange.setProperty(REJECTS, new Rejects(sink));
+        try {
+            work.run();
+        } finally {
+            exchange.removeProperty(REJECTS);
+        }
+    }
 
     /** A body that holds many rows. */
     public static Body ofRows(Exchange exchange) {
-        return ofRows(exchange, null, null).after(LastResult.readingOf(exchange));
+        return ofRows(exchange, null, null)
+                .after(LastResult.readingOf(exchange))
+                .rejectingTo(exchange.removeProperty(REJECTS) instanceof Rejects rejects ? rejects.sink : null);
     }
 
     private static Body ofRows(Exchange exchange, @Nullable Send send, @Nullable Provenance provenance) {

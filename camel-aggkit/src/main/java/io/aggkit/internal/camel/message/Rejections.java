@@ -5,6 +5,7 @@ import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.identity.Provenance;
 import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RowId;
+import io.aggkit.internal.input.BadRow;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -31,8 +32,12 @@ public final class Rejections {
         MessageEnvelope message = MessageEnvelope.wrap(outer.getBody()) instanceof MessageEnvelope inner
                 ? inner
                 : new MessageEnvelope(outer);
+        return new RejectedRow.Content(message.bodyToKeep(), plainHeaders(message.message()));
+    }
+
+    private static Map<String, @Nullable Object> plainHeaders(Message message) {
         Map<String, @Nullable Object> headers = new LinkedHashMap<>();
-        message.message().getHeaders().forEach((name, value) -> {
+        message.getHeaders().forEach((name, value) -> {
             if (value instanceof String
                     || value instanceof Number
                     || value instanceof Boolean
@@ -40,7 +45,28 @@ public final class Rejections {
                 headers.put(name, value);
             }
         });
-        return new RejectedRow.Content(message.bodyToKeep(), headers);
+        return headers;
+    }
+
+    public static void fill(Message message, BadRow row) {
+        if (row.original().envelope() instanceof MessageEnvelope source) {
+            message.getHeaders().putAll(plainHeaders(source.message()));
+            // Under one name or id, each row would take the place of the one before.
+            message.removeHeaders(
+                    "(?i)CamelFile.*|CamelAggkit.*|Content-(Length|Encoding)|" + AggkitHeaders.MESSAGE_ID);
+        }
+        message.setHeader(AggkitHeaders.REASON, RejectedRow.Reason.INVALID.toString());
+        message.setHeader(AggkitHeaders.PROBLEM, row.problem());
+        if (row.file() != null) {
+            message.setHeader(AggkitHeaders.FILE, row.file());
+        }
+        if (row.line() > 0) {
+            message.setHeader(AggkitHeaders.LINE, row.line());
+        }
+        if (row.original().csvHeader() != null) {
+            message.setHeader(AggkitHeaders.CSV_HEADER, row.original().csvHeader());
+        }
+        message.setBody(row.original().body());
     }
 
     public static void fill(Message message, String name, RejectedRow row) {

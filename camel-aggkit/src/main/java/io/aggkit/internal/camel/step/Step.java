@@ -70,6 +70,10 @@ public record Step(
         if (!camelFunctions.isEmpty()) {
             throw new AggkitException("A Camel expression needs a route. Use processor() or strategy(), or a lambda");
         }
+        if (definition.has(Option.REJECTS_TO)) {
+            throw new AggkitException(
+                    "Option rejectsTo names an endpoint, which needs a route. Use processor() or strategy()");
+        }
         if (outputClass == null && definition.has(Option.OUTPUT_CLASS)) {
             throw new AggkitException("Outside a route, outputClass takes the class itself, not its name");
         }

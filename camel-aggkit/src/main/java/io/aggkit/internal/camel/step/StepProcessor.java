@@ -2,8 +2,8 @@ package io.aggkit.internal.camel.step;
 
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.component.ContextService;
-import io.aggkit.internal.camel.message.ResultMessages;
 import java.util.Objects;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +13,7 @@ final class StepProcessor extends ContextService implements Processor {
     private final Step step;
 
     private volatile @Nullable Pipeline pipeline;
+    private volatile @Nullable RejectsEndpoint rejects;
 
     StepProcessor(Step step) {
         this.step = step;
@@ -20,11 +21,14 @@ final class StepProcessor extends ContextService implements Processor {
 
     @Override
     protected void doStart() {
-        pipeline = step.compile(Objects.requireNonNull(getCamelContext(), "The processor has no CamelContext"));
+        CamelContext context = Objects.requireNonNull(getCamelContext(), "The processor has no CamelContext");
+        pipeline = step.compile(context);
+        rejects = RejectsEndpoint.open(step.definition(), context);
     }
 
     @Override
     public void process(Exchange exchange) {
-        ResultMessages.replaceBody(exchange, Objects.requireNonNull(pipeline, "The processor is not started"));
+        RejectsEndpoint.replaceBody(
+                exchange, Objects.requireNonNull(pipeline, "The processor is not started"), rejects);
     }
 }

@@ -1,13 +1,18 @@
 package io.aggkit.internal.camel.strategy;
 
 import io.aggkit.AggkitException;
+import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.message.MessageBodies;
+import io.aggkit.internal.camel.step.RejectsEndpoint;
+import io.aggkit.internal.input.BadRow;
 import io.aggkit.internal.stage.Run;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +22,8 @@ final class FanOutRun {
     private final Pipeline pipeline;
     private final Set<String> filterProperties;
     private final Run run;
+    private final AtomicLong rejected = new AtomicLong();
+    private final @Nullable Consumer<BadRow> rejects;
     private final Map<Long, Exchange> early = new HashMap<>();
 
     /** Rows of which only the order is known, not whether one is still to come between them. */
@@ -25,10 +32,11 @@ final class FanOutRun {
     private long taken;
     private @Nullable Exception failure;
 
-    FanOutRun(Pipeline pipeline, Set<String> filterProperties) {
+    FanOutRun(Pipeline pipeline, Set<String> filterProperties, @Nullable RejectsEndpoint endpoint) {
         this.pipeline = pipeline;
         this.filterProperties = filterProperties;
-        this.run = pipeline.plan().start();
+        this.rejects = endpoint == null ? null : endpoint.counting(rejected);
+        this.run = pipeline.start(rejects);
     }
 
     void add(Exchange row, Exchange input) {
@@ -50,7 +58,7 @@ final class FanOutRun {
         }
         if (failure == null && !isLeftOut(row)) {
             try {
-                pipeline.read(MessageBodies.ofMessage(row, pipeline, null, null), run.rows(), run::add);
+                pipeline.add(MessageBodies.ofMessage(row, pipeline, null, null).rejectingTo(rejects), run);
             } catch (RuntimeException e) {
                 failure = e;
             }
@@ -80,7 +88,8 @@ final class FanOutRun {
         return row.isRouteStop();
     }
 
-    Object finish() throws Exception {
+    /** @param target gets the count of the bad rows */
+    Object finish(Exchange target) throws Exception {
         unnumbered.values().forEach(this::take);
         if (failure != null) {
             throw failure;
@@ -88,6 +97,10 @@ final class FanOutRun {
         if (!early.isEmpty()) {
             throw new AggkitException("Row " + (taken + 1) + " did not arrive, or has lost its exchange properties");
         }
-        return pipeline.result(run);
+        Object result = pipeline.result(run);
+        if (rejects != null) {
+            target.getMessage().setHeader(AggkitHeaders.REJECTED, rejected.get());
+        }
+        return result;
     }
 }

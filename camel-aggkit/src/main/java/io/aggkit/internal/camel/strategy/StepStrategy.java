@@ -1,15 +1,20 @@
 package io.aggkit.internal.camel.strategy;
 
 import io.aggkit.AggkitException;
+import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.component.ContextService;
 import io.aggkit.internal.camel.message.MessageBodies;
 import io.aggkit.internal.camel.message.ResultMessages;
+import io.aggkit.internal.camel.step.RejectsEndpoint;
 import io.aggkit.internal.camel.step.Step;
+import io.aggkit.internal.input.Body;
+import io.aggkit.internal.option.Definition;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Consumer;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -22,7 +27,8 @@ public abstract class StepStrategy extends ContextService implements Aggregation
 
     private volatile @Nullable Compiled compiled;
 
-    private record Compiled(Pipeline pipeline, StateFormat format) {}
+    private record Compiled(
+            Pipeline pipeline, StateFormat format, @Nullable RejectsEndpoint rejects) {}
 
     public static <S extends StepStrategy> S define(S strategy, Step step) {
         ((StepStrategy) strategy).step = step;
@@ -42,9 +48,14 @@ public abstract class StepStrategy extends ContextService implements Aggregation
 
     @Override
     protected void doStart() {
-        Pipeline pipeline =
-                step().compile(Objects.requireNonNull(getCamelContext(), "The strategy has no CamelContext"));
-        compiled = new Compiled(pipeline, new StateFormat(pipeline.plan().definition()));
+        CamelContext context = Objects.requireNonNull(getCamelContext(), "The strategy has no CamelContext");
+        Pipeline pipeline = step().compile(context);
+        Definition definition = pipeline.plan().definition();
+        compiled = new Compiled(pipeline, new StateFormat(definition), RejectsEndpoint.open(definition, context));
+    }
+
+    private FanOutRun newFanOut() {
+        return new FanOutRun(compiled().pipeline(), filterProperties, compiled().rejects());
     }
 
     Step step() {
@@ -70,7 +81,7 @@ public abstract class StepStrategy extends ContextService implements Aggregation
         if (holder == null) {
             // Camel copies this exchange over the input, whose headers and properties have to survive.
             holder = input.copy();
-            holder.getMessage().setBody(new FanOutRun(compiled().pipeline(), filterProperties));
+            holder.getMessage().setBody(newFanOut());
         }
         FanOutRun gathering =
                 (FanOutRun) Objects.requireNonNull(holder.getMessage().getBody());
@@ -94,10 +105,10 @@ public abstract class StepStrategy extends ContextService implements Aggregation
             target.setException(input.getException());
         }
         if (result == null) {
-            complete(input, () -> new FanOutRun(compiled().pipeline(), filterProperties).finish());
+            complete(input, () -> newFanOut().finish(input));
         } else if (result.getMessage().getBody() instanceof FanOutRun gathering) {
             result.getMessage().setBody(input.getMessage().getBody());
-            complete(result, gathering::finish);
+            complete(result, () -> gathering.finish(result));
         } else if (result.isRouteStop() && result.getException() == null && FanOutRun.failureOf(result) == null) {
             result.setRouteStop(false);
             result.setException(new AggkitException(
@@ -112,10 +123,24 @@ public abstract class StepStrategy extends ContextService implements Aggregation
         GroupState before = group == null
                 ? GroupState.empty(compiled().pipeline(), compiled().format())
                 : stateOf(group);
-        GroupState after = before.plus(MessageBodies.ofMessage(row, compiled().pipeline(), null, null));
+        Body message = MessageBodies.ofMessage(row, compiled().pipeline(), null, null);
+        GroupState[] after = {before};
+        Consumer<Body> add = rows -> after[0] = before.plus(rows);
+        RejectsEndpoint rejects = compiled().rejects();
+        long rejected = 0;
+        if (rejects == null) {
+            add.accept(message);
+        } else {
+            rejected = rejects.offer(message, compiled().pipeline(), add);
+        }
         // The first row keeps its own body, since Camel expressions may be evaluated on it again.
         Exchange holder = group == null ? row.copy() : group;
-        holder.getMessage().setBody(after);
+        holder.getMessage().setBody(after[0]);
+        if (rejects != null) {
+            Number earlier = group == null ? null : group.getMessage().getHeader(AggkitHeaders.REJECTED, Number.class);
+            holder.getMessage()
+                    .setHeader(AggkitHeaders.REJECTED, rejected + (earlier == null ? 0 : earlier.longValue()));
+        }
         return holder;
     }
 

@@ -1,6 +1,10 @@
 package io.aggkit.internal.camel.strategy;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.camel.step.Step;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.plan.RejectingRuns;
 import java.util.List;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.CamelContext;
@@ -48,11 +52,11 @@ final class StrategyHosts extends LifecycleStrategySupport {
     public void onServiceAdd(CamelContext context, Service service, @Nullable Route route) {
         // A route's outermost processor is the first to start, and starts all the others.
         if (route != null && service.equals(route.getProcessor())) {
-            route.getServices().forEach(StrategyHosts::prepare);
+            route.getServices().forEach(part -> prepare(part, context));
         }
     }
 
-    private static void prepare(Service service) {
+    private static void prepare(Service service, CamelContext context) {
         if (service instanceof MulticastProcessor host
                 && unwrap(host.getAggregationStrategy()) instanceof StepStrategy strategy) {
             for (Processor branch : host.getProcessors()) {
@@ -63,15 +67,27 @@ final class StrategyHosts extends LifecycleStrategySupport {
                 && unwrap(host.getAggregationStrategy()) instanceof StepStrategy) {
             RowIndex.noteRecipients(host);
         } else if (service instanceof AggregateProcessor host
-                && host.getAggregationStrategy() instanceof StepStrategy strategy
-                && stores(host.getAggregationRepository())) {
-            StateFormat.requireStorable(strategy.step().definition());
+                && host.getAggregationStrategy() instanceof StepStrategy strategy) {
+            requireFit(host, strategy.step(), context);
         } else if ((service instanceof Enricher enrich
                         && unwrap(enrich.getAggregationStrategy()) instanceof StepStrategy)
                 || (service instanceof PollEnricher poll
                         && unwrap(poll.getAggregationStrategy()) instanceof StepStrategy)) {
             throw new AggkitException(
                     "An AggkitStrategy cannot enrich, which never tells it to finish. " + WHERE_IT_WORKS);
+        }
+    }
+
+    private static void requireFit(AggregateProcessor host, Step step, CamelContext context) {
+        if (stores(host.getAggregationRepository())) {
+            StateFormat.requireStorable(step.definition());
+        }
+        if (step.definition().has(Option.REJECTS_TO)) {
+            if (host.isOptimisticLocking()) {
+                throw new AggkitException(
+                        "Option rejectsTo does not combine with optimisticLocking: each retry would send a bad row again");
+            }
+            RejectingRuns.requireFitForMessages(Plan.of(step.complete(context)));
         }
     }
 

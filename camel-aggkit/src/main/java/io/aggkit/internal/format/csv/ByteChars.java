@@ -32,6 +32,12 @@ final class ByteChars extends Reader {
         this.bytes = ByteBuffer.wrap(chunk.bytes(), 0, chunk.length());
     }
 
+    /** For a new parser, which begins at this place in the chunk. */
+    void restartAt(int offset) {
+        bytes.position(offset);
+        givenOfLastLine = 0;
+    }
+
     @Override
     public int read(char[] target, int offset, int length) {
         int start = bytes.position();

@@ -10,6 +10,7 @@ import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.LineOrigin;
+import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Conventions;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +50,13 @@ final class CsvCells extends CsvCallbackHandler<Void> {
     private final Conventions conventions;
     private final int maxCellSize;
     private final long unused;
+    private final boolean keepsBadRows;
+
     final LineOrigin origin = new LineOrigin();
+    /** By row, what is wrong with those that are set aside. */
+    private final NavigableMap<Integer, String> unreadable = new TreeMap<>();
+    /** The lines of the chunk before the one on which the parser began. */
+    private long linesAbove;
     /** The chunk's bytes and, after them, the cells that differ from those. */
     private byte[] text;
 
@@ -87,21 +96,9 @@ final class CsvCells extends CsvCallbackHandler<Void> {
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Wanted(
-            CsvLayout layout,
-            RepeatedHeader header,
-            int[] places,
-            int width,
-            boolean wholeRows,
-            Conventions conventions,
-            long[] unusual) {
-        Wanted(
-                CsvLayout layout,
-                RepeatedHeader header,
-                int[] places,
-                int width,
-                boolean wholeRows,
-                Conventions conventions) {
-            this(layout, header, places, width, wholeRows, conventions, header.lengthsByFirstByte());
+            CsvLayout layout, RepeatedHeader header, int[] places, int width, Projection projection, long[] unusual) {
+        Wanted(CsvLayout layout, RepeatedHeader header, int[] places, int width, Projection projection) {
+            this(layout, header, places, width, projection, header.lengthsByFirstByte());
             Arrays.fill(unusual, 0, ' ' + 1, -1);
             IntStream.of('#', NO_BREAK_FIRST).forEach(first -> unusual[first] = -1);
         }
@@ -119,8 +116,9 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         this.quote = layout.options().quoteMark();
         this.looksAtAll = looksAtAll;
         this.again = new RecordCursor(chars.chunk, layout);
-        this.extras = wanted.wholeRows ? new HashMap<>() : null;
-        this.conventions = wanted.conventions;
+        this.extras = wanted.projection.usesWholeRow() ? new HashMap<>() : null;
+        this.conventions = wanted.projection.conventions();
+        this.keepsBadRows = wanted.projection.keepsBadRows();
         this.maxCellSize = conventions.limits().maxCellSize();
         this.unused = chars.chunk.length() > maxCellSize || looksAtAll
                 ? 0
@@ -136,7 +134,7 @@ final class CsvCells extends CsvCallbackHandler<Void> {
 
     @Override
     protected void beginRecord(long line) {
-        beginningLine = line;
+        beginningLine = linesAbove + line;
         cellsInRecord = 0;
         filled = false;
         skippable = 0;
@@ -279,11 +277,35 @@ final class CsvCells extends CsvCallbackHandler<Void> {
                 return false;
             }
             String problem = problem();
-            faultOfLast = problem == null ? null : new BadLine(recordLine, problem);
+            // Swallowed rows and a limit are faults of the whole text.
+            boolean isOwn = (signs & SWALLOWS) == 0 && (layout.options().hasHeader() || (signs & OVERFULL) == 0);
+            if (problem != null && keepsBadRows && isOwn) {
+                setAside(problem);
+            } else if (problem != null) {
+                faultOfLast = new BadLine(recordLine, problem);
+            }
         } catch (BadLine e) {
             faultOfLast = e;
         }
         return true;
+    }
+
+    private void setAside(String problem) {
+        unreadable.put(rows, problem);
+        Arrays.fill(cells, firstOfRow, firstOfRow + width, TextColumn.MISSING);
+    }
+
+    /** Ends the record on which the parser has given up. A new parser goes on with the next line. */
+    void skipLine(String problem) {
+        setAside(problem);
+        signs = 0;
+        filled = true;
+        buildRecord();
+        linesAbove = recordLine;
+    }
+
+    Map<Integer, String> unreadable() {
+        return unreadable.headMap(rows());
     }
 
     private @Nullable String problem() {

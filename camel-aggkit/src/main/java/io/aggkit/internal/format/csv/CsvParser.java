@@ -6,7 +6,9 @@ import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.Chunk;
+import io.aggkit.internal.format.ChunkLines;
 import io.aggkit.internal.format.ChunkParser;
+import io.aggkit.internal.format.LineOrigin;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
@@ -30,6 +32,7 @@ final class CsvParser implements ChunkParser {
     private final CsvLayout layout;
     private final Projection projection;
     private final Envelope envelope;
+    private final CsvRecords records;
     private final Schema schema;
     private final CsvCells.Wanted wanted;
     private final AtomicInteger widest;
@@ -38,8 +41,9 @@ final class CsvParser implements ChunkParser {
 
     private volatile int bytesPerRow;
 
-    CsvParser(CsvLayout layout, Projection projection, Envelope envelope) {
-        this.layout = layout;
+    CsvParser(CsvRecords records, Projection projection, Envelope envelope) {
+        this.records = records;
+        this.layout = records.layout();
         this.projection = projection;
         this.envelope = envelope;
         this.delimiter = new String(layout.delimiter().getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
@@ -57,19 +61,13 @@ final class CsvParser implements ChunkParser {
         int[] places = new int[names.size()];
         Arrays.fill(places, -1);
         for (int cell = 0; cell < places.length; cell++) {
-            if (projection.readsWholeRow() || used.contains(cell)) {
+            if (projection.usesWholeRow() || used.contains(cell)) {
                 places[cell] = kept.size();
                 kept.add(names.get(cell));
             }
         }
         this.schema = new Schema(kept);
-        this.wanted = new CsvCells.Wanted(
-                layout,
-                new RepeatedHeader(layout),
-                places,
-                kept.size(),
-                projection.readsWholeRow(),
-                projection.conventions());
+        this.wanted = new CsvCells.Wanted(layout, new RepeatedHeader(layout), places, kept.size(), projection);
     }
 
     /** Call it at the end: without a header, a column in use may be one that only a late record has. */
@@ -93,6 +91,13 @@ final class CsvParser implements ChunkParser {
         widest.accumulateAndGet(cells.widest, Math::max);
         bytesPerRow = Math.max(1, chunk.length() / (cells.rows() + 1));
         Batch batch = projection.project(cells.rows(schema), envelope, cells.origin);
+        if (projection.keepsBadRows()) {
+            LineOrigin origin = cells.origin;
+            ChunkLines lines = new ChunkLines(chunk);
+            long end = cells.lines() + 1;
+            origin.keep(row -> records.at(lines, origin.lineInChunk(row), origin.lineAfter(row, end)));
+            origin.noteUnreadable(cells.unreadable(), batch);
+        }
         return new Parsed(
                 batch,
                 cells.origin,
@@ -126,6 +131,21 @@ final class CsvParser implements ChunkParser {
         ByteChars chars = new ByteChars(chunk);
         int expectedRows = chunk.length() / bytesPerRow * 9 / 8 + 2;
         CsvCells cells = new CsvCells(chars, wanted, expectedRows, looksAtAll);
+        ChunkLines lines = new ChunkLines(chunk);
+        while (!readsToEnd(cells, chars, relaxed)) {
+            long line = cells.currentLine();
+            if (!relaxed || !projection.keepsBadRows() || !records.isBroken(lines.text(line, line + 1))) {
+                throw new BadLine(
+                        line, "has a quote that does not close, or text after a closing quote. " + QUOTE_ADVICE);
+            }
+            cells.skipLine("has text after a closing quote. " + QUOTE_ADVICE);
+            chars.restartAt(lines.startOf(line + 1));
+        }
+        return cells;
+    }
+
+    /** False if the parser stops at a quote. */
+    private boolean readsToEnd(CsvCells cells, ByteChars chars, boolean relaxed) {
         CsvReader<Void> reader = layout.options()
                 .reader(delimiter)
                 .trimWhitespacesAroundQuotes(relaxed)
@@ -133,20 +153,15 @@ final class CsvParser implements ChunkParser {
         try {
             // The handler keeps each record itself, so asking for one reads them all.
             reader.forEach(record -> {});
-            return cells;
+            return true;
         } catch (CsvParseException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
-            if (e.getCause() instanceof RuntimeException other
-                    && !(other instanceof BadLine || other instanceof CsvParseException)) {
+            if (e.getCause() instanceof RuntimeException other && !(other instanceof CsvParseException)) {
                 throw other;
             }
-            throw e.getCause() instanceof BadLine fault
-                    ? fault
-                    : new BadLine(
-                            cells.currentLine(),
-                            "has a quote that does not close, or text after a closing quote." + " " + QUOTE_ADVICE);
+            return false;
         }
     }
 }

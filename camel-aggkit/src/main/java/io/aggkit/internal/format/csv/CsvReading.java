@@ -4,6 +4,7 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.Chunk;
+import io.aggkit.internal.format.ChunkLines;
 import io.aggkit.internal.format.ChunkScan;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.format.Utf8;
@@ -73,7 +74,11 @@ public record CsvReading(CsvOptions csv, Plan plan, Parallelism parallelism) {
         int start = Chunk.startOfLine(opening, whole, firstLine - linesAbove);
         InputStream data =
                 new SequenceInputStream(new ByteArrayInputStream(opening, start, opening.length - start), in);
-        CsvParser parser = new CsvParser(layout, projection, envelope);
+        String names = csv.hasHeader() && projection.keepsBadRows()
+                ? new ChunkLines(new Chunk(opening, start))
+                        .text(layout.header().number() - linesAbove, firstLine - linesAbove)
+                : null;
+        CsvParser parser = new CsvParser(new CsvRecords(layout, names), projection, envelope);
         return new CsvScan(
                 new ChunkScan(data, parser, plan, parallelism, rowsBefore, firstLine - 1), parser, layout, oneRow);
     }

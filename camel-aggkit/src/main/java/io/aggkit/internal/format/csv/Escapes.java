@@ -32,15 +32,19 @@ final class Escapes extends BlockStream {
     }
 
     static String restore(String cell) {
+        return restore(cell, "");
+    }
+
+    /** @param escape is put before each mark that was hidden */
+    static String restore(String cell, String escape) {
         if (cell.indexOf(Character.highSurrogate(FIRST_STAND_IN)) < 0) {
             return cell;
         }
         StringBuilder text = new StringBuilder();
-        cell.codePoints()
-                .forEach(letter -> text.appendCodePoint(
-                        letter >= FIRST_STAND_IN && letter < FIRST_STAND_IN + ASCII
-                                ? letter - FIRST_STAND_IN
-                                : letter));
+        cell.codePoints().forEach(letter -> {
+            boolean hidden = letter >= FIRST_STAND_IN && letter < FIRST_STAND_IN + ASCII;
+            text.append(hidden ? escape : "").appendCodePoint(hidden ? letter - FIRST_STAND_IN : letter);
+        });
         return text.toString();
     }
 

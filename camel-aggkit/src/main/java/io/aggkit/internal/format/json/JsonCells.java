@@ -39,6 +39,10 @@ final class JsonCells {
         return size;
     }
 
+    void truncate(int cells) {
+        size = cells;
+    }
+
     /** Adds the value that starts at the parser's current token. */
     void read(JsonParser parser, JsonToken token) throws IOException {
         boolean plain = token == JsonToken.VALUE_STRING

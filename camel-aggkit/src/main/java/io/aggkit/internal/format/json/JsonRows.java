@@ -63,7 +63,7 @@ final class JsonRows {
     JsonRows(Projection projection) {
         this.projection = projection;
         this.limits = projection.conventions().limits();
-        this.wholeRows = projection.readsWholeRow();
+        this.wholeRows = projection.usesWholeRow();
         this.cells = new JsonCells(projection.conventions());
         for (Input.Field field : projection.fields()) {
             wanted.add(Names.loose(field.name()));
@@ -92,6 +92,19 @@ final class JsonRows {
         } else {
             others.put(size(), JsonValues.read(parser, limits));
         }
+        endOfRow.add(cells.size());
+    }
+
+    /** Drops what was read after this many rows: at most one row, or part of one. */
+    void truncate(int rows) {
+        int kept = rows == 0 ? 0 : endOfRow.getInt(rows - 1);
+        endOfRow.size(rows);
+        fieldOfCell.size(kept);
+        cells.truncate(kept);
+        others.remove(rows);
+    }
+
+    void addBlank() {
         endOfRow.add(cells.size());
     }
 

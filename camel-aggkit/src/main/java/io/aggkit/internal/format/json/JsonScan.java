@@ -1,6 +1,7 @@
 package io.aggkit.internal.format.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -11,6 +12,7 @@ import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.stage.InputBatch;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,6 +30,7 @@ public final class JsonScan implements Scan {
     private static final int FIRST_BYTES = 64;
 
     private final RecordBound bound;
+    private final @Nullable KeptBytes kept;
     private final JsonParser parser;
     private final Projection projection;
     private final Envelope envelope;
@@ -42,6 +45,8 @@ public final class JsonScan implements Scan {
     private boolean readsArrays;
     private boolean inArray;
     private long rows;
+    /** Where the rows of the current batch start and end, if their text is kept. */
+    private LongArrayList bounds = new LongArrayList();
 
     /** @param oneRow whether the text is a message's one row, be that an object or an array */
     public JsonScan(
@@ -57,7 +62,8 @@ public final class JsonScan implements Scan {
         this.path = path;
         this.bound =
                 new RecordBound(oneRow || path != null ? in : holdingRows(in, factory, maxRecordSize), maxRecordSize);
-        this.parser = factory.createParser(bound);
+        this.kept = projection.keepsBadRows() ? new KeptBytes(bound) : null;
+        this.parser = factory.createParser(kept != null ? kept : bound);
         this.projection = projection;
         this.envelope = envelope;
         this.rows = rowsBefore;
@@ -83,12 +89,19 @@ public final class JsonScan implements Scan {
         LineOrigin origin = new LineOrigin();
         origin.follow(rows, 0);
         long line = 0;
+        bounds = new LongArrayList();
         long lastByte = parser.currentLocation().getByteOffset() + BATCH_BYTES;
         try {
             while (batch.size() < BATCH_ROWS && parser.currentLocation().getByteOffset() < lastByte && toNextRow()) {
-                line = parser.currentTokenLocation().getLineNr();
+                JsonLocation start = parser.currentTokenLocation();
+                line = start.getLineNr();
                 bound.beginRecord(line);
+                forgetEarlierText();
                 batch.read(parser);
+                if (kept != null) {
+                    bounds.add(start.getByteOffset());
+                    bounds.add(parser.currentLocation().getByteOffset());
+                }
                 origin.add(line);
                 line = 0;
             }
@@ -101,7 +114,16 @@ public final class JsonScan implements Scan {
             throw Utf8.unreadable(e);
         }
         rows += batch.size();
+        if (kept != null) {
+            origin.keep(kept.rowsAt(bounds));
+        }
         return batch.size() == 0 ? null : new InputBatch(batch.toBatch(envelope, origin), null);
+    }
+
+    private void forgetEarlierText() {
+        if (kept != null && bounds.isEmpty()) {
+            kept.forgetBefore(parser.currentTokenLocation().getByteOffset());
+        }
     }
 
     private boolean toNextRow() throws IOException {
@@ -133,6 +155,7 @@ public final class JsonScan implements Scan {
     /** Takes a token outside the rows, and tells whether it begins them. */
     private boolean reaches(JsonPath wanted, JsonToken token) {
         bound.beginRecord(parser.currentTokenLocation().getLineNr());
+        forgetEarlierText();
         if (token == JsonToken.START_ARRAY) {
             String here = JsonPath.at(parser);
             JsonPath.note(here, arrays);

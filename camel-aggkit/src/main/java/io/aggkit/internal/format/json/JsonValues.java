@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads JSON values as Java objects, within the limits. */
 public final class JsonValues {
     private static final String TOO_MANY_FIELDS = "Field count";
+    private static final String NUL = "code 0)";
 
     private JsonValues() {}
 
@@ -109,9 +110,17 @@ public final class JsonValues {
                     ? BadLine.overLimit(line, "is nested deeper than", "maxNesting", limits.maxNesting())
                     : BadLine.overLimit(line, "has a text longer than", "maxCellSize", limits.maxCellSize());
         }
-        return problem.contains("UTF-8") || problem.contains("code 0)")
+        return problem.contains("UTF-8") || problem.contains(NUL)
                 ? Utf8.notUtf8(line)
-                : new BadLine(
-                        line, "is not JSON: " + problem.replaceFirst(" \\((?:for|start marker).*\\[Source.*", ""));
+                : new BadLine(line, problemOf(e));
+    }
+
+    /** Whether it shows a limit, or another charset, in a text that is valid UTF-8. */
+    static boolean isOfWholeText(JsonProcessingException e) {
+        return e instanceof StreamConstraintsException || e.getOriginalMessage().contains(NUL);
+    }
+
+    static String problemOf(JsonProcessingException e) {
+        return "is not JSON: " + e.getOriginalMessage().replaceFirst(" \\((?:for|start marker).*\\[Source.*", "");
     }
 }

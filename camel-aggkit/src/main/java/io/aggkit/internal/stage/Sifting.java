@@ -1,0 +1,107 @@
+package io.aggkit.internal.stage;
+
+import io.aggkit.AggkitException;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.input.BadRow;
+import io.aggkit.internal.input.Projection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Arranges the stages between reading and operating so that bad rows are set aside. It serves one run.
+ *
+ * <p>Any {@link Stage.Stateless} takes part by reporting through {@link Batch#badValue} or {@link Batch#badRow}, on a
+ * batch that it has selected from its input. It may be run again on the same rows. If it makes several rows of one, they
+ * all go with a bad one.
+ */
+public final class Sifting {
+    private final RowChecks checks;
+    private final boolean mayWait;
+    private final Consumer<BadRow> rejects;
+    private boolean repeatsRows;
+
+    /** @param mayWait false where a row is gone once the next is read, or may be long in coming */
+    public Sifting(RowChecks checks, boolean mayWait, Consumer<BadRow> rejects) {
+        this.checks = checks;
+        this.mayWait = mayWait;
+        this.rejects = rejects;
+    }
+
+    /** For stages without a sort. */
+    public SiftingState start(List<Stage> intake, Projection projection, Consumer<InputBatch> next) {
+        return new SiftingState(intake, projection, checks::inspect, mayWait && checks.ordersValues(), rejects, next);
+    }
+
+    List<Stage> arrange(List<Stage> intake) {
+        for (int place = 0; place < intake.size(); place++) {
+            if (intake.get(place) instanceof SortStage sort) {
+                return around(intake.subList(0, place), sort, intake.subList(place + 1, intake.size()));
+            }
+        }
+        return List.of(stage(intake, checks::inspect, checks.ordersValues(), rejects));
+    }
+
+    /** Rows try the later stages before the sort, so that bad ones go in input order, and ntile does not count them. */
+    private List<Stage> around(List<Stage> before, SortStage sort, List<Stage> after) {
+        LagProbe lags = new LagProbe(after);
+        List<Stage> all = new ArrayList<>();
+        all.add(stage(
+                before.isEmpty() ? List.<Stage>of((Stage.Stateless) batch -> batch) : before,
+                passed -> rehearse(passed, sort, after, lags),
+                checks.ordersValues() || !sort.order().isEmpty(),
+                rejects));
+        all.add(sort);
+        List<Positions.Call> calls = LagProbe.callsOf(after);
+        if (calls.isEmpty() || Positions.needWholeInput(calls)) {
+            all.addAll(after);
+        } else {
+            all.add(stage(after, checks::inspect, checks.ordersValues(), this::rejectSorted));
+        }
+        return all;
+    }
+
+    /** Positions are missing here. */
+    private List<OneKind.Ordered> rehearse(Batch passed, SortStage sort, List<Stage> after, LagProbe lags) {
+        lags.check(passed);
+        for (int row = 1; row < passed.size() && !repeatsRows; row++) {
+            repeatsRows = passed.origin().row(row) == passed.origin().row(row - 1);
+        }
+        List<OneKind.Ordered> columns = new ArrayList<>();
+        for (Item key : sort.order()) {
+            columns.add(new OneKind.Ordered(
+                    passed, key.expr().ranks(passed), key.expr().text()));
+        }
+        Batch rows = passed;
+        for (Stage stage : after) {
+            rows = stage instanceof Stage.Stateless alone ? alone.apply(rows) : rows;
+        }
+        columns.addAll(checks.inspect(rows));
+        return columns;
+    }
+
+    private void rejectSorted(BadRow row) {
+        if (repeatsRows) {
+            // The sort has scattered the rows that were made of it, and some may have counted.
+            throw new AggkitException(row.problem());
+        }
+        rejects.accept(row);
+    }
+
+    private Stage stage(
+            List<Stage> stages,
+            Function<Batch, List<OneKind.Ordered>> inspection,
+            boolean orders,
+            Consumer<BadRow> sink) {
+        return (run, next) -> new SiftingState(
+                stages,
+                run.projection(),
+                inspection,
+                mayWait && orders,
+                sink,
+                slice -> next.accept(Objects.requireNonNull(slice.prepared())));
+    }
+}
