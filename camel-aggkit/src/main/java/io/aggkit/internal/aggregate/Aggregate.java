@@ -5,6 +5,7 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.expr.Ranks;
 import io.aggkit.internal.value.Conventions;
 import java.util.Arrays;
 import java.util.List;
@@ -47,9 +48,7 @@ public record Aggregate(List<Expr> arguments, Supplier<Accumulator> accumulators
                 .map(item -> new InOrder.Key(item.expr().text(), item.descending()))
                 .toList();
         return new Aggregate(
-                Stream.concat(
-                                arguments.stream(),
-                                order.stream().map(item -> Expr.of(item.expr().text(), item.expr()::ranks)))
+                Stream.concat(arguments.stream(), order.stream().map(item -> new Ranks(item.expr())))
                         .toList(),
                 () -> new InOrder(accumulators, keys, conventions));
     }

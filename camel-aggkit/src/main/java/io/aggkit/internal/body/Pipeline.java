@@ -3,14 +3,22 @@ package io.aggkit.internal.body;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.Scan;
+import io.aggkit.internal.input.BadRow;
 import io.aggkit.internal.input.Body;
+import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.plan.RejectingRuns;
 import io.aggkit.internal.result.ResultWriter;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Run;
+import io.aggkit.internal.stage.SiftingState;
 import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.OpeningRows;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,15 +32,21 @@ public final class Pipeline {
     private final BodyReader bodies;
     private final ResultWriter results;
     private final boolean messagesAreBatches;
+    private final Surroundings surroundings;
     private final Function<Plan, Pipeline> variant;
 
     /** The same step, for the results of steps that have set what it leaves open. */
     private final Map<Conventions, Pipeline> variants = new ConcurrentHashMap<>();
 
-    /** @throws AggkitException if a reading or output option is wrong */
     public Pipeline(Plan plan, @Nullable Class<?> outputClass, Parallelism parallelism) {
+        this(plan, outputClass, parallelism, Surroundings.PLAIN);
+    }
+
+    /** @throws AggkitException if a reading or output option is wrong */
+    public Pipeline(Plan plan, @Nullable Class<?> outputClass, Parallelism parallelism, Surroundings surroundings) {
+        this.surroundings = surroundings;
         this.plan = plan;
-        this.variant = other -> new Pipeline(other, outputClass, parallelism);
+        this.variant = other -> new Pipeline(other, outputClass, parallelism, surroundings);
         this.bodies = new BodyReader(plan, parallelism);
         this.results = new ResultWriter(plan, outputClass);
         this.messagesAreBatches = plan.definition().flag(Option.BATCH);
@@ -73,9 +87,26 @@ public final class Pipeline {
             return variants.computeIfAbsent(inherited, earlier -> variant.apply(plan.after(earlier)))
                     .resultOf(body);
         }
+        Operation operation = plan.definition().operation();
+        if ((operation == Operation.MAP || operation == Operation.LOOKUP)
+                && !(body.body() instanceof FileList)
+                && body.isOneRow()) {
+            ResultWriter.Result result = resultOf(body.holding(Collections.singletonList(body.body())));
+            return plan.givesRowForRow() && result.body() instanceof List<?> rows
+                    ? new ResultWriter.Result(Objects.requireNonNull(rows.get(0)), result.reading())
+                    : result;
+        }
+        return resultOfRows(surroundings.complete(body, plan));
+    }
+
+    private ResultWriter.Result resultOfRows(Body body) {
         try {
             Conventions conventions = bodies.conventionsOf(body);
-            return results.of(plan.start(conventions.opening()), bodies.open(body, conventions, 0), body, conventions);
+            Scan scan = bodies.open(body, conventions, 0);
+            Run run = body.rejects() == null
+                    ? plan.start(conventions.opening())
+                    : RejectingRuns.start(plan, conventions.opening(), OpeningScan.mayWait(scan), body.rejects());
+            return results.of(run.on(body.occasion()), scan, body, conventions);
         } catch (AggkitException e) {
             throw e.inFile(body.name());
         } catch (OutOfMemoryError e) {
@@ -88,24 +119,62 @@ public final class Pipeline {
         }
     }
 
-    /** Reads a message as one row or, with {@code batch=true}, as a whole body. */
-    public void read(Body message, long rowsBefore, Consumer<InputBatch> sink) {
+    /** A run over messages. With {@code rejects}, each of them has to have that too. */
+    public Run start(@Nullable Consumer<BadRow> rejects) {
+        // A lambda has to see its row before the route goes on to the next.
+        return rejects == null
+                ? plan.start()
+                : RejectingRuns.start(
+                        plan, OpeningRows.NONE, plan.definition().functions().isEmpty(), rejects);
+    }
+
+    /** Adds a message to a run that {@link #start} has given. */
+    public void add(Body given, Run run) {
+        Body message = surroundings.complete(given, plan);
+        if (messagesAreBatches) {
+            readBatch(message, run.rows(), scan -> drain(scan, run::add));
+        } else {
+            bodies.readOne(message, run.rows(), run::add);
+        }
+    }
+
+    /**
+     * Reads a message as one row or, with {@code batch=true}, as a whole body. Only a batch may have
+     * {@link Body#rejects}; the sink then gets its good rows.
+     */
+    public void read(Body given, long rowsBefore, Consumer<InputBatch> sink) {
+        Body message = surroundings.complete(given, plan);
+        Consumer<BadRow> rejects = message.rejects();
         if (!messagesAreBatches) {
             bodies.readOne(message, rowsBefore, sink);
-            return;
+        } else if (rejects == null) {
+            readBatch(message, rowsBefore, scan -> drain(scan, sink));
+        } else {
+            readBatch(message, rowsBefore, scan -> {
+                SiftingState sieve = RejectingRuns.ofMessage(plan, OpeningScan.mayWait(scan), rejects, sink);
+                drain(scan, sieve::add);
+                sieve.end();
+            });
         }
+    }
+
+    private void readBatch(Body message, long rowsBefore, Consumer<Scan> reader) {
         try (Scan scan = bodies.open(message, bodies.conventionsOf(message), rowsBefore)) {
-            for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
-                sink.accept(batch);
-            }
+            reader.accept(scan);
         } catch (AggkitException e) {
             throw e.inFile(message.name());
         }
     }
 
+    private static void drain(Scan scan, Consumer<InputBatch> sink) {
+        for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
+            sink.accept(batch);
+        }
+    }
+
     /** Ends a run, and gives its result as {@link #process} does. */
     public Object result(Run run) {
-        return results.of(run).body();
+        return results.of(run.on(surroundings.now(plan))).body();
     }
 
     /** One result row as a body, by {@code outputClass} and {@code outputFormat}. */

@@ -58,12 +58,10 @@ public final class Batch {
                 columns,
                 slot -> Tables.join(
                         batches.stream().map(batch -> batch.column(slot)).toList()));
-        long[] rows = batches.stream()
-                .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
-                .toArray();
+        int size = batches.stream().mapToInt(Batch::size).sum();
         BatchFindings findings = new BatchFindings(0);
         batches.forEach(batch -> batch.findings().footer.forEach(findings::noteFooter));
-        return new Batch(rows.length, columns, index -> rows[index], conventions, findings);
+        return new Batch(size, columns, Origin.join(batches), conventions, findings);
     }
 
     public int size() {
@@ -143,9 +141,14 @@ public final class Batch {
         return column;
     }
 
-    /** The same rows, numbered otherwise. */
+    /** Some neighbouring rows with findings of their own, so that an attempt on them leaves no trace here. */
+    public Batch slice(int from, int to) {
+        Batch rows = to - from == size ? this : select(IntStream.range(from, to).toArray());
+        return new Batch(rows.size, rows.columns, rows.origin, conventions, findings.ofSlice(), rows.derive);
+    }
+
     public Batch withOrigin(Origin other) {
-        return new Batch(size, columns.clone(), other, conventions, findings, derive);
+        return new Batch(size, columns, other, conventions, findings, derive);
     }
 
     /** The same rows with other columns. */
@@ -163,7 +166,7 @@ public final class Batch {
         for (int row = 0; !findings.footer.isEmpty() && row < size; row++) {
             AggkitException fault = findings.footer.get(origin.row(row));
             if (fault != null) {
-                throw fault;
+                throw new RowFault(this, row, String.valueOf(fault.getMessage()), null);
             }
         }
     }
@@ -242,7 +245,7 @@ public final class Batch {
         for (Map.Entry<String, Integer> currency : numbers.currencies.entrySet()) {
             first = first == null ? currency.getKey() : first;
             if (!Currencies.areOne(first, currency.getKey())) {
-                throw badValue(
+                throw badInput(
                         currency.getValue(),
                         name,
                         column.get(currency.getValue()),
@@ -262,8 +265,9 @@ public final class Batch {
             findings.marks.add(new BatchFindings.Mark(
                     name,
                     mark,
+                    origin.file(row),
                     () -> origin.row(row),
-                    () -> badValue(
+                    () -> badInput(
                             row,
                             name,
                             column.get(row),
@@ -272,12 +276,26 @@ public final class Batch {
     }
 
     public AggkitException badValue(int row, String name, @Nullable Object value, UnusableValue problem) {
-        return badValue(row, name, value, String.valueOf(problem.getMessage()));
+        String text = String.valueOf(problem.getMessage());
+        return problem.needsOption() ? badInput(row, name, value, text) : badValue(row, name, value, text);
     }
 
     /** @param problem continues a sentence that starts with the value */
     public AggkitException badValue(int row, String name, @Nullable Object value, String problem) {
-        return new AggkitException(
-                "In " + origin.describe(row) + ", column " + name + ": " + Values.quote(value) + " " + problem);
+        return new RowFault(this, row, about(row, name, value, problem), null).about(name, value);
+    }
+
+    /** As {@link #badValue}, for a value that shows a fault of the whole input. Its row is never set aside. */
+    public AggkitException badInput(int row, String name, @Nullable Object value, String problem) {
+        return new AggkitException(about(row, name, value, problem)).inFile(origin.fileName(row));
+    }
+
+    /** @param problem continues a sentence that starts with the row */
+    public AggkitException badRow(int row, String problem, Throwable cause) {
+        return new RowFault(this, row, "In " + origin.describe(row) + ", " + problem, cause);
+    }
+
+    private String about(int row, String name, @Nullable Object value, String problem) {
+        return "In " + origin.describe(row) + ", column " + name + ": " + Values.quote(value) + " " + problem;
     }
 }

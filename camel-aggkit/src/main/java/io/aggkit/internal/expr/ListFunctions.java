@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The items of Java's lists and arrays and of JSON's arrays, and the fields of an item. */
-final class ListFunctions {
+public final class ListFunctions {
     private static final String NO_LIST = "is not a list. Make one of a text with string_split";
 
     private ListFunctions() {}
@@ -54,10 +54,22 @@ final class ListFunctions {
 
     /** The name is matched as that of a column is. An item may lack a field, so only a near miss proves a typing error. */
     static Function<Batch, Column> field(Signature call) {
-        String name = call.arity(2, 2).fixedText(1);
-        boolean quoted = call.get(1).text().startsWith("\"");
+        return field(
+                call.arity(2, 2).get(0), call.fixedText(1), call.get(1).text().startsWith("\""));
+    }
+
+    /** The value at a path within another. */
+    public static Expr path(String text, Expr parent, List<String> path) {
+        Expr value = parent;
+        for (String name : path) {
+            value = Expr.of(text, field(value, name, text.contains('"' + name + '"')));
+        }
+        return value;
+    }
+
+    private static Function<Batch, Column> field(Expr parent, String name, boolean quoted) {
         return batch -> {
-            Operand items = Operand.of(call.get(0), batch);
+            Operand items = Operand.of(parent, batch);
             Set<String> others = new HashSet<>();
             return ScalarFunction.apply(List.of(items), (arguments, row) -> {
                 Object item = items.value(row);

@@ -1,13 +1,18 @@
 package io.aggkit.internal.input;
 
+import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.object.Shape;
+import io.aggkit.internal.value.Occasion;
 import io.aggkit.internal.value.ResultHints;
 import java.io.File;
 import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param charset the one that the message declares, which the option {@code charset} overrides
  * @param reading what the step whose result the body is has remembered
+ * @param rejects takes its bad rows; null if those fail the step
  */
 public record Body(
         @Nullable Object body,
@@ -22,7 +28,9 @@ public record Body(
         @Nullable String fileName,
         @Nullable String contentType,
         @Nullable String charset,
-        @Nullable ResultHints reading) {
+        @Nullable ResultHints reading,
+        @Nullable Consumer<BadRow> rejects,
+        Occasion occasion) {
     public Body(
             @Nullable Object body,
             Envelope envelope,
@@ -35,19 +43,45 @@ public record Body(
                 fileName,
                 contentType,
                 charset,
-                body instanceof ResultHints.Known result ? result.reading() : null);
+                body instanceof ResultHints.Known result ? result.reading() : null,
+                null,
+                Occasion.NONE);
     }
 
     public Body after(@Nullable ResultHints earlier) {
-        return earlier == null ? this : new Body(body, envelope, fileName, contentType, charset, earlier);
+        return earlier == null
+                ? this
+                : new Body(body, envelope, fileName, contentType, charset, earlier, rejects, occasion);
+    }
+
+    public Body rejectingTo(@Nullable Consumer<BadRow> sink) {
+        return sink == null ? this : new Body(body, envelope, fileName, contentType, charset, reading, sink, occasion);
+    }
+
+    public Body holding(Object other) {
+        return new Body(other, envelope, fileName, contentType, charset, reading, rejects, occasion);
+    }
+
+    public Body on(Occasion other) {
+        return other.equals(occasion)
+                ? this
+                : new Body(body, envelope, fileName, contentType, charset, reading, rejects, other);
+    }
+
+    /** Whether it is one row with named columns. */
+    public boolean isOneRow() {
+        Shape shape = Shape.of(body);
+        return !(isText()
+                || body instanceof Iterator
+                || body instanceof BaseStream
+                || shape.isList()
+                || shape.isSingleValue());
     }
 
     /** The name of the file that the body is, without its folder; else null. */
     public @Nullable String name() {
         String path = fileName == null && isFile() ? String.valueOf(body) : fileName;
-        return path == null || !isText()
-                ? null
-                : path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf(File.separatorChar)) + 1);
+        return path == null || !isText() ? null : SourceFile.withoutFolder(path);
     }
 
     public static Body of(@Nullable Object body) {

@@ -16,6 +16,7 @@ import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Lets;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.sql.Sql;
+import io.aggkit.internal.stage.RowChecks;
 import io.aggkit.internal.stage.Stage;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.window.Window;
@@ -43,6 +44,7 @@ final class DefinitionCompiler {
     final List<Sql.Unnested> unnested;
     private final RowScope.Context context;
     final ValuesRead valuesRead = new ValuesRead();
+    final RowChecks checks = new RowChecks();
     private final RowScope rows;
     private final List<BiConsumer<Batch, Column[]>> preparers = new ArrayList<>();
 
@@ -65,7 +67,7 @@ final class DefinitionCompiler {
 
     boolean computesResults;
     boolean idReadsRow;
-    /** Whether its results ask for the time, and not only its rows. */
+
     boolean readsClock;
     /** How many of the last keys stand in {@code rollup}. */
     int rolledUp;
@@ -271,6 +273,7 @@ final class DefinitionCompiler {
     /** The first slot of an aggregate's arguments; its filter follows them. Rows that it turns away are not read. */
     int prepareArguments(String owner, List<Expr> arguments, @Nullable Expr filter) {
         int first = slotOwners.size();
+        checks.addArguments(first, arguments);
         preparers.add((batch, prepared) -> {
             Column[] columns = Aggregate.evaluate(arguments, filter, batch);
             System.arraycopy(columns, 0, prepared, first, columns.length);

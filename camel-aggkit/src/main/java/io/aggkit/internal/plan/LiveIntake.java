@@ -34,7 +34,8 @@ public final class LiveIntake {
     LiveIntake(Plan plan) {
         this.plan = plan;
         RunContext run = new RunContext(plan.projection);
-        this.intake = Stage.startAll(plan.intake(), run, batch -> prepared = batch)[0];
+        this.intake = Stage.startAll(
+                plan.intake().subList(plan.unnesting.size(), plan.intake().size()), run, batch -> prepared = batch)[0];
         this.keySlots = plan.compiled.keySlots;
         this.positions = run.positions();
         this.marks = run.check();

@@ -7,7 +7,7 @@ import io.aggkit.internal.expr.Star;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Sql;
-import io.aggkit.internal.stage.FilterStage;
+import io.aggkit.internal.stage.HavingStage;
 import io.aggkit.internal.stage.SortStage;
 import io.aggkit.internal.stage.Stage;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class MapPlanner {
         List<Item> order = compiler.order(Option.ORDER_BY, results);
         List<Stage> stages = new ArrayList<>();
         if (having != null) {
-            stages.add(new FilterStage(having));
+            stages.add(new HavingStage(having));
         }
         if (!order.isEmpty()) {
             stages.add(new SortStage(order, (int) compiler.definition().number(Option.LIMIT, Integer.MAX_VALUE)));

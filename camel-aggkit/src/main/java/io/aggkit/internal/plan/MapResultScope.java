@@ -1,8 +1,8 @@
 package io.aggkit.internal.plan;
 
 import io.aggkit.internal.expr.Expr;
-import io.aggkit.internal.expr.FieldOf;
 import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.expr.ListFunctions;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.value.Names;
@@ -32,7 +32,8 @@ final class MapResultScope extends RowScope {
     public Expr column(List<String> path) {
         String name = String.join(".", path);
         return item(name)
-                .or(() -> item(path.get(0)).map(parent -> FieldOf.of(name, parent, path.subList(1, path.size()))))
+                .or(() ->
+                        item(path.get(0)).map(parent -> ListFunctions.path(name, parent, path.subList(1, path.size()))))
                 .or(() -> name.startsWith(Option.HAVING + LivePlan.CODE_MARK) ? code(name, results) : Optional.empty())
                 .orElseGet(() -> super.column(path));
     }

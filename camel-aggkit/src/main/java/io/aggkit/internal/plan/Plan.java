@@ -63,13 +63,12 @@ public final class Plan {
 
     private final @Nullable MapPlanner map;
     private final @Nullable LookupPlanner lookup;
-    /** Live, rows are unnested before they get their identities, and the other stages begin after that. */
+    /** The first stages of the intake. Live, rows pass them before they get their identities. */
     final List<Stage.Stateless> unnesting;
 
-    private final int firstOfIntake;
     final LiveExtras extras;
 
-    /** Unnest and read; then filter, sort, count positions and prepare; then operate, and finish. */
+    /** Read; then unnest, filter, sort, count positions and prepare; then operate, and finish. */
     private final List<Stage> stages;
 
     /** The same with the filter before the sort, where that is not its place now. State of format 1 has begun so. */
@@ -109,6 +108,7 @@ public final class Plan {
         extras = live ? LiveExtras.of(compiled) : LiveExtras.NONE;
         projection = new Projection(compiled.inputs(), compiled.conventions());
         isComputed = computedColumns();
+        compiled.readsClock |= projection.inputs().contains(Input.Whole.NOW);
         // With sorted=true, a later row may show that a group which was given out was not whole.
         finish = new FinishStage(
                 new Projection(results.inputs(), compiled.conventions()),
@@ -137,7 +137,7 @@ public final class Plan {
                 .<Stage.Stateless>mapToObj(
                         list -> new UnnestStage(compiled.unnested.get(list), list + 1, projection.inputs()))
                 .toList();
-        firstOfIntake = live ? 1 : 1 + unnesting.size();
+
         List<Stage> filter = new ArrayList<>(compiled.earlyFunctions.stages(partitionBy));
         boolean sortsFirst = !filter.isEmpty() && !sortInput.isEmpty();
         filter.add(new FilterStage(where));
@@ -179,8 +179,8 @@ public final class Plan {
     }
 
     private List<Stage> stages(List<Stage> first, List<Stage> second) {
-        List<Stage> all = new ArrayList<>(unnesting.subList(0, firstOfIntake - 1));
-        all.add(new ReadStage(holding != null));
+        List<Stage> all = new ArrayList<>(List.of(new ReadStage(holding != null)));
+        all.addAll(unnesting);
         all.addAll(first);
         all.addAll(second);
         all.addAll(compiled.functions.stages(partitionBy));
@@ -195,7 +195,15 @@ public final class Plan {
 
     /** The stages between reading and operating, which turn rows into prepared ones. */
     List<Stage> intake() {
-        return stages.subList(firstOfIntake, stages.size() - 2);
+        return stages.subList(1, stages.size() - 2);
+    }
+
+    /** Whether each row gives exactly one result row. */
+    public boolean givesRowForRow() {
+        return (map != null || lookup != null)
+                && Stream.of(Option.UNNEST, Option.WHERE, Option.HAVING, Option.LIMIT, Option.REJECTS_TO)
+                        .noneMatch(definition::has)
+                && !definition.is(Option.UNMATCHED, "drop");
     }
 
     /** Null for another operation. */
@@ -205,7 +213,7 @@ public final class Plan {
 
     /** Whether it needs to be told the time. */
     public boolean readsClock() {
-        return compiled.readsClock || projection.inputs().contains(Input.Whole.NOW);
+        return compiled.readsClock;
     }
 
     /** @throws AggkitException if an expression is wrong, or options do not combine */
@@ -294,9 +302,7 @@ public final class Plan {
         }
         try {
             Batch batch = input;
-            for (Stage.Stateless stage : unnesting) {
-                batch = stage.apply(batch);
-            }
+
             for (Stage stage : intake()) {
                 batch = ((Stage.Stateless) stage).apply(batch);
             }

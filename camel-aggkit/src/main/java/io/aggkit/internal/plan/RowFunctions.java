@@ -68,7 +68,8 @@ final class RowFunctions {
         return add(
                 call.canonical(),
                 call.canonical(),
-                slot -> new LookingBack(new Positions.Call(call.canonical(), slot, trackers, counts), null));
+                slot -> new LookingBack(
+                        new Positions.Call(call.canonical(), slot, trackers, call.argument(), counts), null));
     }
 
     Expr window(String text, WindowCall call, @Nullable WindowAggregate aggregate) {
@@ -79,7 +80,8 @@ final class RowFunctions {
                 slot -> trackers == null
                         ? new OfWholeInput(new WindowStage.Call(call, aggregate, slot), text)
                         : new LookingBack(
-                                new Positions.Call(call.canonical(), slot, trackers, false), call.partitionBy()));
+                                new Positions.Call(call.canonical(), slot, trackers, call.argument(), false),
+                                call.partitionBy()));
     }
 
     /** Null unless it can be worked out as the rows come. A whole input does that only where a row costs little. */

@@ -8,11 +8,11 @@ import io.aggkit.internal.expr.Choices;
 import io.aggkit.internal.expr.ClockFunctions;
 import io.aggkit.internal.expr.Equality;
 import io.aggkit.internal.expr.Expr;
-import io.aggkit.internal.expr.FieldOf;
 import io.aggkit.internal.expr.Functions;
 import io.aggkit.internal.expr.Interval;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.expr.Like;
+import io.aggkit.internal.expr.ListFunctions;
 import io.aggkit.internal.expr.Literal;
 import io.aggkit.internal.expr.Logic;
 import io.aggkit.internal.expr.Ordering;
@@ -162,7 +162,7 @@ final class ExprCompiler {
             throw source.error(node.start(), "Expected " + ParserActions.OPERAND + ", but found '*'");
         }
         List<Expr> operands = IntervalComparison.is(operation)
-                ? IntervalComparison.operands(operation, source, this::compile)
+                ? IntervalComparison.operands(operation, source, this)
                 : compileAll(operation.operands());
         return Expr.of(text, source.at(node.start(), () -> operation(operation.operator(), operands)));
     }
@@ -174,7 +174,7 @@ final class ExprCompiler {
             if (Names.loose(alias.name).equals(name)) {
                 return scope.columnOr(path, () -> {
                     ExprCompiler earlier = new ExprCompiler(source, scope, found.earlier, compiled);
-                    Expr value = earlier.once(found, found.node, path);
+                    Expr value = earlier.once(found, found.node, path, text);
                     aliasesUsed.add(found.node.canonical() + " as " + name);
                     aliasesUsed.addAll(earlier.aliasesUsed);
                     return value;
@@ -187,20 +187,27 @@ final class ExprCompiler {
     }
 
     private Expr named(Node.Named named, Node node) {
-        Scope own = scope.ofLet(named.path().get(0));
-        return own == null
+        return scope.ofLet(named.path().get(0)) == null
                 ? source.at(node.start(), () -> scope.column(named.path()))
                 : scope.known(node.canonical())
-                        .orElseGet(() -> new ExprCompiler(named.let().source(), own, null, compiled)
-                                .once(named.let(), named.let().node(), named.path()));
+                        .orElseGet(() ->
+                                ofLet(named).once(named.let(), named.let().node(), named.path(), source.of(node)));
+    }
+
+    ExprCompiler ofLet(Node.Named named) {
+        return new ExprCompiler(
+                named.let().source(),
+                Objects.requireNonNullElse(scope.ofLet(named.path().get(0)), scope),
+                null,
+                compiled);
     }
 
     /** @param path begins with the name that stands for the node */
-    private Expr once(Object key, Node node, List<String> path) {
+    private Expr once(Object key, Node node, List<String> path, String text) {
         Expr known = compiled.get(key);
         Expr value = known != null ? known : Expr.remembered(key, path.get(0), compileOrInterval(node));
         compiled.put(key, value);
-        return FieldOf.of(String.join(".", path), value, path.subList(1, path.size()));
+        return ListFunctions.path(text, value, path.subList(1, path.size()));
     }
 
     private Expr instants() {

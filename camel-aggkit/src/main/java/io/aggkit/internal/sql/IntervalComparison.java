@@ -6,7 +6,6 @@ import io.aggkit.internal.expr.Literal;
 import io.aggkit.internal.expr.SqlOperator;
 import io.aggkit.internal.expr.TimeDifferences;
 import java.util.List;
-import java.util.function.Function;
 
 /** {@code closed - opened > interval 2 hour}. A difference of timestamps is a value nowhere else, since it has no unit. */
 final class IntervalComparison {
@@ -16,21 +15,24 @@ final class IntervalComparison {
         return switch (operation.operator()) {
             case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST, DISTINCT_FROM, BETWEEN, IN ->
                 operation.operands().stream()
-                        .anyMatch(operand -> operand.form() instanceof Node.Constant constant
+                        .anyMatch(operand -> operand.unnamed().form() instanceof Node.Constant constant
                                 && constant.value() instanceof Interval);
             default -> false;
         };
     }
 
     /** Each operand as a number of one unit. */
-    static List<Expr> operands(Node.Operation operation, OptionText source, Function<Node, Expr> compiler) {
+    static List<Expr> operands(Node.Operation operation, OptionText source, ExprCompiler compiler) {
         return operation.operands().stream()
                 .map(operand -> duration(operand, source, compiler))
                 .toList();
     }
 
-    private static Expr duration(Node node, OptionText source, Function<Node, Expr> compiler) {
-        String text = source.text().substring(node.start(), node.end());
+    private static Expr duration(Node node, OptionText source, ExprCompiler compiler) {
+        if (node.form() instanceof Node.Named named && named.path().size() == 1) {
+            return duration(named.let().node(), named.let().source(), compiler.ofLet(named));
+        }
+        String text = source.of(node);
         if (node.form() instanceof Node.Constant constant) {
             if (constant.value() instanceof Interval interval) {
                 return source.at(node.start(), () -> TimeDifferences.of(text, interval));
@@ -51,6 +53,6 @@ final class IntervalComparison {
                         chain.prefix(last),
                         operands.get(0).start(),
                         operands.get(last - 1).end());
-        return TimeDifferences.difference(text, compiler.apply(end), compiler.apply(operands.get(last)));
+        return TimeDifferences.difference(text, compiler.compile(end), compiler.compile(operands.get(last)));
     }
 }

@@ -172,9 +172,14 @@ record Node(Form form, int start, int end, String canonical) {
     }
 
     private boolean hasOperator() {
-        return form instanceof Named named
-                ? named.path.size() == 1 && named.let.node().hasOperator()
-                : form instanceof Chain || form instanceof Operation;
+        return unnamed().form instanceof Chain || unnamed().form instanceof Operation;
+    }
+
+    /** What it stands for, if it is a name from {@code let}. */
+    Node unnamed() {
+        return form instanceof Named named && named.path.size() == 1
+                ? named.let.node().unnamed()
+                : this;
     }
 
     /** The path, if it is written as a column. */

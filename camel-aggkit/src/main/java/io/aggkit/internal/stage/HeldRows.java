@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /** The batches of a whole input, seen as one run of rows. */
 final class HeldRows {
@@ -52,7 +51,8 @@ final class HeldRows {
                 columns,
                 slot -> JoinedColumn.packed(
                         parts.stream().map(part -> part.column(slot)).toList()));
-        return new Batch(size(), columns, new Lines(), conventions, parts.get(0).findings());
+        return new Batch(
+                size(), columns, Origin.join(parts), conventions, parts.get(0).findings());
     }
 
     /** Numbers the rows' keys from 0, as they come. */
@@ -75,27 +75,6 @@ final class HeldRows {
         for (int part = 0; part < batches.size(); part++) {
             // What the next stages make of it is all that need stay.
             next.accept(batches.set(part, Batch.of(0, conventions)));
-        }
-    }
-
-    private final class Lines implements Origin {
-        private final List<Origin> origins = batches.stream().map(Batch::origin).toList();
-
-        private int partOf(int index) {
-            return IntStream.range(0, origins.size())
-                    .filter(part -> starts[part + 1] > index)
-                    .findFirst()
-                    .orElseThrow();
-        }
-
-        @Override
-        public long row(int index) {
-            return origins.get(partOf(index)).row(index - starts[partOf(index)]);
-        }
-
-        @Override
-        public long line(int index) {
-            return origins.get(partOf(index)).line(index - starts[partOf(index)]);
         }
     }
 }

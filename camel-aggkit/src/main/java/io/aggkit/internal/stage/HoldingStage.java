@@ -4,9 +4,11 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredBatches;
 import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
 import io.aggkit.internal.value.Conventions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** A stage that holds the whole input, and works on it at the end. */
@@ -17,6 +19,9 @@ public interface HoldingStage extends Stage {
      */
     void release(List<Batch> batches, Conventions conventions, Consumer<Batch> next);
 
+    /** Reads of some rows what it will read at the end, so that a bad one shows now. It tells what it will order. */
+    void rehearse(Batch rows, BiConsumer<Column, String> ordered);
+
     @Override
     default State start(RunContext run, Consumer<Batch> next) {
         List<Batch> held = new ArrayList<>();
@@ -24,7 +29,7 @@ public interface HoldingStage extends Stage {
             @Override
             public void accept(Batch batch) {
                 held.add(batch.detached());
-                run.check().addMarks(batch);
+                run.check().addLateFindings(batch);
             }
 
             @Override

@@ -108,6 +108,8 @@ public final class LagTracker implements Tracker {
     @Override
     public void restore(int partition, List<@Nullable Object> state) {
         reserve(partition + 1);
+        recent.get(partition).clear();
+        counts.set(partition, 0);
         state.forEach(value -> keep(partition, value));
     }
 }

@@ -11,6 +11,7 @@ import io.aggkit.internal.key.Keys;
 import io.aggkit.internal.value.Conventions;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Gives the rows that share the value of any key, also through a chain of other rows, the same number in a slot. */
@@ -66,5 +67,10 @@ public record LinkStage(List<Item> keys, int slot) implements HoldingStage {
             row = earlier[row];
         }
         return row;
+    }
+
+    @Override
+    public void rehearse(Batch rows, BiConsumer<Column, String> ordered) {
+        Item.keysOf(keys, rows, rows.conventions());
     }
 }

@@ -24,7 +24,7 @@ public record OperateStage(Supplier<Operator> operators, Closing closing) implem
         return new State() {
             @Override
             public void accept(Batch prepared) {
-                run.check().addMarks(prepared);
+                run.check().addLateFindings(prepared);
                 operator.add(prepared);
             }
 

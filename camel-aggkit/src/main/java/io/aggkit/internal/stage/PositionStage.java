@@ -15,4 +15,10 @@ public record PositionStage(List<Positions.Call> calls, List<Item> partitionBy) 
         run.positions().add(0, positions);
         return positions;
     }
+
+    /** Reads of some rows what it will read in their turn, so that a bad one shows now. */
+    void rehearse(Batch rows) {
+        Item.keysOf(partitionBy, rows, rows.conventions());
+        calls.forEach(call -> call.trackers().get().rehearse(rows));
+    }
 }

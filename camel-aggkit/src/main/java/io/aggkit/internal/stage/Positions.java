@@ -4,6 +4,7 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredKey;
 import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
@@ -14,9 +15,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The state of the functions that look back in a partition: it fills their slots, batch after batch. */
@@ -38,6 +41,8 @@ public final class Positions implements Stage.State {
 
     private @Nullable Store store;
     private List<String> callNames = List.of();
+    /** What takes back the rows since {@link #mark}; null without one. */
+    private @Nullable List<Runnable> undo;
 
     /** Keeps partitions between batches, in place of the heap. */
     public interface Store {
@@ -49,8 +54,16 @@ public final class Positions implements Stage.State {
         void put(StoredKey partition, Consumer<Encoder> content);
     }
 
-    /** @param needsCount whether it has to know how many rows a partition has in all */
-    public record Call(String canonical, int slot, Supplier<Tracker> trackers, boolean needsCount) {}
+    /**
+     * @param lagged what it passes on from an earlier row, if it does
+     * @param needsCount whether it has to know how many rows a partition has in all
+     */
+    public record Call(
+            String canonical,
+            int slot,
+            Supplier<Tracker> trackers,
+            @Nullable Expr lagged,
+            boolean needsCount) {}
 
     Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Consumer<Batch> next) {
         this.next = next;
@@ -103,6 +116,15 @@ public final class Positions implements Stage.State {
         }
     }
 
+    /** Until the next mark, {@link #reset} can take back the one batch that follows. */
+    void mark() {
+        undo = new ArrayList<>();
+    }
+
+    void reset() {
+        Objects.requireNonNull(undo).forEach(Runnable::run);
+    }
+
     private Batch fill(Batch input) {
         Tracker.Places places = place(keysOf(input), input.size());
         Batch batch = input;
@@ -134,12 +156,25 @@ public final class Positions implements Stage.State {
         if (store != null) {
             load(store);
         }
+        if (undo != null) {
+            IntStream.of(partitions).distinct().mapToObj(this::restorer).forEach(undo::add);
+        }
         long[] places = new long[rows];
         long[] seen = rowsSeen.elements();
         for (int row = 0; row < rows; row++) {
             places[row] = seen[partitions[row]]++;
         }
         return new Tracker.Places(partitions, places, table.size(), rowsInAll::getLong);
+    }
+
+    private Runnable restorer(int partition) {
+        long seen = rowsSeen.getLong(partition);
+        List<List<@Nullable Object>> states =
+                trackers.stream().map(tracker -> tracker.stateOf(partition)).toList();
+        return () -> {
+            rowsSeen.set(partition, seen);
+            IntStream.range(0, states.size()).forEach(call -> trackers.get(call).restore(partition, states.get(call)));
+        };
     }
 
     private int[] partitionsOf(@Nullable Keys given, int rows) {

@@ -56,6 +56,11 @@ public final class RunningTracker implements Tracker {
                 : ObjectColumn.of(all.length, row -> gaps.get(partitions[row]) ? null : results.get(row));
     }
 
+    @Override
+    public void rehearse(Batch rows) {
+        aggregate.read(rows);
+    }
+
     /** The bytes, then the objects that they refer to, which are stored as any value is. */
     @Override
     public List<@Nullable Object> stateOf(int partition) {
@@ -74,6 +79,7 @@ public final class RunningTracker implements Tracker {
     @Override
     public void restore(int partition, List<@Nullable Object> state) {
         reserve(partition + 1);
+        totals.clear(partition);
         if (!state.isEmpty() && state.get(0) instanceof byte[] bytes) {
             totals.merge(
                     partition,

@@ -22,12 +22,17 @@ public interface Tracker {
     /** @param rows null if their values are not at hand, and no result is needed */
     Column next(@Nullable Batch rows, Places places);
 
+    /** Reads what it needs of some rows, and changes nothing. */
+    default void rehearse(Batch rows) {}
+
     /** What it has to know of a partition's rows so far. */
     default List<@Nullable Object> stateOf(int partition) {
         return List.of();
     }
 
-    /** @param state none if the partition has had rows, but none since this function is in use */
+    /** Takes the place of what it knows of the partition.
+     *
+     * @param state none if the partition has had rows, but none since this function is in use */
     default void restore(int partition, List<@Nullable Object> state) {}
 
     static Tracker rowNumbers() {

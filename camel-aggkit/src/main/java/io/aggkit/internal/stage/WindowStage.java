@@ -4,12 +4,18 @@ import io.aggkit.internal.aggregate.Accumulator;
 import io.aggkit.internal.aggregate.WindowAggregate;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.expr.Ranks;
 import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.sql.WindowCall;
 import io.aggkit.internal.value.Conventions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fills the slots of the window functions that need the whole input. The rows keep their order. */
@@ -43,5 +49,25 @@ public record WindowStage(List<Call> calls) implements HoldingStage {
         rows.forEach((batch, first) -> aggregate.add(
                 totals, Arrays.copyOfRange(partitions.ofRows(), first, first + batch.size()), aggregate.read(batch)));
         return totals.finish(RowSets.all(partitions.count()));
+    }
+
+    @Override
+    public void rehearse(Batch rows, BiConsumer<Column, String> ordered) {
+        for (Call call : calls) {
+            Item.keysOf(call.window.partitionBy(), rows, rows.conventions());
+            call.window
+                    .order()
+                    .forEach(key ->
+                            ordered.accept(key.expr().ranks(rows), key.expr().text()));
+            Optional.ofNullable(call.window.argument()).ifPresent(argument -> argument.eval(rows));
+            if (call.aggregate != null) {
+                Batch read = call.aggregate.read(rows);
+                List<Expr> arguments = call.aggregate.aggregate().arguments();
+                IntStream.range(0, arguments.size())
+                        .filter(place -> arguments.get(place) instanceof Ranks)
+                        .forEach(place -> ordered.accept(
+                                read.column(place), arguments.get(place).text()));
+            }
+        }
     }
 }

@@ -1,12 +1,15 @@
 package io.aggkit.internal.plan;
 
 import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.body.Surroundings;
+import io.aggkit.internal.camel.step.TableSource;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.stage.Run;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -43,7 +46,9 @@ final class Engine {
     }
 
     static Pipeline pipeline(String definition, Parallelism parallelism) {
-        return new Pipeline(Plan.of(Definition.parse(definition)), null, parallelism);
+        Plan plan = Plan.of(Definition.parse(definition));
+        return new Pipeline(
+                plan, null, parallelism, new Surroundings(Clock.systemUTC(), TableSource.of(plan, null, parallelism)));
     }
 
     static List<Object> rowsOf(Object result) {

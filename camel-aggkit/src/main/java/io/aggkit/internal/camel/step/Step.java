@@ -2,16 +2,22 @@ package io.aggkit.internal.camel.step;
 
 import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.body.Surroundings;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.camel.message.MessageEnvelope;
 import io.aggkit.internal.exec.Parallelism;
+import io.aggkit.internal.input.Body;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.JavaFunction;
+import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.stage.LookupTable;
 import io.aggkit.internal.value.Values;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Expression;
@@ -70,10 +76,20 @@ public record Step(
         if (!camelFunctions.isEmpty()) {
             throw new AggkitException("A Camel expression needs a route. Use processor() or strategy(), or a lambda");
         }
+        if (definition.has(Option.REJECTS_TO)) {
+            throw new AggkitException(
+                    "Option rejectsTo names an endpoint, which needs a route. Use processor() or strategy()");
+        }
         if (outputClass == null && definition.has(Option.OUTPUT_CLASS)) {
             throw new AggkitException("Outside a route, outputClass takes the class itself, not its name");
         }
-        return new Pipeline(Plan.of(definition), outputClass, Parallelism.allCores());
+        Plan plan = Plan.of(definition);
+        Parallelism parallelism = Parallelism.allCores();
+        return new Pipeline(
+                plan,
+                outputClass,
+                parallelism,
+                new Surroundings(Clock.systemUTC(), TableSource.of(plan, null, parallelism)));
     }
 
     public Pipeline compile(CamelContext context) {
@@ -94,7 +110,27 @@ public record Step(
     }
 
     public Pipeline pipeline(Plan plan, CamelContext context, Parallelism parallelism) {
-        return new Pipeline(plan, resolveOutputClass(context.getClassResolver()), parallelism);
+        return pipeline(plan, context, parallelism, TableSource.of(plan, context, parallelism));
+    }
+
+    /** Whether it is a look-up whose table comes from {@code enrich}. */
+    public boolean enriches() {
+        return definition.operation() == Operation.LOOKUP && !definition.has(Option.WITH);
+    }
+
+    /** For one that {@link #enriches}. Give it the table with {@link TableSource#lend}. */
+    public Pipeline compileToEnrich(CamelContext context) {
+        Plan plan = Plan.of(complete(context));
+        Parallelism parallelism = ComponentServices.of(context).parallelism();
+        return pipeline(
+                plan, context, parallelism, TableSource.lent(Objects.requireNonNull(plan.lookup()), parallelism));
+    }
+
+    private Pipeline pipeline(
+            Plan plan, CamelContext context, Parallelism parallelism, @Nullable Function<Body, LookupTable> tables) {
+        Clock clock = ComponentServices.of(context).settings().getClock();
+        return new Pipeline(
+                plan, resolveOutputClass(context.getClassResolver()), parallelism, new Surroundings(clock, tables));
     }
 
     private @Nullable Class<?> resolveOutputClass(ClassResolver classes) {

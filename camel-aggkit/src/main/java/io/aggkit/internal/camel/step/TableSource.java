@@ -4,8 +4,12 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.body.TableReader;
 import io.aggkit.internal.camel.message.MessageBodies;
 import io.aggkit.internal.camel.message.MessageEnvelope;
+import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.option.Option;
+import io.aggkit.internal.plan.LookupPlanner;
+import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.stage.LookupTable;
 import io.aggkit.internal.value.Values;
 import java.io.IOException;
@@ -23,8 +27,9 @@ import org.apache.camel.util.URISupport;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the table that {@code with} names: a file, a Camel resource, or a variable. */
-final class TableSource implements Function<Body, LookupTable> {
+public final class TableSource implements Function<Body, LookupTable> {
     private static final String VARIABLE = "variable:";
+    private static final String LENT = "CamelAggkitLookupTable";
     private static final String FILE = "file:";
     /** One letter is a drive. */
     private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+:.*", Pattern.DOTALL);
@@ -34,8 +39,45 @@ final class TableSource implements Function<Body, LookupTable> {
     private final TableReader reader;
     private final @Nullable CamelContext context;
 
-    /** @param context null outside a route */
-    TableSource(String location, TableReader reader, @Nullable CamelContext context) {
+    /**
+     * Null for another operation.
+     *
+     * @param context null outside a route
+     */
+    public static @Nullable TableSource of(Plan plan, @Nullable CamelContext context, Parallelism parallelism) {
+        LookupPlanner lookup = plan.lookup();
+        if (lookup != null && !plan.definition().has(Option.WITH)) {
+            throw new AggkitException(
+                    "lookup needs the option with, which names the other table. Only the strategy of enrich and pollEnrich does without");
+        }
+        return lookup == null
+                ? null
+                : new TableSource(plan.definition().text(Option.WITH), new TableReader(lookup, parallelism), context);
+    }
+
+    /** Finds the table that {@link #lend} has given. */
+    static Function<Body, LookupTable> lent(LookupPlanner lookup, Parallelism parallelism) {
+        TableReader reader = new TableReader(lookup, parallelism);
+        return rows -> reader.read(
+                "of enrich",
+                MessageBodies.ofRows(Objects.requireNonNull(exchangeOf(rows).getProperty(LENT, Exchange.class))));
+    }
+
+    /** Has the body of one exchange be the table for another, while the work runs. */
+    public static void lend(Exchange table, Exchange rows, Runnable work) {
+        rows.setProperty(LENT, table);
+        try {
+            work.run();
+        } finally {
+            rows.removeProperty(LENT);
+        }
+    }
+
+    private static Exchange exchangeOf(Body rows) {
+        return Objects.requireNonNull(MessageEnvelope.exchangeOf(rows.envelope()));
+    }
+
+    private TableSource(String location, TableReader reader, @Nullable CamelContext context) {
         this.location = location;
         this.name = Values.quote(URISupport.sanitizeUri(location));
         this.reader = reader;
@@ -55,7 +97,7 @@ final class TableSource implements Function<Body, LookupTable> {
             return reader.read(name, Body.of(Path.of(location.replaceFirst("^file:(//)?", ""))));
         }
         if (location.startsWith(VARIABLE)) {
-            return reader.read(name, variable(Objects.requireNonNull(MessageEnvelope.exchangeOf(rows.envelope()))));
+            return reader.read(name, variable(exchangeOf(rows)));
         }
         return location.startsWith("classpath:")
                 ? reader.readOnce(name, this::resource)
