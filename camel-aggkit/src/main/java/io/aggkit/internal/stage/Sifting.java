@@ -73,7 +73,7 @@ public final class Sifting {
         List<OneKind.Ordered> columns = new ArrayList<>();
         for (Item key : sort.order()) {
             columns.add(new OneKind.Ordered(
-                    passed, key.expr().ranks(passed), key.expr().text()));
+                    passed, SortKeys.ranksOf(passed, key), key.expr().text()));
         }
         Batch rows = passed;
         for (Stage stage : after) {

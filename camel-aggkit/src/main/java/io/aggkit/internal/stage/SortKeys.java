@@ -26,14 +26,29 @@ final class SortKeys {
     static long[] of(Batch batch, Item item) {
         Column values = item.expr().eval(batch);
         String name = item.expr().text();
+        long[] keys = isNumeric(batch, values, name) ? scaled(batch.numbers(values, name)) : null;
+        return fromZero(keys != null ? keys : ranked(batch, values, name), item.descending());
+    }
+
+    /** The values as {@link Batch#ranks} gives them, each different one read once. */
+    static Column ranksOf(Batch batch, Item item) {
+        Column values = item.expr().eval(batch);
+        String name = item.expr().text();
+        if (isNumeric(batch, values, name)) {
+            return batch.numbers(values, name);
+        }
+        int[] numbers = new int[batch.size()];
+        int[] firstRows = number(values, numbers);
+        return batch.select(firstRows).ranks(values.select(firstRows), name).select(numbers);
+    }
+
+    private static boolean isNumeric(Batch batch, Column values, String name) {
         // A first word settles it, and saves trying every other as a number.
-        boolean numeric = !values.isVerbatim()
+        return !values.isVerbatim()
                 && !values.select(RowSets.all(Math.min(1, batch.size())))
                         .readNumbers(batch.conventions().of(name))
                         .hasWords()
                 && !values.readNumbers(batch.conventions().of(name)).hasWords();
-        long[] keys = numeric ? scaled(batch.numbers(values, name)) : null;
-        return fromZero(keys != null ? keys : ranked(batch, values, name), item.descending());
     }
 
     /** The numbers at one scale, or null if they do not fit. */
@@ -62,19 +77,26 @@ final class SortKeys {
 
     /** Each different value is read and compared once, however many rows have it. */
     private static long[] ranked(Batch batch, Column values, String name) {
-        long[] keys = new long[batch.size()];
+        int[] numbers = new int[batch.size()];
+        int[] firstRows = number(values, numbers);
+        Batch firsts = batch.select(firstRows);
+        long[] places = places(firsts, firsts.ranks(values.select(firstRows), name), name);
+        long[] keys = new long[numbers.length];
+        Arrays.setAll(keys, row -> places[numbers[row]]);
+        return keys;
+    }
+
+    /** Fills in for each row the number of its value, and gives the first row of each value. */
+    private static int[] number(Column values, int[] numbers) {
         IntArrayList firstRows = new IntArrayList();
-        Map<@Nullable Object, Integer> numbers = new HashMap<>();
-        for (int row = 0; row < keys.length; row++) {
-            keys[row] = numbers.computeIfAbsent(values.get(row), first -> numbers.size());
-            if (keys[row] == firstRows.size()) {
+        Map<@Nullable Object, Integer> known = new HashMap<>();
+        for (int row = 0; row < numbers.length; row++) {
+            numbers[row] = known.computeIfAbsent(values.get(row), first -> known.size());
+            if (numbers[row] == firstRows.size()) {
                 firstRows.add(row);
             }
         }
-        Batch firsts = batch.select(firstRows.toIntArray());
-        long[] places = places(firsts, firsts.ranks(values.select(firstRows.toIntArray()), name), name);
-        Arrays.setAll(keys, row -> places[(int) keys[row]]);
-        return keys;
+        return firstRows.toIntArray();
     }
 
     private static long[] places(Batch batch, Column column, String name) {
