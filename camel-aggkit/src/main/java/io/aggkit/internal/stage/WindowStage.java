@@ -58,7 +58,7 @@ public record WindowStage(List<Call> calls) implements HoldingStage {
             call.window
                     .order()
                     .forEach(key ->
-                            ordered.accept(key.expr().ranks(rows), key.expr().text()));
+                            ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
             Optional.ofNullable(call.window.argument()).ifPresent(argument -> argument.eval(rows));
             if (call.aggregate != null) {
                 Batch read = call.aggregate.read(rows);
