@@ -198,6 +198,7 @@ final class RejectsToTest {
 
     static Stream<Arguments> refused() {
         return Stream.of(
+                refusal("count some twice", route -> route.to(LIVE + "batch=true&unnest=items&" + TOTAL)),
                 refusal("names no endpoint", route -> route.to("aggkit:list?rejectsTo=nowhere:x")),
                 refusal(
                         "only one of the bad rows",

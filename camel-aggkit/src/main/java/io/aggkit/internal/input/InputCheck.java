@@ -62,7 +62,7 @@ public final class InputCheck {
         for (BatchFindings.Mark mark : marks) {
             SourceFile file = mark.file();
             boolean isOfFile = file != null && file.isOneOfMany();
-            if (isOfFile && Names.looksBack(mark.column())) {
+            if (isOfFile && mayCrossFiles(mark.column())) {
                 continue;
             }
             Character known = isOfFile
@@ -93,6 +93,19 @@ public final class InputCheck {
                         ? new Input.OptionalField(field)
                         : input)
                 .toList());
+    }
+
+    /** Whether the input has functions that look at other rows. */
+    public boolean crossesRows() {
+        return inputs.stream().anyMatch(Input.Computed.class::isInstance);
+    }
+
+    /** What is computed with a function such as {@code lag} may have the value, and the mark, of another file. */
+    private boolean mayCrossFiles(String column) {
+        return crossesRows()
+                && inputs.stream()
+                        .noneMatch(input -> input instanceof Input.Field field
+                                && field.name().equals(column));
     }
 
     public void forgetMarks() {

@@ -36,6 +36,11 @@ public final class RejectingRuns {
                     "On aggregate, rejectsTo does not combine with what holds the whole input, as sortInput does: a bad row would"
                             + " show only at completion, when its message is gone. Use it on a whole body, or on split");
         }
+        if (plan.compiled.isLive() && !plan.unnesting.isEmpty() && plan.definition.flag(Option.BATCH)) {
+            throw new AggkitException(
+                    "Live, rejectsTo with batch=true does not combine with unnest: a mended batch would"
+                            + " give its items other places, and count some twice. Split the batch first");
+        }
         if (plan.keepsPositions && plan.definition.flag(Option.BATCH)) {
             throw new AggkitException(
                     "Live and on aggregate, rejectsTo with batch=true does not combine with row_number or"

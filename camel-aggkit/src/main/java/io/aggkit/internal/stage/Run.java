@@ -97,6 +97,10 @@ public final class Run {
 
     /** Ends the input, and gives the result rows that were not taken yet. */
     public Column finish() {
+        if (states[1] instanceof SiftingState sieve) {
+            // The rows that it still holds may have columns that unnest is yet to find.
+            sieve.end();
+        }
         for (Stage.State state : states) {
             state.end();
         }

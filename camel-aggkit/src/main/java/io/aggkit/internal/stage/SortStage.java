@@ -26,6 +26,7 @@ public record SortStage(List<Item> order, int limit) implements HoldingStage {
 
     @Override
     public void rehearse(Batch rows, BiConsumer<Column, String> ordered) {
-        order.forEach(key -> ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
+        order.forEach(
+                key -> ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
     }
 }

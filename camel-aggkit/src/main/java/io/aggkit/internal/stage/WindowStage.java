@@ -57,8 +57,8 @@ public record WindowStage(List<Call> calls) implements HoldingStage {
             Item.keysOf(call.window.partitionBy(), rows, rows.conventions());
             call.window
                     .order()
-                    .forEach(key ->
-                            ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
+                    .forEach(key -> ordered.accept(
+                            SortKeys.ranksOf(rows, key), key.expr().text()));
             Optional.ofNullable(call.window.argument()).ifPresent(argument -> argument.eval(rows));
             if (call.aggregate != null) {
                 Batch read = call.aggregate.read(rows);

@@ -32,7 +32,7 @@ public final class OpeningRows {
     private final List<Part> parts = new ArrayList<>(1);
     private final Map<String, Integer> proofs = new ConcurrentHashMap<>();
     private @Nullable OpeningRows joined;
-    /** For one of many files, what they all prove. That settles a value which {@code lag} may have from another. */
+    /** For one of many files, what they all prove. That settles what is computed, if it may stem from another. */
     private @Nullable OpeningRows allFiles;
 
     private int rows;
@@ -75,9 +75,10 @@ public final class OpeningRows {
      * For an input of many files, which has no rows of its own: a reading is proved as long as each file proves it.
      *
      * @param names the columns that the file has
+     * @param crossesRows whether a function such as {@code lag} takes values from row to row, and so from file to file
      */
-    public void addFile(OpeningRows file, Collection<String> names) {
-        file.allFiles = this;
+    public void addFile(OpeningRows file, Collection<String> names, boolean crossesRows) {
+        file.allFiles = crossesRows ? this : null;
         for (String name : names) {
             int proof = file.ofColumn(name);
             hintsAtCommas = hintsAtCommas || (proof & COMMA) != 0;
@@ -129,7 +130,7 @@ public final class OpeningRows {
     }
 
     private OpeningRows judgeOf(String column) {
-        return allFiles != null && Names.looksBack(column) ? allFiles : this;
+        return allFiles != null && !columns.contains(column) ? allFiles : this;
     }
 
     private boolean doubtsPoints() {

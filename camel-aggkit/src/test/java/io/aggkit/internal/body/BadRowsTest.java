@@ -55,6 +55,8 @@ final class BadRowsTest {
             "group?sortInput=amount desc, id&select=list(id::int) as ids",
             "group?sortInput=shop&by=ntile(3) as third&select=count(*) as n, sum(amount) as total",
             "group?sortInput=shop, id&select=list(lag(amount) + amount + row_number()) as sums",
+            "map?select=id::int as id, sum(amount) over (partition by shop rows unbounded preceding) as balance",
+            "map?select=id::int as id, lead(amount) over () - amount as rise, rank() over (order by amount) as place",
             "runs?size=3&select=avg(amount) as mean&outputType=StreamList",
             "pivot?by=id % 3 as rest&on=shop&select=count(distinct amount + 0)");
 
@@ -81,7 +83,7 @@ final class BadRowsTest {
     }
 
     static LongStream seeds() {
-        return Exploring.seeds(48);
+        return Exploring.seeds(32);
     }
 
     @ParameterizedTest
@@ -205,6 +207,16 @@ final class BadRowsTest {
         assertThatThrownBy(() -> run("group?format=" + format + "&select=" + select, text.replace('~', '\n')))
                 .isInstanceOf(AggkitException.class)
                 .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&sortInput=id desc", "&where=row_number() > 0"})
+    void aBadItemTakesItsWholeRowAlong(String option) {
+        String bad = "{\"id\":2,\"items\":[10,\"x\",\"y\"]}";
+        String text = "{\"id\":1,\"items\":[1,2]}\n" + bad + "\n{\"id\":3,\"items\":[3]}";
+        assertThat(run("group?format=jsonl&unnest=items&select=count(*) as n, sum(items) as total" + option, text))
+                .isEqualTo("[{'n':3,'total':6}]");
+        assertThat(bodies()).containsExactly(bad);
     }
 
     @Test

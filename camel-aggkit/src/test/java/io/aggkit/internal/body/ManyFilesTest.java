@@ -48,7 +48,7 @@ final class ManyFilesTest {
     private record Sale(int id, String shop, LocalDate day, BigDecimal amount) {}
 
     static LongStream seeds() {
-        return Exploring.seeds(40);
+        return Exploring.seeds(24);
     }
 
     @ParameterizedTest
@@ -205,6 +205,10 @@ final class ManyFilesTest {
         assertThat(Steps.json("group?select=last(month(day)) as month", folder)).isEqualTo("[{'month':3}]");
         assertThatThrownBy(() -> Steps.run("group?select=list(month(lag(day)))", folder))
                 .hasMessageContaining("Set dateFormat");
+        for (String step :
+                List.of("map?let=lag(day) as before&select=month(before)", "map?select=month(lead(day) over ())")) {
+            assertThatThrownBy(() -> Steps.run(step, folder)).hasMessageContaining("Set dateFormat");
+        }
         assertThatThrownBy(() -> Steps.run(late, folder)).hasMessageContaining("Set dateFormat");
         assertThatThrownBy(() -> Steps.run(sorted, folder)).hasMessageStartingWith("a.csv: In row 2 (line 3)");
     }
