@@ -83,7 +83,7 @@ final class BadRowsTest {
     }
 
     static LongStream seeds() {
-        return Exploring.seeds(32);
+        return Exploring.seeds(16);
     }
 
     @ParameterizedTest

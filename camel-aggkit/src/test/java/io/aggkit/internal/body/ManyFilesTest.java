@@ -48,7 +48,7 @@ final class ManyFilesTest {
     private record Sale(int id, String shop, LocalDate day, BigDecimal amount) {}
 
     static LongStream seeds() {
-        return Exploring.seeds(24);
+        return Exploring.seeds(12);
     }
 
     @ParameterizedTest

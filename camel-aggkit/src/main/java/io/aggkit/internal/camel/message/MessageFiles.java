@@ -29,7 +29,8 @@ final class MessageFiles {
             return item instanceof WrappedFile<?> file ? memberOf(file, file::getBody, list) : item;
         }
         Message message = own.message();
-        String contentType = message.getHeader(Exchange.CONTENT_TYPE, list.contentType(), String.class);
+        String ownType = message.getHeader(Exchange.CONTENT_TYPE, String.class);
+        String contentType = ownType != null ? ownType : list.contentType();
         String charset = MessageBodies.charset(message.getExchange(), contentType);
         Body about = new Body(
                 null,
