@@ -56,6 +56,14 @@ final class BadRowsTest {
             "group?sortInput=shop&by=ntile(3) as third&select=count(*) as n, sum(amount) as total",
             "group?sortInput=shop, id&select=list(lag(amount) + amount + row_number()) as sums",
             "runs?size=3&select=avg(amount) as mean&outputType=StreamList",
+            "map?let=amount * 2 as twice&select=id::int as id, twice, sum(twice) over (partition by shop rows unbounded preceding) as s",
+            "map?select=amount / sum(id) over () as share, rank() over (partition by shop order by id) as r&having=r > 0",
+            "map?select=id::int as id, max(amount) over (order by id rows 2 preceding) as most&orderBy=most, id",
+            "map?select=lead(amount) over (partition by shop) + 0 as next",
+            "map?sortInput=shop&select=sum(amount) over (rows unbounded preceding) as s, count(*) over () as n",
+            "group?unnest=string_split(concat('1 ', amount, ' 2'), ' ') as part&by=rollup(shop)&select=sum(part) as s",
+            "group?by=shop&select=list(id::int order by amount) as ids",
+            "distinct?byAny=amount % 7, id % 5&select=count(*) as n",
             "pivot?by=id % 3 as rest&on=shop&select=count(distinct amount + 0)");
 
     private final List<BadRow> rejects = new ArrayList<>();

@@ -36,6 +36,12 @@ final class Dice {
         maybe(Option.SORT_INPUT, "n", "g desc, k", "d desc", "s, n desc");
     }
 
+    void filterWithoutPositionsIfSorted() {
+        if (definition.has(Option.SORT_INPUT) && definition.has(Option.WHERE)) {
+            set(Option.WHERE, "n > 2", "s is not null");
+        }
+    }
+
     boolean oneIn(int times) {
         return random.nextInt(times) == 0;
     }
