@@ -23,6 +23,51 @@ final class YamlExamplesTest {
     }
 
     @Test
+    void reportsABanksExportInExcel() {
+        Outcome.ofExample("bank-report", "out=" + out);
+        assertThat(Aggkit.list().outputFormat("csv").apply(out.resolve("bank-report.xlsx")))
+                .asString()
+                .isEqualToNormalizingNewlines("""
+                        month,category,spent,percent
+                        2026-01,rent,1200,80
+                        2026-01,food,300,20
+                        2026-01,Total,1500,100
+                        2026-02,rent,1200,60
+                        2026-02,food,150,7.5
+                        2026-02,travel,650,32.5
+                        2026-02,Total,2000,100
+                        All,Total,3500,100
+                        """);
+    }
+
+    @Test
+    void rollsAReplyUpPerProduct() {
+        assertWrites("product-totals", "csv", """
+                name,orders,qty,revenue
+                Blue pen,2,10,15.00
+                Town map,1,1,4.00
+                """);
+    }
+
+    @Test
+    void nestsFlatRows() {
+        assertWrites("nested-orders", "jsonl", """
+                {"id":1,"shop":"Hill Maps","lines":[{"sku":"map","qty":5},{"sku":"pen","qty":2}]}
+                {"id":2,"shop":"Market Paper","lines":[]}
+                """);
+    }
+
+    @Test
+    void totalsAFolderAndSetsBadRowsAside() {
+        assertWrites("daily-files", "csv", """
+                shop,total,last_day
+                Hill Maps,19.75,2026-03-02
+                Market Paper,13.00,2026-03-03
+                """);
+        assertThat(out.resolve("daily-files-rejects.txt")).hasContent("unknown;Market Paper");
+    }
+
+    @Test
     void pivotsAQuery() {
         assertWrites("sql-pivot", "csv", """
                 region,Q1,Q2,Q3,Q4

@@ -147,6 +147,11 @@ public final class Batch {
         return new Batch(rows.size, rows.columns, rows.origin, conventions, findings.ofSlice(), rows.derive);
     }
 
+    /** The same, to try expressions on while some slots are still empty. What those give is not remembered here. */
+    public Batch forTrial() {
+        return withOrigin(origin);
+    }
+
     public Batch withOrigin(Origin other) {
         return new Batch(size, columns, other, conventions, findings, derive);
     }

@@ -43,7 +43,7 @@ final class LagProbe {
 
     void check(Batch input) {
         try {
-            Batch rows = input;
+            Batch rows = input.forTrial();
             for (int place = 0; isTelling && place < stages.size(); place++) {
                 Stage stage = stages.get(place);
                 rows = stage instanceof Stage.Stateless alone ? alone.rehearse(rows) : rows;

@@ -77,7 +77,7 @@ public final class Sifting {
             repeatsRows = passed.origin().row(row) == passed.origin().row(row - 1);
         }
         List<OneKind.Ordered> columns = new ArrayList<>();
-        Batch rows = passed;
+        Batch rows = passed.forTrial();
         for (Stage stage : held) {
             Batch own = rows;
             if (stage instanceof HoldingStage holding) {
