@@ -141,7 +141,8 @@ public final class Plan {
         List<Stage> filter = new ArrayList<>(compiled.earlyFunctions.stages(partitionBy));
         boolean sortsFirst = !filter.isEmpty() && !sortInput.isEmpty();
         if (sortsFirst && lookup != null) {
-            throw new AggkitException("In lookup, where cannot use row_number or lag beside sortInput. Sort and filter in a step before");
+            throw new AggkitException(
+                    "In lookup, where cannot use row_number or lag beside sortInput. Sort and filter in a step before");
         }
         filter.add(new FilterStage(where));
         filter.addAll(operator.beforeSort());

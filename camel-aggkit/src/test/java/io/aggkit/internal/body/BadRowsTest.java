@@ -62,7 +62,7 @@ final class BadRowsTest {
             "map?select=amount / sum(id) over () as share, rank() over (partition by shop order by id) as r&having=r > 0",
             "map?select=id::int as id, max(amount) over (order by id rows 2 preceding) as most&orderBy=most, id",
             "map?select=amount * row_number() over () as n, lag(n) over (partition by shop) as before",
-"map?select=lead(amount) over (partition by shop) + 0 as next",
+            "map?select=lead(amount) over (partition by shop) + 0 as next",
             "map?sortInput=shop&select=sum(amount) over (rows unbounded preceding) as s, count(*) over () as n",
             "group?unnest=string_split(concat('1 ', amount, ' 2'), ' ') as part&by=rollup(shop)&select=sum(part) as s",
             "group?by=shop&select=list(id::int order by amount) as ids",

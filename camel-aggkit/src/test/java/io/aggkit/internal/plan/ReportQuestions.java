@@ -162,7 +162,7 @@ final class ReportQuestions {
 
     static Question lookup(Dice dice) {
         dice.filterWithoutPositionsIfSorted();
-dice.set(Option.WITH, TABLE_FILE.toString());
+        dice.set(Option.WITH, TABLE_FILE.toString());
         dice.set(Option.ON, "g = code, k = size", "g = code and k = size", "lower(g) as code, k + 0 = size");
         boolean renames = dice.maybe(Option.SELECT, "label as name, weight * 2 as twice") != null;
         boolean drops = dice.maybe(Option.UNMATCHED, "drop") != null;

@@ -26,8 +26,8 @@ final class BenchmarksTest {
     @Test
     void wholeBodySuitesAgreeWithTheirPeersOnATinyTable() {
         Path chart = folder.resolve("chart.svg");
-        Stream<String> names =
-                Stream.of("csv", "camel", "objects", "strategy", "small", "groups", "windows", "reports", "--chart=" + chart);
+        Stream<String> names = Stream.of(
+                "csv", "camel", "objects", "strategy", "small", "groups", "windows", "reports", "--chart=" + chart);
         assertThat(run(3000, names))
                 .contains("q10 ", "fill ", "geometric mean of 13", "records ", "-Xmx2g", "session ", "byAny ");
         assertThat(chart).content().contains("csv against DuckDB", ">pivot<");
