@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells which of the last rows of a CSV text look like a line of totals, or like a note below the table. */
 final class CsvFooter {
+    /** One more than a footer can have. */
+    static final int LAST_ROWS = 6;
+
     private static final String TOTAL =
             "(?:(?:grand|sub|overall|gran)[- ]?)?(?:totals?|totale|totaal|totalt|totaux|totales)|sum|sums"
                     + "|(?:gesamt|end|zwischen)?summe|gesamt(?:betrag|ergebnis)?|insgesamt|ergebnis|eindtotaal|sous-total|somme|somma|soma|summa|suma"

@@ -81,12 +81,23 @@ final class CsvHeader {
         if (known != null && !isProved && options.hasHeader() && !(isTsv && "\t".equals(options.delimiter()))) {
             requireDelimiter(header, text, above);
         }
-        if (header.rival() > 0) {
-            long other = header.line().number();
-            throw new AggkitException("Line " + Math.min(other, header.rival()) + " and line "
-                    + Math.max(other, header.rival()) + " could both be the header. Set headerLine to the one that is");
-        }
         return layout(header, known != null, text);
+    }
+
+    /** The same, for records that came in cells. */
+    @Nullable
+    CsvLayout find(List<CsvLine> lines) {
+        CsvOpening opening = new CsvOpening(lines, NO_DELIMITER, options, conventions, named);
+        return opening.records.isEmpty() ? null : layout(opening.header(), true, "");
+    }
+
+    /** @throws AggkitException unless the header is on the line that {@code headerLine} names, if that is set */
+    void requireHeaderLine(@Nullable CsvLayout layout) {
+        if (options.headerLine() > 0
+                && (layout == null || (options.hasHeader() && layout.header().number() != options.headerLine()))) {
+            throw new AggkitException("Option headerLine names line " + options.headerLine()
+                    + ", but that is empty, a comment, or past the end");
+        }
     }
 
     private CsvOpening.@Nullable Header best(String text, long linesAbove, List<String> delimiters) {
@@ -119,6 +130,11 @@ final class CsvHeader {
     }
 
     private CsvLayout layout(CsvOpening.Header header, boolean knowsDelimiter, String text) {
+        if (header.rival() > 0) {
+            long other = header.line().number();
+            throw new AggkitException("Line " + Math.min(other, header.rival()) + " and line "
+                    + Math.max(other, header.rival()) + " could both be the header. Set headerLine to the one that is");
+        }
         List<CsvLine> records = header.opening().records;
         List<CsvLine> data = records.subList(header.record() + (options.hasHeader() ? 1 : 0), records.size());
         CsvLine names = options.hasHeader()

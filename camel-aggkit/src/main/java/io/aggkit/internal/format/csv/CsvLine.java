@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  *
  * @param afterEmpty whether an empty line stands between it and the record before
  */
-record CsvLine(long number, long next, boolean afterEmpty, List<String> cells) {
+public record CsvLine(long number, long next, boolean afterEmpty, List<String> cells) {
     private static final Pattern DATE_OR_TIME = Pattern.compile("[0-9][-+0-9.,:/TZ ]*+");
     private static final Pattern YEAR = Pattern.compile("(?:19|20)[0-9]{2}");
 

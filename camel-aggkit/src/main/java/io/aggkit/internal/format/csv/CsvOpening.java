@@ -75,6 +75,21 @@ final class CsvOpening {
         sortOutComments();
     }
 
+    /** For records that came in cells. Only one that fills a single cell may be a comment. */
+    CsvOpening(List<CsvLine> lines, String delimiter, CsvOptions options, Conventions conventions, List<String> used) {
+        this.delimiter = delimiter;
+        this.options = options;
+        this.conventions = conventions;
+        this.used = used;
+        if (options.comment() == null && options.headerLine() == 0) {
+            marked.addAll(lines.stream()
+                    .takeWhile(line -> line.cell(0).startsWith("#") && line.filled() == 1)
+                    .toList());
+        }
+        records.addAll(lines.subList(marked.size(), lines.size()));
+        sortOutComments();
+    }
+
     /** Each is read by itself, since a quote in a comment opens nothing. Gives the number of lines. */
     private long readMarked(String text, long linesAbove) {
         long count = 0;

@@ -87,6 +87,11 @@ public record CsvOptions(
         return quote == null ? Objects.requireNonNull(Option.QUOTE.usual()).charAt(0) : quote;
     }
 
+    /** Whether a record that begins with this cell is skipped. */
+    public boolean isComment(String firstCell) {
+        return skipsComments() && firstCell.startsWith(String.valueOf(comment));
+    }
+
     boolean skipsComments() {
         return comment != null && comment != NONE;
     }

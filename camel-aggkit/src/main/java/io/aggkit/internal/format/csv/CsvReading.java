@@ -1,6 +1,5 @@
 package io.aggkit.internal.format.csv;
 
-import io.aggkit.AggkitException;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.Chunk;
@@ -57,11 +56,7 @@ public record CsvReading(CsvOptions csv, Plan plan, Parallelism parallelism) {
                 layout = isAll || header.canTellFrom(start) ? header.find(start, linesAbove) : null;
             }
         }
-        if (csv.headerLine() > 0
-                && (layout == null || (csv.hasHeader() && layout.header().number() != csv.headerLine()))) {
-            throw new AggkitException("Option headerLine names line " + csv.headerLine()
-                    + ", but that is empty, a comment, or past the end");
-        }
+        header.requireHeaderLine(layout);
         if (layout == null) {
             in.close();
             return () -> null;
