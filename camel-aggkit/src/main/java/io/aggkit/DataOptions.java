@@ -29,7 +29,7 @@ abstract class DataOptions<T> {
         return set(Option.DATE_FORMAT, pattern);
     }
 
-    /** {@code csv}, {@code tsv}, {@code json}, {@code jsonl} or {@code lines}. */
+    /** {@code csv}, {@code tsv}, {@code json}, {@code jsonl}, {@code lines}, {@code xlsx} or {@code xml}. */
     public Aggkit<T> format(String format) {
         return set(Option.FORMAT, format);
     }
@@ -44,12 +44,12 @@ abstract class DataOptions<T> {
         return set(Option.DELIMITER, delimiter);
     }
 
-    /** Whether CSV has a header, as it has by default. */
+    /** Whether CSV or a sheet has a header, as it has by default. */
     public Aggkit<T> header(boolean header) {
         return set(Option.HEADER, header);
     }
 
-    /** The line of CSV that is the header, from 1. */
+    /** The line of CSV, or the row of a sheet, that is the header, from 1. */
     public Aggkit<T> headerLine(int line) {
         return set(Option.HEADER_LINE, line);
     }
@@ -74,9 +74,19 @@ abstract class DataOptions<T> {
         return set(Option.ESCAPE, mark);
     }
 
-    /** The array within JSON that holds the rows, such as {@code data.items}. */
+    /** The array within JSON that holds the rows, such as {@code data.items}; or the elements of XML that are the rows. */
     public Aggkit<T> path(String path) {
         return set(Option.PATH, path);
+    }
+
+    /** The sheet of a workbook, by its name. */
+    public Aggkit<T> sheet(String name) {
+        return set(Option.SHEET, name);
+    }
+
+    /** The sheet of a workbook, by its number from 1. A sheet that has this number as its name comes first. */
+    public Aggkit<T> sheet(int number) {
+        return set(Option.SHEET, number);
     }
 
     /** The endpoint that gets each bad row, so that the step goes on. */
@@ -104,7 +114,7 @@ abstract class DataOptions<T> {
         return set(Option.OUTPUT_DECIMAL_MARK, mark);
     }
 
-    /** Whether CSV output has a header, as it has by default. */
+    /** Whether CSV or xlsx output has a header, as it has by default. */
     public Aggkit<T> outputHeader(boolean header) {
         return set(Option.OUTPUT_HEADER, header);
     }
@@ -114,7 +124,7 @@ abstract class DataOptions<T> {
         return set(Option.OUTPUT_TYPE, type);
     }
 
-    /** Gives the result as text: {@code csv}, {@code json} or {@code jsonl}. */
+    /** Gives the result as text: {@code csv}, {@code json} or {@code jsonl}. With {@code xlsx}, it is the bytes of a workbook. */
     public Aggkit<T> outputFormat(String format) {
         return set(Option.OUTPUT_FORMAT, format);
     }
@@ -132,6 +142,11 @@ abstract class DataOptions<T> {
     /** The most bytes in one record of a file. */
     public Aggkit<T> maxRecordSize(int bytes) {
         return set(Option.MAX_RECORD_SIZE, bytes);
+    }
+
+    /** The most bytes that a workbook may unpack to. */
+    public Aggkit<T> maxWorkbookSize(int bytes) {
+        return set(Option.MAX_WORKBOOK_SIZE, bytes);
     }
 
     /** The most columns in one row. */

@@ -28,7 +28,7 @@ final class ArchitectureTest {
     private static final List<String> LAYERS = Stream.concat(
                     Stream.of("""
                     object value column key codec input expr sql aggregate option window operator stage plan
-                    exec format format.csv format.json result body
+                    exec format format.csv format.json format.xlsx format.xml result body
                     state store store.pages identity live live.local live.replica live.kafka event
                     camel.lineage camel.message camel.component camel.step camel.strategy
                     camel.idempotent camel.live camel.stream camel.rejected camel.merge

@@ -18,6 +18,9 @@ import io.aggkit.internal.format.json.JsonMessages;
 import io.aggkit.internal.format.json.JsonPath;
 import io.aggkit.internal.format.json.JsonScan;
 import io.aggkit.internal.format.json.JsonValues;
+import io.aggkit.internal.format.xlsx.XlsxOptions;
+import io.aggkit.internal.format.xml.XmlDeclaration;
+import io.aggkit.internal.format.xml.XmlScan;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
@@ -30,11 +33,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Opens a scan of a text body, by a definition's reading options. */
+/** Opens a scan of a text or a workbook, by a definition's reading options. */
 final class TextReader {
 
     private final Plan plan;
@@ -45,6 +49,7 @@ final class TextReader {
     private final CsvOptions csv;
     private final @Nullable JsonPath path;
     private final JsonFactory json;
+    private final XlsxOptions xlsx;
 
     TextReader(Plan plan, Parallelism parallelism) {
         Definition definition = plan.definition();
@@ -55,6 +60,7 @@ final class TextReader {
         this.csv = CsvOptions.of(definition);
         this.path = definition.has(Option.PATH) ? new JsonPath(definition.text(Option.PATH)) : null;
         this.json = JsonValues.factory(limits);
+        this.xlsx = XlsxOptions.of(definition);
     }
 
     /**
@@ -64,20 +70,23 @@ final class TextReader {
     Scan open(Body source, @Nullable Format declared, Projection projection, long rowsBefore, boolean oneRow) {
         InputStream in = null;
         try {
-            Unpacked file = Utf8.open(source, charset);
+            Unpacked file = Utf8.unpack(source, isWorkbook(source, declared));
             in = file.content();
             Format format = declared != null ? declared : Format.of(source, file.name());
-            if (path != null && format != Format.JSON && format != Format.JSONL) {
-                throw new AggkitException("Option path is for JSON, but the input is read as "
-                        + format.name().toLowerCase(Locale.ROOT));
+            requireFormat(Option.PATH, "JSON and XML", format, Format.JSON, Format.JSONL, Format.XML);
+            requireFormat(Option.SHEET, "xlsx", format, Format.XLSX);
+            if (format != Format.XLSX) {
+                in = decoded(in, source, format == Format.XML);
+            } else if (Utf8.isCharacters(source)) {
+                throw new AggkitException("A workbook is bytes, but the body is text. Do not convert it to a String");
             }
             boolean isCsv = format == Format.CSV || format == Format.TSV;
-            if (csv.footerLines() > 0) {
+            if (csv.footerLines() > 0 && format != Format.XLSX) {
                 String padding = isCsv ? ",;|\"" + Objects.requireNonNullElse(csv.delimiter(), "") : "";
                 in = new WithoutFooter(in, csv.footerLines(), padding, limits.maxRecordSize());
             }
             Envelope envelope = source.envelope();
-            Scan scan = switch (path != null ? Format.JSON : format) {
+            Scan scan = switch (path != null && format == Format.JSONL ? Format.JSON : format) {
                 case CSV, TSV ->
                     new CsvReading(csv, plan, parallelism)
                             .open(in, format == Format.TSV, projection, envelope, rowsBefore, oneRow);
@@ -87,6 +96,9 @@ final class TextReader {
                             in, new JsonLinesParser(json, projection, envelope), plan, parallelism, rowsBefore, 0);
                 case LINES ->
                     new ChunkScan(in, new LinesParser(projection, envelope), plan, parallelism, rowsBefore, 0);
+                case XLSX -> xlsx.open(in, projection, envelope, rowsBefore);
+                case XML ->
+                    XmlScan.open(in, path == null ? null : path.text(), projection, envelope, rowsBefore, oneRow);
             };
             in = null;
             return scan;
@@ -95,6 +107,29 @@ final class TextReader {
         } finally {
             Utf8.close(in);
         }
+    }
+
+    /** False for a zip that holds one. */
+    private static boolean isWorkbook(Body source, @Nullable Format declared) {
+        return (declared != null ? declared : Format.find(source, null).orElse(null)) == Format.XLSX
+                && !String.valueOf(source.name()).toLowerCase(Locale.ROOT).endsWith(".zip");
+    }
+
+    private void requireFormat(Option option, String owners, Format format, Format... fitting) {
+        if (plan.definition().has(option) && !List.of(fitting).contains(format)) {
+            throw new AggkitException(
+                    "Option " + option + " is for " + owners + ", but the input is read as " + format);
+        }
+    }
+
+    private InputStream decoded(InputStream bytes, Body source, boolean isXml) throws IOException {
+        if (Utf8.isCharacters(source)) {
+            return Utf8.decoded(bytes, StandardCharsets.UTF_8);
+        }
+        Charset named = charset != null || source.charset() == null ? charset : Utf8.charset(source.charset());
+        return named == null && isXml
+                ? XmlDeclaration.decoded(bytes)
+                : Utf8.decoded(bytes, Objects.requireNonNullElse(named, StandardCharsets.UTF_8));
     }
 
     /** Null where a message is more than its JSON object. */
@@ -117,10 +152,18 @@ final class TextReader {
 
     /** A whole text body as one value. */
     String read(Body source) {
+        Format format = plan.definition().has(Option.FORMAT)
+                ? Format.named(plan.definition().get(Option.FORMAT))
+                : Format.ofContentType(source.contentType()).orElse(null);
+        if (format == Format.XLSX && !Utf8.isCharacters(source)) {
+            throw new AggkitException(
+                    "The message is a workbook, but here a message is one row. To read its rows, set batch=true");
+        }
         if (source.body() instanceof CharSequence text) {
             return text.toString();
         }
-        try (InputStream in = Utf8.open(source, charset).content()) {
+        try (InputStream content = Utf8.unpack(source, false).content()) {
+            InputStream in = decoded(content, source, format == Format.XML);
             byte[] bytes = in.readNBytes(limits.maxRecordSize());
             if (in.read() >= 0) {
                 throw BadLine.overLimit(1, "is longer than", "maxRecordSize", limits.maxRecordSize());

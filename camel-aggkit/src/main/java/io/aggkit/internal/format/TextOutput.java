@@ -3,7 +3,7 @@ package io.aggkit.internal.format;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes result rows as text, one at a time. */
+/** Writes result rows in a format, one at a time. */
 public interface TextOutput {
     void write(@Nullable Object row) throws IOException;
 

@@ -35,11 +35,12 @@ public record Unpacked(InputStream content, @Nullable String name) {
                 || ZstdUtils.matches(start, start.length);
     }
 
-    static Unpacked of(InputStream bytes) throws IOException {
+    /** @param keepsZip whether a zip is the content itself, as a workbook is */
+    static Unpacked of(InputStream bytes, boolean keepsZip) throws IOException {
         PushbackInputStream peekable = new PushbackInputStream(bytes, SIGNATURE_BYTES);
         byte[] start = peekable.readNBytes(SIGNATURE_BYTES);
         peekable.unread(start);
-        if (!mayBePacked(start) || !isPacked(start)) {
+        if (!mayBePacked(start) || !isPacked(start) || (keepsZip && start[0] == 'P')) {
             return new Unpacked(peekable, null);
         }
         InputStream in = new BufferedInputStream(peekable, BUFFER);
@@ -106,13 +107,12 @@ public record Unpacked(InputStream content, @Nullable String name) {
             super(zip, new CRC32());
             this.zip = zip;
             ZipArchiveEntry first = nextFile();
-            if (first == null
-                    || !zip.canReadEntryData(first)
-                    || first.getName().matches("\\[Content_Types].xml|mimetype|(?:_rels|xl|docProps)/.*")) {
+            if (first == null || !zip.canReadEntryData(first)) {
+                throw new AggkitException(first == null ? "The zip holds no file" : "The zip is encrypted");
+            }
+            if (first.getName().matches("\\[Content_Types].xml|mimetype|(?:_rels|xl|docProps)/.*")) {
                 throw new AggkitException(
-                        first == null
-                                ? "The zip holds no file"
-                                : "The zip is encrypted, or is a workbook. Save its table as CSV");
+                        "The input is a workbook. For one of Excel, set format=xlsx; save another as CSV");
             }
             this.entry = first;
         }

@@ -44,30 +44,30 @@ public final class Utf8 {
         }
     }
 
-    /** Opens a text body, unpacked and without its byte-order mark. */
-    public static Unpacked open(Body source, @Nullable Charset declared) throws IOException {
+    /**
+     * Opens a body, unpacked. One of characters gives their UTF-8.
+     *
+     * @param keepsZip whether a zip is the content itself, as a workbook is
+     */
+    public static Unpacked unpack(Body source, boolean keepsZip) throws IOException {
         Object body = Objects.requireNonNull(source.body());
         if (body instanceof CharSequence text) {
-            return new Unpacked(
-                    decoded(
-                            new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)),
-                            StandardCharsets.UTF_8),
-                    null);
+            return new Unpacked(new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)), null);
         }
         if (body instanceof Reader reader) {
-            return new Unpacked(decoded(encoded(reader), StandardCharsets.UTF_8), null);
+            return new Unpacked(encoded(reader), null);
         }
-        Charset charset = declared != null
-                ? declared
-                : source.charset() == null ? StandardCharsets.UTF_8 : charset(source.charset());
         InputStream bytes = bytes(body);
         try {
-            Unpacked file = Unpacked.of(bytes);
-            return new Unpacked(decoded(file.content(), charset), file.name());
+            return Unpacked.of(bytes, keepsZip);
         } catch (IOException | RuntimeException e) {
             bytes.close();
             throw e;
         }
+    }
+
+    public static boolean isCharacters(Body source) {
+        return source.body() instanceof CharSequence || source.body() instanceof Reader;
     }
 
     private static InputStream bytes(Object body) throws IOException {
@@ -80,7 +80,8 @@ public final class Utf8 {
         return Files.newInputStream(body instanceof File file ? file.toPath() : (Path) body);
     }
 
-    private static InputStream decoded(InputStream in, Charset declared) throws IOException {
+    /** The text as UTF-8, without its byte-order mark, which wins over the declared charset. */
+    public static InputStream decoded(InputStream in, Charset declared) throws IOException {
         BOMInputStream marked = BOMInputStream.builder()
                 .setInputStream(in)
                 .setByteOrderMarks(

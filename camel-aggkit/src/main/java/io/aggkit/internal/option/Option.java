@@ -146,14 +146,14 @@ public enum Option {
     /** In a strategy, reads the body of each message as many rows, not as one. */
     BATCH(Topic.INPUT, FLAG, false, FREE),
     /** The format of a file, stream or text. By default it follows from the file name, then from the Content-Type header. */
-    FORMAT(Topic.INPUT, choice("csv", "tsv", "json", "jsonl", "lines"), null, FREE),
+    FORMAT(Topic.INPUT, choice("csv", "tsv", "json", "jsonl", "lines", "xlsx", "xml"), null, FREE),
     /** The character set of the input, unless a byte-order mark says otherwise. It overrides the charset of the exchange. */
     CHARSET(Topic.INPUT, TEXT, "UTF-8", FREE),
     /** What separates the cells of CSV. By default it is the one of comma, semicolon, tab and bar that the header uses. */
     DELIMITER(Topic.INPUT, TEXT, null, FREE),
-    /** Whether CSV has a header. Without one, the columns are c1, c2 and so on. */
+    /** Whether CSV or a sheet has a header. Without one, the columns are c1, c2 and so on. */
     HEADER(Topic.INPUT, FLAG, true, FREE),
-    /** The line of CSV that is the header, from 1. All above it is skipped. */
+    /** The line of CSV, or the row of a sheet, that is the header, from 1. All above it is skipped. */
     HEADER_LINE(Topic.INPUT, atLeast(1), null, FREE),
     /** How many of the last lines that are not empty are dropped. With 0, a last line of totals is a row. */
     FOOTER_LINES(Topic.INPUT, atLeast(0), null, FREE),
@@ -163,21 +163,23 @@ public enum Option {
     QUOTE(Topic.INPUT, TEXT, "\"", FREE),
     /** The mark that makes the next one plain text in CSV, such as a backslash. */
     ESCAPE(Topic.INPUT, TEXT, null, FREE),
-    /** The array within JSON that holds the rows, such as data.items. */
+    /** The array within JSON that holds the rows, such as data.items; or the elements of XML that are the rows, such as orders.order. */
     PATH(Topic.INPUT, TEXT, null, FREE),
+    /** The sheet of a workbook, by its name or its number from 1. It is needed if several sheets have data. */
+    SHEET(Topic.INPUT, TEXT, null, FREE),
     /** The endpoint that gets each bad row, with its file, line and reason, so that the step goes on. Without it, a bad row fails the step. */
     REJECTS_TO(Topic.INPUT, TEXT, null, FREE),
     /** Whether the result is a list, or an iterator that reads the input as it is asked for rows. */
     OUTPUT_TYPE(Topic.OUTPUT, choice("List", "StreamList"), "List", FREE),
     /** The full name of a record or bean class to which each result row is mapped. */
     OUTPUT_CLASS(Topic.OUTPUT, TEXT, null, FREE),
-    /** Gives the result as text in this format. */
-    OUTPUT_FORMAT(Topic.OUTPUT, choice("csv", "json", "jsonl"), null, FREE),
+    /** Gives the result as text in this format; with xlsx, as the bytes of a workbook. */
+    OUTPUT_FORMAT(Topic.OUTPUT, choice("csv", "json", "jsonl", "xlsx"), null, FREE),
     /** What separates the cells of CSV output. By default it is delimiter, or else a comma. */
     OUTPUT_DELIMITER(Topic.OUTPUT, TEXT, null, FREE),
     /** The decimal mark of numbers in CSV output. By default it is decimalMark, unless the output's delimiter is a comma. */
     OUTPUT_DECIMAL_MARK(Topic.OUTPUT, choice(".", ","), null, FREE),
-    /** Whether CSV output has a header. */
+    /** Whether CSV or xlsx output has a header. */
     OUTPUT_HEADER(Topic.OUTPUT, FLAG, true, FREE),
     /** Whether text in CSV output that a spreadsheet would run as a formula is marked as text. */
     FORMULA_GUARD(Topic.OUTPUT, FLAG, true, FREE),
@@ -185,6 +187,8 @@ public enum Option {
     MAX_CELL_SIZE(Topic.LIMITS, atLeast(1), Limits.DEFAULT.maxCellSize(), FREE),
     /** The most bytes in one record of a file. */
     MAX_RECORD_SIZE(Topic.LIMITS, atLeast(1), Limits.DEFAULT.maxRecordSize(), FREE),
+    /** The most bytes that a workbook may unpack to. By default it is 100 times the size of its file, from 64 MiB to 2 GiB. */
+    MAX_WORKBOOK_SIZE(Topic.LIMITS, atLeast(1), null, FREE),
     /** The most columns in one row. */
     MAX_COLUMNS(Topic.LIMITS, atLeast(1), Limits.DEFAULT.maxColumns(), FREE),
     /** The most columns that a pivot may make. */

@@ -6,10 +6,13 @@ import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.JoinedColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.format.Format;
+import io.aggkit.internal.format.OutputColumns;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.format.TextOutput;
 import io.aggkit.internal.format.csv.CsvOutput;
 import io.aggkit.internal.format.json.JsonOutput;
+import io.aggkit.internal.format.xlsx.XlsxOptions;
+import io.aggkit.internal.format.xlsx.XlsxOutput;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Option;
@@ -18,9 +21,13 @@ import io.aggkit.internal.stage.Run;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.OpeningRows;
 import io.aggkit.internal.value.ResultHints;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -50,6 +57,9 @@ public final class ResultWriter {
         this.mapping = outputClass == null ? rows -> rows : new ClassMapping(outputClass, plan.resultColumns());
         this.format = Format.named(definition.get(Option.OUTPUT_FORMAT));
         this.style = CsvOutput.Style.of(definition, plan.projection().conventions());
+        if (format == Format.XLSX) {
+            XlsxOptions.requireWriter();
+        }
         this.plan = plan;
         this.mapsToClass = outputClass != null;
         this.knownColumns = outputClass == null ? plan.resultColumns().orElse(List.of()) : List.of();
@@ -84,14 +94,14 @@ public final class ResultWriter {
         Column rows = JoinedColumn.of(all);
         ResultHints reading = reading(scan, source, conventions, rows.size() == 0);
         return new Result(
-                format == null ? new ColumnList(rows, reading) : text(rows, format, reading.columns()), reading);
+                format == null ? new ColumnList(rows, reading) : whole(rows, format, reading.columns()), reading);
     }
 
     /** @param needsColumns only an empty result does not show them */
     private ResultHints reading(@Nullable Scan scan, Body source, Conventions conventions, boolean needsColumns) {
         List<String> input = scan == null ? List.of() : scan.columns();
         if (needsColumns && input.isEmpty()) {
-            input = List.copyOf(CsvOutput.columnsOf(conventions.opening().wholeRows()));
+            input = List.copyOf(OutputColumns.of(conventions.opening().wholeRows()));
         }
         if (needsColumns && input.isEmpty() && source.reading() != null) {
             input = source.reading().columns();
@@ -117,55 +127,86 @@ public final class ResultWriter {
     /** One result row, as the body of its own message. */
     public @Nullable Object one(@Nullable Object row) {
         if (format != null && row instanceof List<?> members) {
-            return text(mapping.apply(ObjectColumn.of(members.toArray())), format, List.of());
+            return whole(mapping.apply(ObjectColumn.of(members.toArray())), format, List.of());
         }
         Column mapped = mapping.apply(ObjectColumn.repeat(row, 1));
-        return format == null ? mapped.get(0) : text(mapped, format == Format.JSON ? Format.JSONL : format, List.of());
+        return format == null ? mapped.get(0) : whole(mapped, format == Format.JSON ? Format.JSONL : format, List.of());
     }
 
     private static Collection<String> columnsOf(Column rows) {
-        return CsvOutput.columnsOf(() -> IntStream.range(0, rows.size())
+        return OutputColumns.of(() -> IntStream.range(0, rows.size())
                 .<@Nullable Object>mapToObj(rows::get)
                 .iterator());
     }
 
-    /** @param ofEmpty the columns if there are no rows */
-    private String text(Column rows, Format written, List<String> ofEmpty) {
-        Collection<String> columns = written != Format.CSV || !knownColumns.isEmpty()
-                ? knownColumns
-                : rows.size() == 0 ? ofEmpty : columnsOf(rows);
-        StringWriter text = new StringWriter();
+    /**
+     * Text, or the bytes of a workbook.
+     *
+     * @param ofEmpty the columns if there are no rows
+     */
+    private Object whole(Column rows, Format written, List<String> ofEmpty) {
+        Collection<String> columns =
+                !needsColumns(written) ? knownColumns : rows.size() == 0 ? ofEmpty : columnsOf(rows);
         try {
-            TextOutput output = output(written, text, columns);
-            for (int row = 0; row < rows.size(); row++) {
-                output.write(rows.get(row));
+            if (written == Format.XLSX) {
+                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                XlsxOutput workbook = workbook(bytes, columns);
+                workbook.requireRoom(rows.size());
+                writeAll(rows, workbook);
+                return bytes.toByteArray();
             }
-            output.end();
+            StringWriter text = new StringWriter();
+            writeAll(rows, text(written, text, columns));
             return text.toString();
         } catch (IOException e) {
             throw unwritable(e);
         }
     }
 
+    private static void writeAll(Column rows, TextOutput output) throws IOException {
+        for (int row = 0; row < rows.size(); row++) {
+            output.write(rows.get(row));
+        }
+        output.end();
+    }
+
     private Object lazily(RowIterator rows, Format written, List<String> ofEmpty, boolean mayWiden) {
-        Collection<String> columns = written != Format.CSV || !knownColumns.isEmpty()
+        Collection<String> columns = !needsColumns(written)
                 ? knownColumns
                 : mayWiden && rows.hasNext() ? columnsOf(rows.peek(ROWS_BEFORE_HEADER)) : ofEmpty;
-        StringWriter text = new StringWriter();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
-            return new LazyText(rows, text, output(written, text, columns));
+            return new LazyBytes(
+                    rows,
+                    bytes,
+                    written == Format.XLSX
+                            ? workbook(bytes, columns)
+                            : text(written, new OutputStreamWriter(bytes, StandardCharsets.UTF_8), columns));
         } catch (IOException e) {
             throw unwritable(e);
         }
     }
 
-    private TextOutput output(Format written, Writer text, Collection<String> columns) throws IOException {
+    /** Whether the format has a header, which only the rows can tell. */
+    private boolean needsColumns(Format written) {
+        return (written == Format.CSV || written == Format.XLSX) && knownColumns.isEmpty();
+    }
+
+    private TextOutput text(Format written, Writer text, Collection<String> columns) throws IOException {
         return written == Format.CSV
                 ? new CsvOutput(text, style, columns)
                 : new JsonOutput(text, written == Format.JSONL);
     }
 
-    private static AggkitException unwritable(IOException e) {
-        return new AggkitException("The result cannot be written as text: " + e.getMessage(), e);
+    private XlsxOutput workbook(OutputStream bytes, Collection<String> columns) {
+        return new XlsxOutput(
+                bytes,
+                columns,
+                style.hasHeader(),
+                plan.projection().conventions().dates());
+    }
+
+    private AggkitException unwritable(IOException e) {
+        return new AggkitException("The result cannot be written as " + format + ": " + e.getMessage(), e);
     }
 }

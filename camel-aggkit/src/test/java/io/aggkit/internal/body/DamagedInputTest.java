@@ -147,6 +147,17 @@ class DamagedInputTest {
                 .isEqualTo(whole instanceof String ? "refused" : whole);
     }
 
+    @Property(tries = 500, seed = "5")
+    void xml(@ForAll Random random) {
+        String text = "<?xml version='1.0' encoding='UTF-8'?><!DOCTYPE r [<!ENTITY e 'x'>]>\n<r xmlns:n='urn:n'>"
+                + "<o k='a'><v>1.5</v><n:d x='&amp;'/></o>\n<o k='b'><v><![CDATA[2]]></v><d>1</d><d>2</d></o></r>";
+        byte[] bytes = random.nextInt(5) == 0
+                ? damaged(text.getBytes(UTF_8), random)
+                : damaged(text, random).getBytes(UTF_8);
+        String step = (random.nextBoolean() ? STEP + "&" : "list?") + (random.nextBoolean() ? "path=r.o&" : "");
+        assertThat(outcome(() -> Steps.run(step + "format=xml", bytes))).isNotNull();
+    }
+
     @Property(tries = 3000, seed = "4")
     void snapshots(@ForAll Random random) {
         List<String> steps = List.of(

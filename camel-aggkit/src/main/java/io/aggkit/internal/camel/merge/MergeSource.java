@@ -37,6 +37,7 @@ public record MergeSource(
             Option.QUOTE,
             Option.ESCAPE,
             Option.PATH,
+            Option.SHEET,
             Option.MISSING,
             Option.DECIMAL_MARK,
             Option.DATE_FORMAT,

@@ -1,10 +1,10 @@
 package io.aggkit.internal.camel.message;
 
 import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.format.Format;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.result.ResultWriter;
 import java.io.Closeable;
-import java.util.Map;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.support.SynchronizationAdapter;
@@ -13,11 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a result into a message. */
 public final class ResultMessages {
-    private static final Map<String, String> CONTENT_TYPES = Map.of(
-            "csv", "text/csv; charset=UTF-8",
-            "json", "application/json; charset=UTF-8",
-            "jsonl", "application/x-ndjson; charset=UTF-8");
-
     private ResultMessages() {}
 
     public static void replaceBody(Exchange exchange, Pipeline pipeline) {
@@ -34,9 +29,9 @@ public final class ResultMessages {
     public static void set(Exchange exchange, @Nullable Object result, Pipeline pipeline) {
         Message message = exchange.getMessage();
         message.setBody(result);
-        String format = pipeline.plan().definition().get(Option.OUTPUT_FORMAT);
+        Format format = Format.named(pipeline.plan().definition().get(Option.OUTPUT_FORMAT));
         if (format != null) {
-            message.setHeader(Exchange.CONTENT_TYPE, CONTENT_TYPES.get(format));
+            message.setHeader(Exchange.CONTENT_TYPE, format.contentType());
         }
         String fileName = message.getHeader(Exchange.FILE_NAME, String.class);
         if (fileName != null) {

@@ -3,9 +3,8 @@ package io.aggkit.internal.format.csv;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
-import io.aggkit.AggkitException;
+import io.aggkit.internal.format.OutputColumns;
 import io.aggkit.internal.format.TextOutput;
-import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.value.Conventions;
@@ -14,12 +13,7 @@ import io.aggkit.internal.value.Values;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +30,7 @@ public final class CsvOutput implements TextOutput {
 
     private final CsvWriter out;
     private final Style style;
-    private final Map<String, Integer> places = new LinkedHashMap<>();
+    private final OutputColumns columns;
 
     public record Style(char delimiter, char decimalMark, boolean hasHeader, boolean guard) {
         /** @param conventions those of the input */
@@ -57,8 +51,8 @@ public final class CsvOutput implements TextOutput {
         }
     }
 
-    /** @param columns the header; if there are none, the first row's */
-    public CsvOutput(Writer target, Style style, Collection<String> columns) {
+    /** @param names the header; if there are none, the first row's */
+    public CsvOutput(Writer target, Style style, Collection<String> names) {
         this.out = CsvWriter.builder()
                 .fieldSeparator(style.delimiter)
                 .commentCharacter(style.delimiter == '#' ? '\ufffe' : '#')
@@ -76,41 +70,27 @@ public final class CsvOutput implements TextOutput {
                 })
                 .build(target);
         this.style = style;
-        writeHeader(columns);
+        this.columns = new OutputColumns(names, "CSV", this::writeHeader);
     }
 
-    public static Collection<String> columnsOf(Iterable<@Nullable Object> rows) {
-        Set<String> columns = new LinkedHashSet<>();
-        rows.forEach(row -> Shape.of(row).forEach(row, (name, value) -> columns.add(name)));
-        return columns;
-    }
-
-    private void writeHeader(Collection<String> columns) {
-        columns.forEach(name -> places.put(name, places.size()));
-        if (!columns.isEmpty() && style.hasHeader) {
-            out.writeRecord(columns.stream().map(this::guarded).toList());
+    private void writeHeader(Collection<String> names) {
+        if (style.hasHeader) {
+            out.writeRecord(names.stream().map(this::guarded).toList());
         }
     }
 
     @Override
     public void write(@Nullable Object row) {
-        if (places.isEmpty()) {
-            writeHeader(columnsOf(Collections.singletonList(row)));
-        }
-        String[] cells = new String[places.size()];
-        Shape.of(row).forEach(row, (name, value) -> {
-            Integer place = places.get(name);
-            if (place == null) {
-                throw new AggkitException(
-                        "A row has the column " + Values.quote(name) + ", which the CSV header that is already"
-                                + " written lacks. Leave outputType=StreamList out, or use outputFormat=jsonl");
-            }
+        @Nullable Object[] values = columns.cellsOf(row);
+        String[] cells = new String[values.length];
+        for (int place = 0; place < cells.length; place++) {
+            Object value = values[place];
             if (value != null) {
                 cells[place] = value instanceof Number
                         ? Values.text(value).replace('.', style.decimalMark)
                         : guarded(Values.text(value));
             }
-        });
+        }
         out.writeRecord(cells);
     }
 

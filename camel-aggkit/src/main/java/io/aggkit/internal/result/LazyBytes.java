@@ -3,20 +3,19 @@ package io.aggkit.internal.result;
 import io.aggkit.internal.format.BlockStream;
 import io.aggkit.internal.format.TextOutput;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 
-/** A result as UTF-8 text that is written as it is read. */
-final class LazyText extends BlockStream {
+/** A result that is written in its format as it is read. */
+final class LazyBytes extends BlockStream {
     private static final int ROWS_AT_ONCE = 256;
 
     private final RowIterator rows;
-    private final StringWriter written;
+    private final ByteArrayOutputStream written;
     private final TextOutput output;
 
     /** @param output writes to {@code written} */
-    LazyText(RowIterator rows, StringWriter written, TextOutput output) {
+    LazyBytes(RowIterator rows, ByteArrayOutputStream written, TextOutput output) {
         this.rows = rows;
         this.written = written;
         this.output = output;
@@ -33,8 +32,8 @@ final class LazyText extends BlockStream {
         } else {
             output.flush();
         }
-        byte[] block = written.toString().getBytes(StandardCharsets.UTF_8);
-        written.getBuffer().setLength(0);
+        byte[] block = written.toByteArray();
+        written.reset();
         return new ByteArrayInputStream(block);
     }
 

@@ -1,0 +1,3 @@
+/** Reading and writing Excel workbooks, with fastexcel. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.format.xlsx;

@@ -1,0 +1,3 @@
+/** Reading XML. */
+@org.jspecify.annotations.NullMarked
+package io.aggkit.internal.format.xml;
