@@ -177,7 +177,7 @@ final class WorkbookFile implements Closeable {
                 : " (" + cause.getMessage().lines().findFirst().orElse("") + ")";
         return new AggkitException(
                 what + " is cut short, damaged, or in a form that cannot be read" + detail
-                        + ". Open it in a spreadsheet program, and save it again",
+                        + ". Save it again in a spreadsheet program, or as CSV",
                 fault);
     }
 
