@@ -46,7 +46,9 @@ final class ManualTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"getting-started.md", "operations.md", "expressions.md", "files.md", "windows.md"})
+    @ValueSource(
+            strings = {"getting-started.md", "operations.md", "expressions.md", "files.md", "excel-xml.md", "windows.md"
+            })
     void everyCommandOfThePageIsRun(String name) throws IOException {
         String page = Files.readString(Path.of("docs", name));
         assertThat(Snippet.allIn(page))
