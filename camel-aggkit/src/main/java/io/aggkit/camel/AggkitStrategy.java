@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An operation as the aggregation strategy of {@code split}, {@code multicast}, {@code recipientList} or
  * {@code aggregate}. Each message is a row; at completion the body becomes the result for those rows. The strategy
- * holds no rows itself, so routes may share one.
+ * holds no rows itself, so routes may share one. A {@code lookup} without {@code with} is for {@code enrich} and
+ * {@code pollEnrich}, which give it its table.
  */
 public final class AggkitStrategy extends StepStrategy {
     /** For YAML and properties, which then set {@code operation}. */

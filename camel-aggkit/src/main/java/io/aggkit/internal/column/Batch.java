@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ public final class Batch {
     private final Conventions conventions;
     private final BatchFindings findings;
     private final @Nullable IntFunction<Column> derive;
+    /** What was worked out for this batch, or for one that it was made from. Null while there is nothing. */
+    private @Nullable Function<Object, @Nullable Column> remembered;
 
     /** Takes the array over. */
     public Batch(int size, @Nullable Column[] columns, Origin origin, Conventions conventions, BatchFindings findings) {
@@ -53,14 +56,12 @@ public final class Batch {
         Column[] columns = new Column[first.width()];
         Arrays.setAll(
                 columns,
-                slot -> JoinedColumn.of(
+                slot -> Tables.join(
                         batches.stream().map(batch -> batch.column(slot)).toList()));
-        long[] rows = batches.stream()
-                .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.origin()::row))
-                .toArray();
+        int size = batches.stream().mapToInt(Batch::size).sum();
         BatchFindings findings = new BatchFindings(0);
         batches.forEach(batch -> batch.findings().footer.forEach(findings::noteFooter));
-        return new Batch(rows.length, columns, index -> rows[index], conventions, findings);
+        return new Batch(size, columns, Origin.join(batches), conventions, findings);
     }
 
     public int size() {
@@ -112,13 +113,47 @@ public final class Batch {
 
     /** The given rows, in the given order. */
     public Batch select(int[] rows) {
-        return new Batch(
+        Batch selected = new Batch(
                 rows.length,
                 new Column[columns.length],
                 origin.select(rows),
                 conventions,
                 findings,
                 slot -> column(slot).select(rows));
+        Function<Object, @Nullable Column> known = remembered;
+        if (known != null) {
+            selected.remembered = key -> {
+                Column all = known.apply(key);
+                return all == null ? null : all.select(rows);
+            };
+        }
+        return selected;
+    }
+
+    /** Works a column out once for these rows, however many expressions ask under this key. */
+    public Column remember(Object key, Function<Batch, Column> work) {
+        Column known = remembered == null ? null : remembered.apply(key);
+        Column column = known != null ? known : work.apply(this);
+        Function<Object, @Nullable Column> others = remembered;
+        if (column != known) {
+            remembered = asked -> asked == key ? column : others == null ? null : others.apply(asked);
+        }
+        return column;
+    }
+
+    /** Some neighbouring rows with findings of their own, so that an attempt on them leaves no trace here. */
+    public Batch slice(int from, int to) {
+        Batch rows = to - from == size ? this : select(IntStream.range(from, to).toArray());
+        return new Batch(rows.size, rows.columns, rows.origin, conventions, findings.ofSlice(), rows.derive);
+    }
+
+    /** The same, to try expressions on while some slots are still empty. What those give is not remembered here. */
+    public Batch forTrial() {
+        return withOrigin(origin);
+    }
+
+    public Batch withOrigin(Origin other) {
+        return new Batch(size, columns, other, conventions, findings, derive);
     }
 
     /** The same rows with other columns. */
@@ -136,7 +171,7 @@ public final class Batch {
         for (int row = 0; !findings.footer.isEmpty() && row < size; row++) {
             AggkitException fault = findings.footer.get(origin.row(row));
             if (fault != null) {
-                throw fault;
+                throw new RowFault(this, row, String.valueOf(fault.getMessage()), null);
             }
         }
     }
@@ -144,7 +179,9 @@ public final class Batch {
     public Batch withColumn(int slot, Column column) {
         @Nullable Column[] changed = columns.clone();
         changed[slot] = column;
-        return new Batch(size, changed, origin, conventions, findings, derive);
+        Batch batch = new Batch(size, changed, origin, conventions, findings, derive);
+        batch.remembered = remembered;
+        return batch;
     }
 
     /** The rows where a condition holds, which one that is null does not. */
@@ -213,7 +250,7 @@ public final class Batch {
         for (Map.Entry<String, Integer> currency : numbers.currencies.entrySet()) {
             first = first == null ? currency.getKey() : first;
             if (!Currencies.areOne(first, currency.getKey())) {
-                throw badValue(
+                throw badInput(
                         currency.getValue(),
                         name,
                         column.get(currency.getValue()),
@@ -233,8 +270,9 @@ public final class Batch {
             findings.marks.add(new BatchFindings.Mark(
                     name,
                     mark,
+                    origin.file(row),
                     () -> origin.row(row),
-                    () -> badValue(
+                    () -> badInput(
                             row,
                             name,
                             column.get(row),
@@ -243,12 +281,26 @@ public final class Batch {
     }
 
     public AggkitException badValue(int row, String name, @Nullable Object value, UnusableValue problem) {
-        return badValue(row, name, value, String.valueOf(problem.getMessage()));
+        String text = String.valueOf(problem.getMessage());
+        return problem.needsOption() ? badInput(row, name, value, text) : badValue(row, name, value, text);
     }
 
     /** @param problem continues a sentence that starts with the value */
     public AggkitException badValue(int row, String name, @Nullable Object value, String problem) {
-        return new AggkitException(
-                "In " + origin.describe(row) + ", column " + name + ": " + Values.quote(value) + " " + problem);
+        return new RowFault(this, row, about(row, name, value, problem), null).about(name, value);
+    }
+
+    /** As {@link #badValue}, for a value that shows a fault of the whole input. Its row is never set aside. */
+    public AggkitException badInput(int row, String name, @Nullable Object value, String problem) {
+        return new AggkitException(about(row, name, value, problem)).inFile(origin.fileName(row));
+    }
+
+    /** @param problem continues a sentence that starts with the row */
+    public AggkitException badRow(int row, String problem, Throwable cause) {
+        return new RowFault(this, row, "In " + origin.describe(row) + ", " + problem, cause);
+    }
+
+    private String about(int row, String name, @Nullable Object value, String problem) {
+        return "In " + origin.describe(row) + ", column " + name + ": " + Values.quote(value) + " " + problem;
     }
 }

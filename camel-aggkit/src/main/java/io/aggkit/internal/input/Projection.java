@@ -7,7 +7,9 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.column.Original;
 import io.aggkit.internal.column.RowColumn;
+import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Conventions;
@@ -19,23 +21,50 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the columns that a definition reads out of rows of any {@link Shape}. */
-public record Projection(List<Input> inputs, Conventions conventions) {
+/**
+ * Takes the columns that a definition reads out of rows of any {@link Shape}.
+ *
+ * @param file the one that is being read
+ * @param keepsBadRows whether they are set aside. A scan then puts a blank row for a record that it cannot parse, and
+ *     notes it with {@link BatchFindings#noteUnreadable}.
+ */
+public record Projection(
+        List<Input> inputs,
+        Conventions conventions,
+        @Nullable SourceFile file,
+        boolean keepsBadRows) {
     /** How far below a row the names of its fields are gathered, for suggestions. */
     public static final int NESTED_NAMES_DEPTH = 3;
 
     private static final Pattern POINT_OR_THOUSANDS = Pattern.compile("\\D{0,3}[1-9]\\d{0,2}\\.\\d{3}\\D{0,3}");
 
-    public Projection with(Conventions others) {
-        return new Projection(inputs, others);
+    public Projection(List<Input> inputs, Conventions conventions) {
+        this(inputs, conventions, null, false);
     }
 
+    public Projection with(Conventions others) {
+        return new Projection(inputs, others, file, keepsBadRows);
+    }
+
+    public Projection of(@Nullable SourceFile source) {
+        return new Projection(inputs, conventions, source, keepsBadRows);
+    }
+
+    public Projection keepingBadRows(boolean keeps) {
+        return new Projection(inputs, conventions, file, keeps);
+    }
+
+    /** Whether a scan has to give all columns. One whose {@link Origin} keeps the text asks {@link #usesWholeRow}. */
     public boolean readsWholeRow() {
+        return keepsBadRows || usesWholeRow();
+    }
+
+    public boolean usesWholeRow() {
         return inputs.contains(Input.Whole.ROW);
     }
 
     public boolean readsHeaders() {
-        return inputs.stream().anyMatch(Input.Header.class::isInstance);
+        return inputs.stream().anyMatch(input -> input instanceof Input.Header || input == Input.Whole.FILE_NAME);
     }
 
     public boolean readsNamedColumns() {
@@ -46,6 +75,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
         return inputs.stream()
                 .filter(Input.Field.class::isInstance)
                 .map(Input.Field.class::cast)
+                .filter(field -> field.unnested() == 0)
                 .toList();
     }
 
@@ -64,11 +94,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                     .orElse(inputs.indexOf(Input.Whole.ROW));
             Column values = slot < 0 ? ObjectColumn.repeat(null, 0) : batch.column(slot);
             if (name != null && slot >= 0 && inputs.get(slot) == Input.Whole.ROW) {
-                values = new FieldReader(
-                                Input.Field.of(List.of(name.split("\\.", -1))),
-                                Conventions.DEFAULT,
-                                new BatchFindings(0))
-                        .read(values);
+                values = FieldReader.valuesOf(List.of(name.split("\\.", -1)), values, Conventions.DEFAULT);
             }
             return new ColumnList(values);
         });
@@ -105,7 +131,12 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                 row -> envelopes != null && envelopes.get(row) instanceof Envelope own ? own : shared;
         for (int slot = 0; slot < columns.length; slot++) {
             Input input = inputs.get(slot);
-            if (input instanceof Input.Field field) {
+            if (input instanceof Input.OptionalField optional
+                    && optional.field().unnested() == 0) {
+                columns[slot] = FieldReader.valuesOf(optional.field().path(), rows, conventions);
+            } else if (input == Input.Whole.NOW) {
+                columns[slot] = ObjectColumn.repeat(conventions.occasion().now(), size);
+            } else if (input instanceof Input.Field field && field.unnested() == 0) {
                 FieldReader reader = new FieldReader(field, conventions, findings);
                 columns[slot] = reader.read(rows);
                 findings.sight(slot, reader.sighting());
@@ -116,6 +147,11 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                         : ObjectColumn.of(
                                 size,
                                 row -> conventions.clean(envelopeOf.apply(row).header(header.name())));
+            } else if (input == Input.Whole.FILE_NAME) {
+                columns[slot] = envelopes == null
+                        ? ObjectColumn.repeat(
+                                file == null ? shared.fileName() : SourceFile.withoutFolder(file.name()), size)
+                        : ObjectColumn.of(size, row -> envelopeOf.apply(row).fileName());
             } else if (input == Input.Whole.ENVELOPE) {
                 columns[slot] = ObjectColumn.of(size, envelopeOf::apply);
             } else if (input == Input.Whole.ROW) {
@@ -126,7 +162,19 @@ public record Projection(List<Input> inputs, Conventions conventions) {
             Object value = rows.get(row);
             noteNames("", value, findings, row == 0 ? NESTED_NAMES_DEPTH : 0);
         }
-        return new Batch(size, columns, origin, conventions, findings);
+        Origin kept = keepsBadRows
+                ? origin.keeping(
+                        row -> originalOf(origin.original(row), envelopes == null ? rows : envelopes, row, shared))
+                : origin;
+        return new Batch(size, columns, file == null ? kept : kept.in(file), conventions, findings);
+    }
+
+    private static Original originalOf(@Nullable Original text, Column items, int row, Envelope shared) {
+        if (text != null) {
+            return new Original(text.body(), text.csvHeader(), shared);
+        }
+        Object item = items.get(row);
+        return item instanceof Envelope own ? new Original(own.body(), null, own) : new Original(item, null, shared);
     }
 
     private static void noteNames(String parent, @Nullable Object row, BatchFindings findings, int depth) {
@@ -157,7 +205,7 @@ public record Projection(List<Input> inputs, Conventions conventions) {
                         && POINT_OR_THOUSANDS.matcher(text).matches()
                         && (own.decimalMark() == ','
                                 || (own.decimalMark() != '.' && !own.opening().readsPointsPlainly(field.name())))) {
-                    throw batch.badValue(
+                    throw batch.badInput(
                             row,
                             field.name(),
                             text,

@@ -6,7 +6,7 @@ import io.aggkit.internal.value.OpeningRows;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Fills the slots of {@code row_number}, {@code lag} and {@code ntile}. The last needs a {@link SortStage} before it. */
+/** Fills the slots of the functions that look back in a partition. {@code ntile} needs a {@link SortStage} before it. */
 public record PositionStage(List<Positions.Call> calls, List<Item> partitionBy) implements Stage {
     @Override
     public State start(RunContext run, Consumer<Batch> next) {
@@ -14,5 +14,11 @@ public record PositionStage(List<Positions.Call> calls, List<Item> partitionBy) 
                 new Positions(calls, partitionBy, run.projection().conventions().with(OpeningRows.NONE), next);
         run.positions().add(0, positions);
         return positions;
+    }
+
+    /** Reads of some rows what it will read in their turn, so that a bad one shows now. */
+    void rehearse(Batch rows) {
+        Item.keysOf(partitionBy, rows, rows.conventions());
+        calls.forEach(call -> call.trackers().get().rehearse(rows));
     }
 }

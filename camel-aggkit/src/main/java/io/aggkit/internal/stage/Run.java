@@ -4,8 +4,9 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.JoinedColumn;
+import io.aggkit.internal.column.Tables;
 import io.aggkit.internal.operator.Finished;
+import io.aggkit.internal.value.Occasion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ public final class Run {
     private static final long ROWS_OF_PATIENCE = 100_000;
 
     private final RunContext context;
+    private final List<Stage> stages;
     private final Stage.State[] states;
     private final int firstInTurn;
     private final List<Column> results = new ArrayList<>(1);
@@ -29,8 +31,24 @@ public final class Run {
     /** @param firstInTurn the stage at which a batch goes on that was prepared before its turn */
     public Run(List<Stage> stages, int firstInTurn, RunContext context) {
         this.context = context;
+        this.stages = stages;
         this.firstInTurn = firstInTurn;
         this.states = Stage.startAll(stages, context, finished -> results.add(Finished.rowsOf(finished)));
+    }
+
+    /** Says on what occasion its results are worked out. */
+    public Run on(Occasion occasion) {
+        context.occasion().set(occasion);
+        return this;
+    }
+
+    /** In place of a run that has had no rows, one that sets bad rows aside. Its state cannot be written. */
+    public Run sifting(Sifting sifting) {
+        List<Stage> all = new ArrayList<>(stages.subList(0, 1));
+        all.addAll(sifting.arrange(stages.subList(1, firstInTurn)));
+        int operating = all.size();
+        all.addAll(stages.subList(firstInTurn, stages.size()));
+        return new Run(all, operating, new RunContext(context.projection()));
     }
 
     /** The number of rows so far, for the {@link Origin} of the next batch. */
@@ -46,8 +64,12 @@ public final class Run {
         rows += batch.input().size();
         if (batch.prepared() == null) {
             states[0].accept(batch.input());
+            return;
+        }
+        context.check().addColumns(batch.input());
+        if (states[1] instanceof SiftingState sieve) {
+            sieve.add(batch);
         } else {
-            context.check().addColumns(batch.input());
             states[firstInTurn].accept(batch.prepared());
         }
     }
@@ -63,7 +85,7 @@ public final class Run {
     }
 
     private Column takeResults() {
-        Column all = JoinedColumn.of(results);
+        Column all = Tables.join(results);
         results.clear();
         return all;
     }

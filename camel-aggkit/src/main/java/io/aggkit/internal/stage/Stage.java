@@ -42,6 +42,11 @@ public interface Stage {
     interface Stateless extends Stage {
         Batch apply(Batch batch);
 
+        /** The same, while what looks at other rows is still missing. It keeps each row that may pass in the end. */
+        default Batch rehearse(Batch batch) {
+            return apply(batch);
+        }
+
         @Override
         default State start(RunContext run, Consumer<Batch> next) {
             return batch -> next.accept(apply(batch));

@@ -126,18 +126,13 @@ public final class Dates {
         if (name == null) {
             return this;
         }
-        String known = ZoneId.getAvailableZoneIds().stream()
-                .filter(name.strip()::equalsIgnoreCase)
-                .findAny()
-                .orElse(name.strip());
-        try {
-            return new Dates(dateFormat, declared, ZoneId.of(known));
-        } catch (DateTimeException e) {
+        ZoneId zone = ZoneNames.find(name);
+        if (zone == null) {
             throw new AggkitException(
                     "Option timeZone takes a zone such as Europe/Berlin or an offset such as +02:00, not "
-                            + Values.quote(name) + "." + Names.suggestion(name, ZoneId.getAvailableZoneIds()),
-                    e);
+                            + Values.quote(name) + "." + Names.suggestion(name, ZoneId.getAvailableZoneIds()));
         }
+        return new Dates(dateFormat, declared, zone);
     }
 
     Dates after(Dates earlier) {
@@ -341,12 +336,12 @@ public final class Dates {
                     "is a date without a year, or with a month that is not English. Cut out its parts with split_part; to take it as text, cast it to varchar");
         }
         if (TWO_WAYS.matcher(text).matches()) {
-            throw UnusableValue.ambiguous(
-                    declared == null
-                            ? "is a date whose order of day, month and year is not known. Set dateFormat, such as "
-                                    + DatePatterns.of(text) + "; if it is text, cast it to varchar"
-                            : "does not match dateFormat=" + dateFormat + ". Its own would be "
-                                    + DatePatterns.of(text));
+            throw declared == null
+                    ? UnusableValue.ambiguous(
+                            "is a date whose order of day, month and year is not known. Set dateFormat, such as "
+                                    + DatePatterns.of(text) + "; if it is text, cast it to varchar")
+                    : UnusableValue.ofAnotherReading(
+                            "does not match dateFormat=" + dateFormat + ". Its own would be " + DatePatterns.of(text));
         }
         return null;
     }

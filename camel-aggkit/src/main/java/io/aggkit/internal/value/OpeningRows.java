@@ -2,9 +2,11 @@ package io.aggkit.internal.value;
 
 import io.aggkit.AggkitException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +31,12 @@ public final class OpeningRows {
     private final @Nullable OpeningRows earlier;
     private final List<Part> parts = new ArrayList<>(1);
     private final Map<String, Integer> proofs = new ConcurrentHashMap<>();
+    private @Nullable OpeningRows joined;
+    /** For one of many files, what they all prove. That settles a value which {@code lag} may have from another. */
+    private @Nullable OpeningRows allFiles;
+
     private int rows;
-    private boolean hintsAtCommas;
+    private volatile boolean hintsAtCommas;
     private volatile boolean ready;
 
     /** Some of the rows. */
@@ -48,6 +54,11 @@ public final class OpeningRows {
         this.earlier = earlier;
     }
 
+    /** Says that some columns of the result come from another input. Call it before any row is read. */
+    public void follow(OpeningRows other) {
+        joined = other;
+    }
+
     public boolean isFull() {
         return rows >= ROWS;
     }
@@ -58,6 +69,22 @@ public final class OpeningRows {
             rows += size;
             proofs.clear();
         }
+    }
+
+    /**
+     * For an input of many files, which has no rows of its own: a reading is proved as long as each file proves it.
+     *
+     * @param names the columns that the file has
+     */
+    public void addFile(OpeningRows file, Collection<String> names) {
+        file.allFiles = this;
+        for (String name : names) {
+            int proof = file.ofColumn(name);
+            hintsAtCommas = hintsAtCommas || (proof & COMMA) != 0;
+            int twoWays = ((proof & MARKS) == MARKS ? MARKS : 0) | ((proof & ORDERS) == ORDERS ? ORDERS : 0);
+            proofs.merge(name, proof & ~twoWays, (others, own) -> others & own);
+        }
+        hintsAtCommas = hintsAtCommas || file.hintsAtCommas;
     }
 
     /** Notes a sign of decimal commas outside the columns in use, such as semicolons between the cells. */
@@ -98,11 +125,17 @@ public final class OpeningRows {
     /** Whether {@code 1.234} has three decimals in this column, as it has unless something speaks against that. */
     public boolean readsPointsPlainly(String column) {
         int proved = proved(column, MARKS);
-        return proved == POINT || (proved == 0 && !doubtsPoints());
+        return proved == POINT || (proved == 0 && !judgeOf(column).doubtsPoints());
+    }
+
+    private OpeningRows judgeOf(String column) {
+        return allFiles != null && Names.looksBack(column) ? allFiles : this;
     }
 
     private boolean doubtsPoints() {
-        return hintsAtCommas || (ofAllColumns() & WRITES_COMMA) != 0 || (earlier != null && earlier.doubtsPoints());
+        return hintsAtCommas
+                || (ofAllColumns() & WRITES_COMMA) != 0
+                || (earlier != null && earlier.sources().anyMatch(OpeningRows::doubtsPoints));
     }
 
     /** Those of the asked readings that the rows prove. What is computed from columns follows them all. */
@@ -111,7 +144,7 @@ public final class OpeningRows {
             throw new AggkitException("The opening rows are not known yet");
         }
         boolean isColumn = columns.contains(column);
-        int own = (isColumn ? ofColumn(column) : ofAllColumns()) & asked;
+        int own = (isColumn ? ofColumn(column) : judgeOf(column).ofAllColumns()) & asked;
         return own != 0 || !isColumn ? own : inherited(column, asked);
     }
 
@@ -119,8 +152,15 @@ public final class OpeningRows {
         if (earlier == null) {
             return 0;
         }
-        int proved = earlier.ofColumn(column) & asked;
+        int proved =
+                earlier.sources().mapToInt(source -> source.ofColumn(column)).reduce(0, (all, one) -> all | one)
+                        & asked;
         return proved != 0 ? proved : earlier.inherited(column, asked);
+    }
+
+    /** The inputs that the result of its step is made of. */
+    private Stream<OpeningRows> sources() {
+        return joined == null ? Stream.of(this) : Stream.of(this, joined);
     }
 
     private int ofAllColumns() {

@@ -4,7 +4,7 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.component.ComponentServices;
 import io.aggkit.internal.camel.lineage.RowTarget;
-import io.aggkit.internal.camel.message.ResultMessages;
+import io.aggkit.internal.camel.step.RejectsEndpoint;
 import io.aggkit.internal.camel.step.Step;
 import io.aggkit.internal.identity.FileReceiver;
 import io.aggkit.internal.option.Definition;
@@ -30,15 +30,16 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
     public static final String KEY = "key";
 
     /** An escape, a plus, or a space where a plus could stand as well: in quotes, or in an option that is not SQL. */
-    private static final Pattern BLURRED_BY_DECODING = Pattern.compile("%\\p{XDigit}{2}|\\+"
-            + "|^(?:[^'\"]++|'[^' ]*+'|\"[^\" ]*+\")*+['\"]"
-            + "|[?&](?:keys|columns|others|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
+    private static final Pattern BLURRED_BY_DECODING = Pattern.compile(
+            "%\\p{XDigit}{2}|\\+"
+                    + "|^(?:[^'\"]++|'[^' ]*+'|\"[^\" ]*+\")*+['\"]"
+                    + "|[?&](?:keys|columns|others|totals|with|withOptions|sheet|nameColumn|valueColumn|missing|dateFormat|delimiter)=[^& ]*+ ");
 
     /**
      * What to do with the rows. Besides, flush closes the open groups of a live aggregation, get gives them, rejected gives the rows that did not count, stream writes and reads
      * events, and merge is both ends of a merge's route.
      */
-    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,flush,get,rejected,stream,merge")
+    @UriPath(enums = "distinct,group,pivot,unpivot,list,runs,map,lookup,flush,get,rejected,stream,merge")
     @Metadata(required = true)
     private final String operation;
 
@@ -114,10 +115,11 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
             return new LiveProducer(this, live);
         }
         Pipeline compiled = Objects.requireNonNull(pipeline);
+        RejectsEndpoint rejects = RejectsEndpoint.open(definition, getCamelContext());
         return new DefaultProducer(this) {
             @Override
             public void process(Exchange exchange) {
-                ResultMessages.replaceBody(exchange, compiled);
+                RejectsEndpoint.replaceBody(exchange, compiled, rejects);
             }
         };
     }
