@@ -64,6 +64,20 @@ class WorkbookRoutesTest {
         assertThat(routes.awaitOnlyResult()).isEqualTo("[{'shop':'A','total':3}]");
     }
 
+    @Test
+    void aBadRowOfASheetOrADocumentIsSetAside() throws Exception {
+        routes.start(route -> route.from("direct:in").to("aggkit:group?select=sum(v) as v&rejectsTo=mock:out"));
+        String xml = "<r><o k='a'><v unit='kg'>1</v></o><o k='b'><v unit='kg'>much</v></o></r>";
+        Object book = Aggkit.distinct().outputFormat("xlsx").apply(List.of(Map.of("v", 1), Map.of("v", "much")));
+        assertThat(Routes.json(routes.send("direct:in", xml, Map.of(Exchange.FILE_NAME, "a.xml"))))
+                .isEqualTo("[{'v':1}]");
+        assertThat(Routes.json(routes.send("direct:in", book, Map.of(Exchange.FILE_NAME, "a.xlsx"))))
+                .isEqualTo("[{'v':1}]");
+        assertThat(routes.awaitOut(2).getExchanges())
+                .extracting(rejected -> String.valueOf(rejected.getMessage().getBody()))
+                .containsExactly("{k=b, v={unit=kg, value=much}}", "{v=much}");
+    }
+
     /** Runs in a class loader that lacks the optional jars. */
     public static final class WithoutJars implements Supplier<List<String>> {
         @Override

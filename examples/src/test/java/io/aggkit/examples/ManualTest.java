@@ -46,7 +46,17 @@ final class ManualTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"getting-started.md", "operations.md", "expressions.md", "files.md", "excel-xml.md", "windows.md", "map.md", "lookup.md"})
+    @ValueSource(
+            strings = {
+                "getting-started.md",
+                "operations.md",
+                "expressions.md",
+                "files.md",
+                "excel-xml.md",
+                "windows.md",
+                "map.md",
+                "lookup.md"
+            })
     void everyCommandOfThePageIsRun(String name) throws IOException {
         String page = Files.readString(Path.of("docs", name));
         assertThat(Snippet.allIn(page))

@@ -2,8 +2,8 @@ package io.aggkit.internal.body;
 
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.SourceFile;
+import io.aggkit.internal.format.OutputColumns;
 import io.aggkit.internal.format.Scan;
-import io.aggkit.internal.format.csv.CsvOutput;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.InputCheck;
 import io.aggkit.internal.input.Projection;
@@ -80,7 +80,7 @@ final class FilesScan implements Scan {
         }
         if (rows == file.rowsBefore && batch.input().size() > 0) {
             Set<String> names = new HashSet<>(projection.names());
-            names.addAll(CsvOutput.columnsOf(file.opening.wholeRows()));
+            names.addAll(OutputColumns.of(file.opening.wholeRows()));
             projection.conventions().opening().addFile(file.opening, names);
         }
         file.check.addColumns(batch.input());

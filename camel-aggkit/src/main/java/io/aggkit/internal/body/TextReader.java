@@ -98,7 +98,7 @@ final class TextReader {
                     new ChunkScan(in, new LinesParser(projection, envelope), plan, parallelism, rowsBefore, 0);
                 case XLSX -> xlsx.open(in, projection, envelope, rowsBefore);
                 case XML ->
-                    XmlScan.open(in, path == null ? null : path.text(), projection, envelope, rowsBefore, oneRow);
+                    XmlScan.open(in, path == null ? null : path.text(), plan, projection, envelope, rowsBefore, oneRow);
             };
             in = null;
             return scan;

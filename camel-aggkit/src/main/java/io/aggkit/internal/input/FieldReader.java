@@ -5,6 +5,7 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.RowColumn;
 import io.aggkit.internal.object.Shape;
+import io.aggkit.internal.object.TextWithAttributes;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.Values;
@@ -83,7 +84,7 @@ public final class FieldReader {
             // A blank line of a log is a value.
             return conventions.isMarker(line) ? null : line;
         }
-        return conventions.clean(value);
+        return conventions.clean(TextWithAttributes.textOf(value));
     }
 
     private void noteUnnamed(@Nullable Object row) {
@@ -120,7 +121,7 @@ public final class FieldReader {
             }
         }
         sighting |= steps.isEmpty() ? BatchFindings.LACKING : BatchFindings.FOUND;
-        return steps.isEmpty() ? null : conventions.clean(value);
+        return steps.isEmpty() ? null : conventions.clean(TextWithAttributes.textOf(value));
     }
 
     /** Finds a name in one row after another. Rows mostly have the class and the spelling of the row before. */

@@ -13,6 +13,7 @@ import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.stage.FilterStage;
 import io.aggkit.internal.stage.FinishStage;
 import io.aggkit.internal.stage.HoldingStage;
@@ -141,7 +142,8 @@ public final class Plan {
         List<Stage> filter = new ArrayList<>(compiled.earlyFunctions.stages(partitionBy));
         boolean sortsFirst = !filter.isEmpty() && !sortInput.isEmpty();
         if (sortsFirst && lookup != null) {
-            throw new AggkitException("In lookup, where cannot use row_number or lag beside sortInput. Sort and filter in a step before");
+            throw new AggkitException(
+                    "In lookup, where cannot use row_number or lag beside sortInput. Sort and filter in a step before");
         }
         filter.add(new FilterStage(where));
         filter.addAll(operator.beforeSort());
@@ -235,6 +237,11 @@ public final class Plan {
     }
 
     /** What a reader has to put into the batches of a run. */
+    /** The lists of {@code unnest}, in order. */
+    public List<Sql.Unnested> unnested() {
+        return compiled.unnested;
+    }
+
     public Projection projection() {
         return projection;
     }

@@ -9,6 +9,7 @@ import io.aggkit.internal.column.SideBySide;
 import io.aggkit.internal.input.FieldReader;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.object.Shape;
+import io.aggkit.internal.object.TextWithAttributes;
 import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Names;
@@ -75,7 +76,10 @@ public final class UnnestStage implements Stage.Stateless {
                 new ArrayList<>(field.path().subList(depth - 1, field.path().size()));
         path.set(0, String.join(".", field.path().subList(0, depth)));
         FieldReader reader = new FieldReader(Input.Field.of(path), rows.conventions(), rows.findings());
-        Column values = reader.read(table(path.get(0), items));
+        Column own = path.size() > 1
+                ? items
+                : ObjectColumn.of(items.size(), row -> TextWithAttributes.textOf(items.get(row)));
+        Column values = reader.read(table(path.get(0), own));
         rows.findings().sight(slot, reader.sighting());
         rows.findings().lacksColumn |=
                 inputs.get(slot) instanceof Input.Field && !rows.findings().has(slot);

@@ -82,6 +82,8 @@ class XmlInputTest {
                         "group?by=p.amount.currency as c&select=sum(p.amount) as a, sum(p.amount.value) as b&format=xml",
                         xml))
                 .isEqualTo("[{'c':'EUR','a':5,'b':5},{'c':null,'a':2,'b':2}]");
+        assertThat(Steps.json("group?select=sum(p.amount) as a", Steps.run(ROWS, xml)))
+                .isEqualTo("[{'a':7}]");
         assertThat(Steps.json(ROWS + "&where=p.amount > 3", xml))
                 .isEqualTo("[{'p':{'amount':{'currency':'EUR','value':'5'}}}]");
     }
@@ -113,6 +115,23 @@ class XmlInputTest {
         assertRefused("group?select=sum(line.qty)&format=xml", xml, "line 2", "several of 'line'");
         assertThat(Steps.json("group?select=sum(qty) as q&format=xml&path=r.o.line", xml))
                 .isEqualTo("[{'q':6}]");
+    }
+
+    @Test
+    void unnestTakesOneChildAsItTakesSeveral() {
+        String xml = "<r><o><line sku='a'><price c='EUR'>1</price></line><tag k='x'>10</tag></o><o/>"
+                + "<o><line sku='a'><price>2</price></line><line sku='b'><price c='EUR'>4</price></line>"
+                + "<tag k='x'>20</tag><tag k='y'>40</tag></o></r>";
+        for (String step : List.of(
+                "unnest=line&by=line.sku as k&select=sum(line.price) as s",
+                "unnest=line as l&by=l.sku as k&select=sum(l.price) as s")) {
+            assertThat(Steps.json("group?format=xml&" + step, xml))
+                    .isEqualTo("[{'k':'a','s':3},{'k':null,'s':null},{'k':'b','s':4}]");
+        }
+        assertThat(Steps.json("group?format=xml&unnest=tag&by=tag.k as k&select=sum(tag) as s", xml))
+                .isEqualTo("[{'k':'x','s':30},{'k':null,'s':null},{'k':'y','s':40}]");
+        String twice = xml.replace("<price>2</price>", "<price c='EUR'/><price c='USD'/>");
+        assertRefused("group?format=xml&unnest=line as l&by=l.price.c", twice, "several of 'price'");
     }
 
     @Test

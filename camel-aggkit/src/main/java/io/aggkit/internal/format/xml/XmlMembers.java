@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes, the children and the text of one element. Children that repeat are a list. */
+/** The attributes, the children and the text of one element. Children that repeat, or that are unnested, are a list. */
 final class XmlMembers {
     private final XmlCursor cursor;
     private final int maxColumns;
@@ -30,20 +30,25 @@ final class XmlMembers {
             name.owner = this;
             name.place = names.size();
             names.add(name);
-            values.add(value);
+            values.add(name.use.isUnnested() ? listOf(value) : value);
         } else if (values.get(name.place) instanceof List<?> repeated) {
             ((List<@Nullable Object>) repeated).add(value);
-        } else if (name.isReadAsOne()) {
+        } else if (name.use.isReadAsOne()) {
             throw new BadLine(
                     cursor.recordLine(),
                     "has several of " + Values.quote(name.key) + ", so a column within it has no one value."
                             + " For a row of each, set unnest or path to it");
         } else {
-            List<@Nullable Object> both = new ArrayList<>();
-            both.add(values.get(name.place));
+            List<@Nullable Object> both = listOf(values.get(name.place));
             both.add(value);
             values.set(name.place, both);
         }
+    }
+
+    private static List<@Nullable Object> listOf(@Nullable Object first) {
+        List<@Nullable Object> list = new ArrayList<>();
+        list.add(first);
+        return list;
     }
 
     Map<String, @Nullable Object> toMap() {
@@ -59,7 +64,7 @@ final class XmlMembers {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         for (XmlName name : names) {
             List<XmlName> alike = byKey.getOrDefault(name.key, List.of());
-            if (alike.size() > 1 && name.isUsed()) {
+            if (alike.size() > 1 && name.use.isUsed()) {
                 throw new BadLine(
                         cursor.recordLine(),
                         "has " + Values.quote(name.key) + " twice. Write "

@@ -1,8 +1,6 @@
 package io.aggkit.internal.format.xml;
 
-import io.aggkit.internal.value.Names;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -19,11 +17,7 @@ final class XmlName {
     /** What means this one alone: {@code @id}, {@code <g:id>} or {@code #text}. */
     final String full;
 
-    /** Whether a column in use is this one. */
-    final boolean isRead;
-
-    /** What the columns in use name within it. */
-    private final List<String> within;
+    final XmlUse use;
 
     private final Map<String, XmlName> children = new HashMap<>();
     private final Map<String, XmlName> attributes = new HashMap<>();
@@ -39,44 +33,32 @@ final class XmlName {
 
     int place;
 
-    /** @param used the loose names of the columns in use, from its parent on */
-    private XmlName(String local, String keyInClash, String full, List<String> used) {
-        this.key = used.stream().anyMatch(name -> (name + ".").startsWith(Names.loose(full) + ".")) ? full : local;
+    private XmlName(String key, String keyInClash, String full, XmlUse use) {
+        this.key = key;
         this.keyInClash = keyInClash;
         this.full = full;
-        String own = Names.loose(key);
-        this.isRead = used.contains(own);
-        this.within = local.isEmpty()
-                ? used
-                : used.stream()
-                        .filter(name -> name.startsWith(own + "."))
-                        .map(name -> name.substring(own.length() + 1))
-                        .toList();
+        this.use = use;
     }
 
-    static XmlName ofRow(List<String> columnsInUse) {
-        return new XmlName("", "", "", columnsInUse.stream().map(Names::loose).toList());
+    static XmlName ofRow(XmlUse use) {
+        return new XmlName("", "", "", use);
     }
 
-    boolean isUsed() {
-        return isRead || !within.isEmpty();
-    }
-
-    /** Whether a column in use takes it for one element, and would find nothing in a list of them. */
-    boolean isReadAsOne() {
-        return !isRead && within.stream().anyMatch(name -> !name.matches("c[1-9][0-9]*(?:\\..*)?"));
+    private XmlName member(String local, String inClash, String inFull) {
+        String column = use.within(inFull).isUsed() ? inFull : local;
+        return new XmlName(column, inClash, inFull, use.within(column));
     }
 
     XmlName child(@Nullable String prefix, String local, @Nullable String uri) {
-        return find(children, prefix, local, uri, name -> new XmlName(local, name, "<" + name + ">", within));
+        return find(children, prefix, local, uri, name -> member(local, name, "<" + name + ">"));
     }
 
     XmlName attribute(@Nullable String prefix, String local, @Nullable String uri) {
-        return find(attributes, prefix, local, uri, name -> new XmlName(local, "@" + name, "@" + name, within));
+        return find(attributes, prefix, local, uri, name -> member(local, "@" + name, "@" + name));
     }
 
     XmlName text() {
-        text = text != null ? text : new XmlName("value", "#text", "#text", within);
+        text = text != null ? text : member("value", "#text", "#text");
         return text;
     }
 

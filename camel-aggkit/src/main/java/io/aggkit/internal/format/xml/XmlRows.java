@@ -1,17 +1,14 @@
 package io.aggkit.internal.format.xml;
 
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Origin;
-import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.object.TextWithAttributes;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Limits;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLStreamConstants;
@@ -30,16 +27,13 @@ final class XmlRows {
     private XmlName root;
     private final List<@Nullable Object> rows = new ArrayList<>();
 
-    /** The text of the elements that have attributes beside it, by their maps. */
-    private final IdentityHashMap<Object, @Nullable Object> texts = new IdentityHashMap<>();
-
-    XmlRows(XmlCursor cursor, Projection projection) {
+    XmlRows(XmlCursor cursor, XmlUse use, Projection projection) {
         this.cursor = cursor;
         this.event = cursor.event;
         this.projection = projection;
         this.conventions = projection.conventions();
         this.limits = conventions.limits();
-        this.root = XmlName.ofRow(projection.names());
+        this.root = XmlName.ofRow(use);
     }
 
     int size() {
@@ -73,14 +67,11 @@ final class XmlRows {
             return value;
         }
         members = orNew(members);
-        if (text != null || isNil) {
-            members.add(name.text(), value);
+        if (text == null && !isNil) {
+            return members.toMap();
         }
-        Object map = members.toMap();
-        if (name.isRead && !hasChildren && (text != null || isNil)) {
-            texts.put(map, value);
-        }
-        return map;
+        members.add(name.text(), value);
+        return isRow || hasChildren ? members.toMap() : new TextWithAttributes(value, members.toMap());
     }
 
     /** Null if it has none. */
@@ -118,21 +109,9 @@ final class XmlRows {
     /** Gives the rows so far, and begins the next batch. */
     Batch take(Envelope envelope, Origin origin) {
         Batch batch = projection.project(ObjectColumn.of(rows.toArray()), envelope, origin);
-        // A column that names an element with text beside its attributes means the text. Whole rows keep both.
-        for (int slot = 0; slot < batch.width() && !texts.isEmpty(); slot++) {
-            if (projection.inputs().get(slot) instanceof Input.Field) {
-                Column read = batch.column(slot);
-                batch = batch.withColumn(slot, ObjectColumn.of(read.size(), row -> textOf(read.get(row))));
-            }
-        }
         rows.clear();
-        texts.clear();
         // Names that differ from row to row must not pile up.
-        root = XmlName.ofRow(projection.names());
+        root = XmlName.ofRow(root.use);
         return batch;
-    }
-
-    private @Nullable Object textOf(@Nullable Object value) {
-        return value instanceof HashMap<?, ?> && texts.containsKey(value) ? texts.get(value) : value;
     }
 }

@@ -6,6 +6,7 @@ import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.Limits;
 import io.aggkit.internal.value.Names;
@@ -42,12 +43,13 @@ public final class XmlScan implements Scan {
             InputStream in,
             @Nullable String path,
             boolean isPathImplied,
+            Plan plan,
             Projection projection,
             Envelope envelope,
             long rowsBefore) {
         this.in = in;
         this.cursor = new XmlCursor(in, projection.conventions().limits());
-        this.batch = new XmlRows(cursor, projection);
+        this.batch = new XmlRows(cursor, XmlUse.ofRow(plan), projection);
         this.path = path == null ? null : new XmlPath(path);
         this.isPathImplied = isPathImplied;
         this.envelope = envelope;
@@ -58,6 +60,7 @@ public final class XmlScan implements Scan {
     public static Scan open(
             InputStream utf8,
             @Nullable String path,
+            Plan plan,
             Projection projection,
             Envelope envelope,
             long rowsBefore,
@@ -76,6 +79,7 @@ public final class XmlScan implements Scan {
                 new SequenceInputStream(new ByteArrayInputStream(start), utf8),
                 isPathImplied ? XmlOutline.rowsIn(start, isAll, limits) : path,
                 isPathImplied,
+                plan,
                 projection,
                 envelope,
                 rowsBefore);
