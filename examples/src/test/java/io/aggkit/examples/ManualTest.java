@@ -53,6 +53,7 @@ final class ManualTest {
                 "expressions.md",
                 "files.md",
                 "bad-rows.md",
+                "excel-xml.md",
                 "windows.md",
                 "map.md",
                 "lookup.md"

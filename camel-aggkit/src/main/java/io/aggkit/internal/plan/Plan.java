@@ -13,6 +13,7 @@ import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.stage.FilterStage;
 import io.aggkit.internal.stage.FinishStage;
 import io.aggkit.internal.stage.HoldingStage;
@@ -236,6 +237,11 @@ public final class Plan {
     }
 
     /** What a reader has to put into the batches of a run. */
+    /** The lists of {@code unnest}, in order. */
+    public List<Sql.Unnested> unnested() {
+        return compiled.unnested;
+    }
+
     public Projection projection() {
         return projection;
     }
