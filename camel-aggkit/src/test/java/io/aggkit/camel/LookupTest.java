@@ -76,6 +76,13 @@ final class LookupTest {
     }
 
     @Test
+    void aResultWithoutRowsHasTheHeaderOfBoth() throws Exception {
+        assertThat(lookUp("sku,name|map,Town", "on=sku&unmatched=drop&outputFormat=csv"))
+                .asString()
+                .isEqualToIgnoringNewLines("sku,qty,name");
+    }
+
+    @Test
     void aFileIsReadAgainWhenItHasChanged() throws Exception {
         Path file = table("sku,name\npen,Blue\n");
         routes.start(route -> route.from("direct:in").to("aggkit:lookup?on=sku&with=file:" + file));

@@ -2,6 +2,7 @@ package io.aggkit.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.aggkit.Aggkit;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

@@ -5,6 +5,7 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Rank;
 import io.aggkit.internal.value.Conventions;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -30,6 +30,9 @@ final class InOrder extends PerGroup<InOrder.Rows> {
     private final List<Key> keys;
     private final Conventions conventions;
 
+    /** Where one row decides: by group, a number that the first key has reached. A row that falls short of it needs no look. */
+    private final @Nullable TopNumbers reached;
+
     record Key(String name, boolean descending) {}
 
     static final class Rows {
@@ -44,13 +47,44 @@ final class InOrder extends PerGroup<InOrder.Rows> {
         this.kind = accumulators.get();
         this.keys = keys;
         this.conventions = conventions;
+        this.reached = kind instanceof Pick pick
+                ? new TopNumbers(pick.takesLast() == keys.get(0).descending ? -1 : 1, 1)
+                : null;
+    }
+
+    @Override
+    public void grow(int capacity) {
+        super.grow(capacity);
+        if (reached != null) {
+            reached.grow(capacity);
+        }
+    }
+
+    @Override
+    public void clear(int group) {
+        super.clear(group);
+        if (reached != null) {
+            reached.clear(group);
+        }
+    }
+
+    private boolean fallsShort(int group, Column firstKeys, int row) {
+        if (reached == null || !(firstKeys instanceof NumberColumn numbers) || numbers.scale(row) < 0) {
+            return false;
+        }
+        if (reached.wouldTake(group, numbers.unscaled(row), numbers.scale(row))) {
+            reached.take(group, numbers.unscaled(row), numbers.scale(row), null);
+            return false;
+        }
+        return !reached.ties(group, numbers.unscaled(row), numbers.scale(row));
     }
 
     @Override
     public void add(int[] groups, Batch arguments) {
         int width = arguments.width() - keys.size();
         for (int row = 0; row < groups.length; row++) {
-            if (kind.skipsMissing() && arguments.column(0).isMissing(row)) {
+            if ((kind.skipsMissing() && arguments.column(0).isMissing(row))
+                    || fallsShort(groups[row], arguments.column(width), row)) {
                 continue;
             }
             Rows rows = stateOrNew(groups[row], Rows::new);
@@ -138,7 +172,7 @@ final class InOrder extends PerGroup<InOrder.Rows> {
     @Override
     public int[] decisiveRows(Batch arguments) {
         List<@Nullable Object[]> entries = new ArrayList<>();
-        Map<@Nullable Object[], Integer> rowOf = new IdentityHashMap<>();
+        IdentityHashMap<@Nullable Object[], Integer> rowOf = new IdentityHashMap<>();
         for (int row = 0; row < arguments.size(); row++) {
             @Nullable Object[] entry = new Object[arguments.width()];
             for (int argument = 0; argument < entry.length; argument++) {

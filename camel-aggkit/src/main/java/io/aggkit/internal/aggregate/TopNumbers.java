@@ -37,6 +37,11 @@ final class TopNumbers {
         return beats(value, scale, (group + 1) * places - 1);
     }
 
+    /** Whether the group's best number is this one. It has one. */
+    boolean ties(int group, long value, int scale) {
+        return NumberColumn.compare(value, scale, unscaled[group * places], scales[group * places]) == 0;
+    }
+
     private boolean beats(long value, int scale, int at) {
         return scales[at] < 0 || sign * NumberColumn.compare(value, scale, unscaled[at], scales[at]) > 0;
     }

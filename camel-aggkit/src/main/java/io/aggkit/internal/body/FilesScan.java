@@ -80,8 +80,8 @@ final class FilesScan implements Scan {
         }
         if (rows == file.rowsBefore && batch.input().size() > 0) {
             Set<String> names = new HashSet<>(projection.names());
-names.addAll(OutputColumns.of(file.opening.wholeRows()));
-projection.conventions().opening().addFile(file.opening, names, file.check.crossesRows());
+            names.addAll(OutputColumns.of(file.opening.wholeRows()));
+            projection.conventions().opening().addFile(file.opening, names, file.check.crossesRows());
         }
         file.check.addColumns(batch.input());
         rows += batch.input().size();

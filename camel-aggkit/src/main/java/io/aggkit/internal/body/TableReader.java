@@ -19,6 +19,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -52,7 +53,7 @@ public final class TableReader {
 
         /** A change within the same tick of the file system's clock would not show. */
         boolean isSettled() {
-            long tickMillis = modified.toInstant().getNano() == 0 ? 2000 : 20;
+            long tickMillis = modified.to(TimeUnit.MICROSECONDS) % 1_000_000 == 0 ? 2000 : 20;
             return Math.abs(System.currentTimeMillis() - modified.toMillis()) > tickMillis;
         }
     }

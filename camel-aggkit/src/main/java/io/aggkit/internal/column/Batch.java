@@ -143,8 +143,15 @@ public final class Batch {
 
     /** Some neighbouring rows with findings of their own, so that an attempt on them leaves no trace here. */
     public Batch slice(int from, int to) {
-        Batch rows = to - from == size ? this : select(IntStream.range(from, to).toArray());
-        return new Batch(rows.size, rows.columns, rows.origin, conventions, findings.ofSlice(), rows.derive);
+        return to - from == size
+                ? new Batch(size, columns, origin, conventions, findings.ofSlice(), derive)
+                : new Batch(
+                        to - from,
+                        new Column[columns.length],
+                        new BorrowedOrigin(index -> origin, index -> from + index),
+                        conventions,
+                        findings.ofSlice(),
+                        slot -> column(slot).slice(from, to));
     }
 
     /** The same, to try expressions on while some slots are still empty. What those give is not remembered here. */

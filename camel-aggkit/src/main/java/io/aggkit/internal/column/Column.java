@@ -4,6 +4,7 @@ import io.aggkit.internal.value.Conventions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One value for each row of a batch. Missing is null. A column does not change once it is handed on. */
@@ -26,6 +27,11 @@ public abstract class Column {
     /** The given rows, in the given order. By default it is a view, so that rows that are never looked at are never built. */
     public Column select(int[] rows) {
         return new View(rows.length, row -> get(rows[row]), isVerbatim());
+    }
+
+    /** The rows from one up to, but without, another. It may keep all the others in memory. */
+    public Column slice(int from, int to) {
+        return select(IntStream.range(from, to).toArray());
     }
 
     /** A longer column with these values at the given rows, and missing elsewhere. */

@@ -6,6 +6,7 @@ import io.aggkit.internal.value.Numbers;
 import io.aggkit.internal.value.SpelledNumber;
 import io.aggkit.internal.value.UnusableValue;
 import io.aggkit.internal.value.Values;
+import java.math.BigDecimal;
 import java.time.LocalTime;
 import java.time.temporal.Temporal;
 import java.util.Objects;
@@ -74,6 +75,9 @@ public record Rank(Kind kind, Object meaning, Object value) {
 
     /** Compares two values of columns that {@link Batch#ranks} made. See {@link #compareWith}. */
     public static int compare(Object one, Object other) {
+        if (one instanceof BigDecimal a && other instanceof BigDecimal b) {
+            return a.compareTo(b);
+        }
         return one instanceof Long a && other instanceof Long b
                 ? Long.compare(a, b)
                 : ofRanked(one).compareWith(ofRanked(other));

@@ -21,7 +21,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
     private transient @Nullable Map<String, @Nullable Object> reshaped;
 
     /** Takes the array over. */
-    Row(Schema schema, @Nullable Object[] values) {
+    public Row(Schema schema, @Nullable Object[] values) {
         this.schema = schema;
         this.values = values;
     }

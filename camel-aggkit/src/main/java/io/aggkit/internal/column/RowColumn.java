@@ -64,6 +64,12 @@ public final class RowColumn extends Column {
     }
 
     @Override
+    public RowColumn slice(int from, int to) {
+        return new RowColumn(
+                schema, columns.stream().map(column -> column.slice(from, to)).toList(), to - from);
+    }
+
+    @Override
     public RowColumn select(int[] rows) {
         return new RowColumn(
                 schema, columns.stream().map(column -> column.select(rows)).toList(), rows.length);

@@ -80,6 +80,11 @@ public final class TextColumn extends Column {
         return new TextColumn(utf8, selected, 0, 1, rows.length);
     }
 
+    @Override
+    public TextColumn slice(int from, int to) {
+        return new TextColumn(utf8, cells, first + from * stride, stride, to - from);
+    }
+
     TextColumn compact() {
         return gather(row -> this, IntStream.range(0, size).toArray());
     }

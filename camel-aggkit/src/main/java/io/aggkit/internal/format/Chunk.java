@@ -1,5 +1,6 @@
 package io.aggkit.internal.format;
 
+import io.aggkit.internal.column.ShortText;
 import io.aggkit.internal.column.TextColumn;
 import java.util.Arrays;
 
@@ -24,6 +25,11 @@ record Chunk(byte[] bytes, int length) {
         return bytes[at] == '\n' || (bytes[at] == '\r' && (at + 1 == bytes.length || bytes[at + 1] != '\n'));
     }
 
+    /** Whether one of eight bytes is a carriage return or below. */
+    private static boolean mayEndLine(long word) {
+        return ((word - 0x0E0E0E0E0E0E0E0EL) & ~word & ShortText.HIGH_BITS) != 0;
+    }
+
     /** Where a line starts, counted from 1; the length if there are fewer. */
     public static int startOfLine(byte[] bytes, int length, long line) {
         return startOfLine(bytes, length, 0, line);
@@ -33,6 +39,9 @@ record Chunk(byte[] bytes, int length) {
     public static int startOfLine(byte[] bytes, int length, int from, long line) {
         int at = from;
         for (long passed = 1; passed < line && at < length; at++) {
+            while (at + Long.BYTES < length && !mayEndLine((long) TextColumn.WORDS.get(bytes, at))) {
+                at += Long.BYTES;
+            }
             passed += endsLine(bytes, at) ? 1 : 0;
         }
         return at;

@@ -3,6 +3,7 @@ package io.aggkit.internal.input;
 import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Row;
 import io.aggkit.internal.column.RowColumn;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.object.TextWithAttributes;
@@ -137,7 +138,8 @@ public final class FieldReader {
 
         @Nullable
         Object in(Object row) {
-            Object value = row instanceof HashMap<?, ?> map ? map.get(name) : null;
+            Object value =
+                    row instanceof HashMap<?, ?> map ? map.get(name) : row instanceof Row own ? own.get(name) : null;
             if (value != null) {
                 return value;
             }

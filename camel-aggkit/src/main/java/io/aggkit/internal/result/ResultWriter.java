@@ -19,6 +19,7 @@ import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.stage.Run;
 import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.Occasion;
 import io.aggkit.internal.value.OpeningRows;
 import io.aggkit.internal.value.ResultHints;
 import java.io.ByteArrayOutputStream;
@@ -33,6 +34,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives result rows the form that a definition's output options ask for. */
@@ -105,6 +107,10 @@ public final class ResultWriter {
         }
         if (needsColumns && input.isEmpty() && source.reading() != null) {
             input = source.reading().columns();
+        }
+        Occasion.Table joined = conventions.occasion().table();
+        if (joined != null && !input.isEmpty()) {
+            input = Stream.concat(input.stream(), joined.columns().stream()).toList();
         }
         return new ResultHints(
                 format == Format.CSV ? ofCsv(conventions) : conventions,

@@ -122,7 +122,7 @@ public final class LookupTable implements Occasion.Table {
         return rows.select(numbers);
     }
 
-    /** The columns that it adds. */
+    @Override
     public List<String> columns() {
         return rows.schema().names();
     }

@@ -1,6 +1,7 @@
 package io.aggkit.internal.value;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,5 +16,8 @@ public record Occasion(@Nullable Instant now, @Nullable Table table) {
     public interface Table {
         /** Its first rows, which tell how its numbers and dates are spelled. */
         OpeningRows opening();
+
+        /** The columns that it adds. */
+        List<String> columns();
     }
 }

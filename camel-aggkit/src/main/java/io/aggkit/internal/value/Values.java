@@ -9,12 +9,15 @@ import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What single values mean as text and as truth. */
 public final class Values {
     private static final int MOST_QUOTED = 80;
     private static final char FIRST_COMBINING_MARK = '\u0300';
+
+    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
     private Values() {}
 
@@ -47,7 +50,7 @@ public final class Values {
         }
         String text = text(value);
         String shown = text.length() > MOST_QUOTED ? text.substring(0, MOST_QUOTED) + "..." : text;
-        return "'" + shown.replaceAll("\\p{Cc}", "?") + "'";
+        return "'" + CONTROL.matcher(shown).replaceAll("?") + "'";
     }
 
     /** Reads a truth value as SQL casts do. */

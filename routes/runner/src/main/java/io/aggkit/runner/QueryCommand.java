@@ -45,35 +45,37 @@ final class QueryCommand implements Callable<Integer> {
     private static final Pattern NOT_STREAMED = Pattern.compile("[?&]outputType=|^(aggkit:)?pivot");
     private static final Pattern TABULAR_FILE = Pattern.compile("(?i).*\\.[ct]sv");
 
-    private static final Pattern STEP =
-            Pattern.compile("(?s)aggkit:.*|(distinct|group|pivot|unpivot|list|runs)(\\?(.*=.*)?)?|[\\w:]+\\?.*=.*");
+    private static final Pattern STEP = Pattern.compile(
+            "(?s)aggkit:.*|(distinct|group|pivot|unpivot|list|runs|map|lookup)(\\?(.*=.*)?)?|[\\w:]+\\?.*=.*");
 
     enum Output {
         TABLE,
         JSON,
         JSONL,
-        CSV
+        CSV,
+        XLSX
     }
 
     @Parameters(
             index = "0",
             paramLabel = "FILE",
-            description = "A CSV, TSV, JSON, JSON-lines or text file, a folder, or a pattern such as 'day-*.csv'."
-                    + " More may follow. With -, standard input is read, and the first step names its format.")
+            description =
+                    "A CSV, TSV, JSON, JSON-lines, Excel, XML or text file, a folder, or a pattern such as 'day-*.csv'."
+                            + " More may follow. With -, standard input is read, and the first step names its format.")
     String file = QueryInput.STANDARD_INPUT;
 
     @Parameters(
             index = "1..*",
             arity = "1..*",
             paramLabel = "STEP",
-            description = "operation?option=value&... The operations are distinct, group, pivot, unpivot, list"
-                    + " and runs. Each step reads the result of the one before it.")
+            description = "operation?option=value&... The operations are distinct, group, pivot, unpivot, list,"
+                    + " runs, map and lookup. Each step reads the result of the one before it.")
     List<String> rest = new ArrayList<>();
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description = "table (the default), json (one array), jsonl or csv.")
+            description = "table (the default), json (one array), jsonl, csv or xlsx.")
     Output output = Output.TABLE;
 
     private final InputStream in;
@@ -101,7 +103,9 @@ final class QueryCommand implements Callable<Integer> {
             context.start();
             // Every step is checked before any input is read.
             List<Producer> producers = new ArrayList<>();
-            for (String step : withOutputFormat(steps, files)) {
+            List<String> complete = withOutputFormat(steps, files);
+            WorkbookOutput.requireNoTerminal(complete.get(complete.size() - 1));
+            for (String step : complete) {
                 producers.add(startProducer(context, step));
             }
             Exchange exchange = new DefaultExchange(context);
@@ -174,6 +178,9 @@ final class QueryCommand implements Callable<Integer> {
             try (text) {
                 text.transferTo(out);
             }
+        } else if (result instanceof byte[] workbook) {
+            progress.close();
+            out.write(workbook);
         } else if (result instanceof String text) {
             progress.close();
             writer.write(text);

@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a CSV text. It stays a few rows behind the parser, so that it can mark a footer before handing it on. */
 final class CsvScan implements Scan {
-    /** One more than a footer can have. */
-    private static final int LAST_ROWS = 6;
-
     private final ChunkScan chunks;
     private final CsvParser parser;
     private final CsvLayout layout;
@@ -35,7 +32,7 @@ final class CsvScan implements Scan {
     @Override
     public @Nullable InputBatch next() {
         int following = ahead.items.stream().skip(1).mapToInt(CsvScan::rowsOf).sum();
-        while (following < LAST_ROWS) {
+        while (following < CsvFooter.LAST_ROWS) {
             ChunkScan.Piece piece = ahead.pull();
             if (piece == null) {
                 break;
@@ -103,10 +100,10 @@ final class CsvScan implements Scan {
         List<CsvLine> lines = new ArrayList<>();
         List<Consumer<AggkitException>> markers = new ArrayList<>();
         for (Iterator<ChunkScan.Piece> pieces = ahead.items.descendingIterator();
-                pieces.hasNext() && lines.size() < LAST_ROWS; ) {
+                pieces.hasNext() && lines.size() < CsvFooter.LAST_ROWS; ) {
             ChunkScan.Piece piece = pieces.next();
             RecordCursor records = new RecordCursor(piece.chunk(), layout);
-            int first = Math.max(0, rowsOf(piece) - (LAST_ROWS - lines.size()));
+            int first = Math.max(0, rowsOf(piece) - (CsvFooter.LAST_ROWS - lines.size()));
 
             for (int row = first; row < rowsOf(piece); row++) {
                 int place = row;

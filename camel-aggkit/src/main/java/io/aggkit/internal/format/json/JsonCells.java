@@ -21,6 +21,7 @@ final class JsonCells {
     private static final byte OBJECT = -3;
 
     private final Conventions conventions;
+    private final NestedValues nested;
     private final List<Object> objects = new ArrayList<>();
     /** A number's scale, or what else the cell is. */
     private byte[] kinds = new byte[16];
@@ -33,6 +34,7 @@ final class JsonCells {
 
     JsonCells(Conventions conventions) {
         this.conventions = conventions;
+        this.nested = new NestedValues(conventions.limits());
     }
 
     int size() {
@@ -44,13 +46,13 @@ final class JsonCells {
     }
 
     /** Adds the value that starts at the parser's current token. */
-    void read(JsonParser parser, JsonToken token) throws IOException {
+    void read(JsonParser parser, JsonToken token, String name) throws IOException {
         boolean plain = token == JsonToken.VALUE_STRING
                 ? addText(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength())
                 : token.isNumeric()
                         && addNumber(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
         if (!plain) {
-            Object value = conventions.clean(JsonValues.read(parser, conventions.limits()));
+            Object value = conventions.clean(nested.read(parser, name));
             add(value == null ? NumberColumn.MISSING : OBJECT, objects.size());
             if (value != null) {
                 objects.add(value);

@@ -83,14 +83,14 @@ final class JsonRows {
                 JsonValues.requireFieldCount(++count, limits);
                 JsonToken token = parser.nextToken();
                 if (field.place >= 0) {
-                    cells.read(parser, token);
+                    cells.read(parser, token, field.name.getValue());
                     fieldOfCell.add(field.place);
                 } else if (token.isStructStart()) {
                     skip(field, parser);
                 }
             }
         } else {
-            others.put(size(), JsonValues.read(parser, limits));
+            others.put(size(), new NestedValues(limits).read(parser, ""));
         }
         endOfRow.add(cells.size());
     }

@@ -3,7 +3,6 @@ package io.aggkit.internal.format.json;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -16,10 +15,6 @@ import io.aggkit.internal.value.UnusableValue;
 import io.aggkit.internal.value.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON values as Java objects, within the limits. */
@@ -44,8 +39,8 @@ public final class JsonValues {
                 .build();
     }
 
-    /** The value that starts at the parser's current token. */
-    static @Nullable Object read(JsonParser parser, Limits limits) throws IOException {
+    /** The value at the parser's current token, which starts no array or object. */
+    static @Nullable Object scalar(JsonParser parser, Limits limits) throws IOException {
         return switch (parser.currentToken()) {
             case VALUE_STRING -> parser.getText();
             case VALUE_NUMBER_INT ->
@@ -55,8 +50,7 @@ public final class JsonValues {
             // NaN and the infinities are words, which missing can name.
             case VALUE_NUMBER_FLOAT -> parser.isNaN() ? parser.getText() : decimal(parser, limits);
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-            case START_ARRAY -> array(parser, limits);
-            case START_OBJECT -> object(parser, limits);
+
             default -> null;
         };
     }
@@ -67,24 +61,6 @@ public final class JsonValues {
         } catch (UnusableValue | NumberFormatException e) {
             throw new StreamConstraintsException("Number value " + Values.quote(parser.getText()));
         }
-    }
-
-    private static List<@Nullable Object> array(JsonParser parser, Limits limits) throws IOException {
-        List<@Nullable Object> items = new ArrayList<>();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            items.add(read(parser, limits));
-        }
-        return items;
-    }
-
-    private static Map<String, @Nullable Object> object(JsonParser parser, Limits limits) throws IOException {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            parser.nextToken();
-            fields.put(name, read(parser, limits));
-            requireFieldCount(fields.size(), limits);
-        }
-        return fields;
     }
 
     static void requireFieldCount(int count, Limits limits) throws StreamConstraintsException {
