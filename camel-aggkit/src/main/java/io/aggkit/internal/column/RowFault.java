@@ -22,6 +22,12 @@ public final class RowFault extends AggkitException {
         inFile(batch.origin().fileName(index));
     }
 
+    /** Its message tells all, and one is made for each row that is set aside. */
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+        return this;
+    }
+
     RowFault about(String column, @Nullable Object value) {
         looksBack = Names.looksBack(column);
         isAboutText = value instanceof String;

@@ -46,7 +46,13 @@ public final class RunningTracker implements Tracker {
         Accumulator each = aggregate.accumulator(all.length);
         aggregate.add(each, all, aggregate.read(rows));
         for (int row = 0; row < all.length; row++) {
-            totals.combine(partitions[row], each, row);
+            try {
+                totals.combine(partitions[row], each, row);
+            } catch (AggkitException e) {
+                // The earlier value may be the bad one, so this row is not set aside.
+                throw new AggkitException("At " + rows.origin().describe(row) + ": " + e.getMessage(), e)
+                        .inFile(rows.origin().fileName(row));
+            }
             each.clear(row);
             each.combine(row, totals, partitions[row]);
         }

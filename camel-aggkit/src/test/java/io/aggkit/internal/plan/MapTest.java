@@ -73,7 +73,8 @@ final class MapTest {
             map?select=sum(shop) over (order by price)                     # row 1 (line 2), column shop
             map?select=rank() over (order by coalesce(qty, shop))          # row 2 (line 3)
             group?select=list(shop order by coalesce(qty, shop))           # row 2 (line 3)
-            map?let=qty + 1                                                # needs a name
+            map?select=max(coalesce(qty, shop)) over (rows unbounded preceding) # At row 2 (line 3)
+            map?let=qty + 1                                                 # needs a name
             map?let=1 as a, 2 as A                                         # named twice
             map?let=summ(qty) as a&select=a                                # In let, at position 1
             group?by=rollup(shop), qty                                     # stands last

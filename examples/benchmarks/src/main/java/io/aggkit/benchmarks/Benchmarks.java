@@ -106,7 +106,8 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("merge", new MergeBenchmark());
         all.put("kafka", new KafkaBenchmark());
         all.put("reports", new ReportsBenchmark());
-        all.put("windows", new WindowsBenchmark());
+        all.put("documents", new DocumentsBenchmark());
+all.put("windows", new WindowsBenchmark());
         all.put("topic-windows", new TopicWindowsBenchmark());
         return all;
     }

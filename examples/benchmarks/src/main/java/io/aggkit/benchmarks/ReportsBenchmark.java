@@ -66,7 +66,11 @@ final class ReportsBenchmark implements Benchmark {
                     "string_agg(sku, ' ' order by price, id) as skus",
                     "string_agg(sku, ' ' order by price, id) as skus"),
             new Case(
-                    "rollup",
+                    "members",
+                    "group?by=customer&select=length(rows(sku, qty)) as n",
+                    "select customer, length(list({sku: sku, qty: qty})) as n from " + SALES + " group by all",
+                    "customer"),
+            new Case("rollup",
                     "group?by=rollup(shop, day)&select=" + TOTALS,
                     "select shop, day::text as day, " + TOTALS + " from " + SALES + " group by rollup(shop, day)",
                     "shop,day"),
