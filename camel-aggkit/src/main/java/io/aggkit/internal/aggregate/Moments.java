@@ -59,8 +59,11 @@ final class Moments implements Accumulator {
 
     @Override
     public Column finish(int[] groups) {
-        return ObjectColumn.of(
-                groups.length, i -> statistic.of(count.of(groups[i]), place -> sums[place].of(groups[i])));
+        return ObjectColumn.of(groups.length, i -> {
+            long values = count.of(groups[i]);
+            double mean = statistic == Statistic.AVG ? sums[0].quickMean(groups[i], values) : Double.NaN;
+            return Double.isNaN(mean) ? statistic.of(values, place -> sums[place].of(groups[i])) : (Object) mean;
+        });
     }
 
     @Override

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class Sum implements Accumulator {
     private static final byte EMPTY = NumberColumn.MISSING;
 
+    private static final double EXACT_IN_DOUBLE = 1e15;
+
     private long[] sums = new long[0];
     private byte[] scales = new byte[0];
     private @Nullable BigDecimal @Nullable [] carried;
@@ -106,6 +108,17 @@ final class Sum implements Accumulator {
 
     private @Nullable BigDecimal carriedBy(int group) {
         return carried == null ? null : carried[group];
+    }
+
+    /** The mean of so many values, where one division of exact doubles gives it; else not a number. */
+    double quickMean(int group, long count) {
+        double divisor = count * (double) Numbers.powerOfTen(Math.max(0, scales[group]));
+        return carriedBy(group) == null
+                        && count > 0
+                        && divisor < EXACT_IN_DOUBLE
+                        && Math.abs((double) sums[group]) < EXACT_IN_DOUBLE
+                ? sums[group] / divisor
+                : Double.NaN;
     }
 
     /** Zero for an empty group. */

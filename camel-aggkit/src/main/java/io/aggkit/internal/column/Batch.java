@@ -240,7 +240,7 @@ public final class Batch {
             return numbers;
         }
         Conventions own = conventions.of(name);
-        return ObjectColumn.of(size, row -> {
+        return ObjectColumn.of(size, column.firstEqualRows(), row -> {
             Object value = column.get(row);
             try {
                 return value == null ? null : Rank.of(value, own);

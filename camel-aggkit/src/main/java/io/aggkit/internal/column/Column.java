@@ -55,6 +55,14 @@ public abstract class Column {
         return numbers != null;
     }
 
+    /**
+     * For each row the first one that is sure to have its value, so that work on a value need be done only once. Null
+     * where that would save little. Nobody changes the array.
+     */
+    public int @Nullable [] firstEqualRows() {
+        return null;
+    }
+
     /** True for the result of a cast to text, which is ordered by code point whatever it spells. */
     public boolean isVerbatim() {
         return false;

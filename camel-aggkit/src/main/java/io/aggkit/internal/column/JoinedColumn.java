@@ -2,6 +2,7 @@ package io.aggkit.internal.column;
 
 import io.aggkit.internal.value.Conventions;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Several columns, one after the other. */
@@ -69,6 +70,21 @@ public final class JoinedColumn extends Column {
             sourceRows[i] = rows[i] - starts[part];
         }
         return TextColumn.gather(i -> sources[i], sourceRows);
+    }
+
+    @Override
+    public int @Nullable [] firstEqualRows() {
+        int[] firsts = null;
+        for (int part = 0; part < parts.size(); part++) {
+            int[] own = parts.get(part).firstEqualRows();
+            if (own != null && firsts == null) {
+                firsts = IntStream.range(0, size()).toArray();
+            }
+            for (int row = 0; own != null && firsts != null && row < own.length; row++) {
+                firsts[starts[part] + row] = starts[part] + own[row];
+            }
+        }
+        return firsts;
     }
 
     @Override

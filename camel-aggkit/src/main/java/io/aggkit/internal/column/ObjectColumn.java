@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectColumn extends Column {
     private final @Nullable Object[] values;
     private final boolean verbatim;
+    private int @Nullable [] firstEqualRows;
 
     private ObjectColumn(@Nullable Object[] values, boolean verbatim) {
         this.values = values;
@@ -26,6 +27,25 @@ public final class ObjectColumn extends Column {
             values[row] = valueOfRow.apply(row);
         }
         return of(values);
+    }
+
+    /** @param firsts see {@link #firstEqualRows}: only those rows are asked for */
+    public static ObjectColumn of(int size, int @Nullable [] firsts, IntFunction<@Nullable Object> valueOfRow) {
+        if (firsts == null) {
+            return of(size, valueOfRow);
+        }
+        @Nullable Object[] values = new Object[size];
+        for (int row = 0; row < size; row++) {
+            values[row] = firsts[row] == row ? valueOfRow.apply(row) : values[firsts[row]];
+        }
+        ObjectColumn column = of(values);
+        column.firstEqualRows = firsts;
+        return column;
+    }
+
+    @Override
+    public int @Nullable [] firstEqualRows() {
+        return firstEqualRows;
     }
 
     public static ObjectColumn repeat(@Nullable Object value, int size) {

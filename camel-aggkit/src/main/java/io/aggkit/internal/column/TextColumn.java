@@ -39,15 +39,15 @@ public final class TextColumn extends Column {
         return (long) start << Integer.SIZE | (length + 1);
     }
 
-    private static int start(long cell) {
+    static int start(long cell) {
         return (int) (cell >>> Integer.SIZE);
     }
 
-    private static int length(long cell) {
+    static int length(long cell) {
         return (int) cell - 1;
     }
 
-    private long cellOf(int row) {
+    long cellOf(int row) {
         return cells[first + row * stride];
     }
 
@@ -78,6 +78,11 @@ public final class TextColumn extends Column {
             selected[i] = cellOf(rows[i]);
         }
         return new TextColumn(utf8, selected, 0, 1, rows.length);
+    }
+
+    @Override
+    public int @Nullable [] firstEqualRows() {
+        return EqualCells.of(this, utf8);
     }
 
     @Override

@@ -26,6 +26,7 @@ final class Operand {
     private @Nullable Column ranks;
     private @Nullable Keys keys;
     private @Nullable Conventions conventions;
+    private boolean isLiteral;
 
     Operand(Batch batch, Column column, String name) {
         this.batch = batch;
@@ -34,7 +35,13 @@ final class Operand {
     }
 
     static Operand of(Expr expr, Batch batch) {
-        return new Operand(batch, expr.eval(batch), expr.text());
+        Operand operand = new Operand(batch, expr.eval(batch), expr.text());
+        operand.isLiteral = expr instanceof Literal;
+        return operand;
+    }
+
+    boolean isLiteral() {
+        return isLiteral;
     }
 
     Batch batch() {

@@ -41,7 +41,11 @@ interface ScalarFunction {
 
     static ObjectColumn apply(List<Operand> arguments, ScalarFunction function) {
         Operand first = arguments.get(0);
-        return ObjectColumn.of(first.size(), row -> {
+        boolean othersAreFixed = true;
+        for (int place = 1; place < arguments.size(); place++) {
+            othersAreFixed &= arguments.get(place).isLiteral();
+        }
+        return ObjectColumn.of(first.size(), othersAreFixed ? first.column().firstEqualRows() : null, row -> {
             for (Operand argument : arguments) {
                 if (argument.isMissing(row)) {
                     return null;

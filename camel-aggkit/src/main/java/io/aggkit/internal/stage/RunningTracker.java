@@ -1,5 +1,6 @@
 package io.aggkit.internal.stage;
 
+import io.aggkit.AggkitException;
 import io.aggkit.internal.aggregate.Accumulator;
 import io.aggkit.internal.aggregate.WindowAggregate;
 import io.aggkit.internal.codec.Decoder;

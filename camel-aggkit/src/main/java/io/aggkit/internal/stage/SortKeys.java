@@ -90,8 +90,11 @@ final class SortKeys {
     private static int[] number(Column values, int[] numbers) {
         IntArrayList firstRows = new IntArrayList();
         Map<@Nullable Object, Integer> known = new HashMap<>();
+        int[] firsts = values.firstEqualRows();
         for (int row = 0; row < numbers.length; row++) {
-            numbers[row] = known.computeIfAbsent(values.get(row), first -> known.size());
+            numbers[row] = firsts != null && firsts[row] < row
+                    ? numbers[firsts[row]]
+                    : known.computeIfAbsent(values.get(row), first -> known.size());
             if (numbers[row] == firstRows.size()) {
                 firstRows.add(row);
             }

@@ -107,7 +107,7 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("kafka", new KafkaBenchmark());
         all.put("reports", new ReportsBenchmark());
         all.put("documents", new DocumentsBenchmark());
-all.put("windows", new WindowsBenchmark());
+        all.put("windows", new WindowsBenchmark());
         all.put("topic-windows", new TopicWindowsBenchmark());
         return all;
     }

@@ -70,7 +70,8 @@ final class ReportsBenchmark implements Benchmark {
                     "group?by=customer&select=length(rows(sku, qty)) as n",
                     "select customer, length(list({sku: sku, qty: qty})) as n from " + SALES + " group by all",
                     "customer"),
-            new Case("rollup",
+            new Case(
+                    "rollup",
                     "group?by=rollup(shop, day)&select=" + TOTALS,
                     "select shop, day::text as day, " + TOTALS + " from " + SALES + " group by rollup(shop, day)",
                     "shop,day"),

@@ -27,9 +27,26 @@ final class BenchmarksTest {
     void wholeBodySuitesAgreeWithTheirPeersOnATinyTable() {
         Path chart = folder.resolve("chart.svg");
         Stream<String> names = Stream.of(
-                "csv", "camel", "objects", "strategy", "small", "groups", "windows", "reports", "documents", "--chart=" + chart);
+                "csv",
+                "camel",
+                "objects",
+                "strategy",
+                "small",
+                "groups",
+                "windows",
+                "reports",
+                "documents",
+                "--chart=" + chart);
         assertThat(run(3000, names))
-                .contains("q10 ", "fill ", "geometric mean of 13", "records ", "-Xmx2g", "session ", "byAny ", "read xml ");
+                .contains(
+                        "q10 ",
+                        "fill ",
+                        "geometric mean of 13",
+                        "records ",
+                        "-Xmx2g",
+                        "session ",
+                        "byAny ",
+                        "read xml ");
         assertThat(chart).content().contains("csv against DuckDB", ">pivot<");
     }
 
