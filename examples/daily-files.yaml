@@ -1,9 +1,13 @@
 # Totals a folder of daily files, each with a header of its own, and sets the bad rows aside.
+- beans:
+    - name: folder
+      type: java.io.File
+      constructors: {0: "{{in:examples/data}}/daily"}
+
 - from:
     uri: timer:once?repeatCount=1&delay=0
     steps:
-      - setBody: {constant: "{{in:examples/data}}/daily"}
-      - convertBodyTo: {type: java.io.File}
+      - setBody: {simple: "${ref:folder}"}
       - to:
           uri: aggkit:group
           parameters:

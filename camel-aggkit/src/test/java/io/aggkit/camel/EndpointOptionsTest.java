@@ -183,7 +183,8 @@ final class EndpointOptionsTest {
 
     private static Operation operationWith(Option option) {
         return switch (option) {
-            case KEEP, FILL -> Operation.DISTINCT;
+            case WITH, WITH_OPTIONS, UNMATCHED -> Operation.LOOKUP;
+            case KEEP, FILL, BY_ANY -> Operation.DISTINCT;
             case KEYS -> Operation.GROUP;
             case NAME_COLUMN, VALUE_COLUMN -> Operation.UNPIVOT;
             case SIZE, START_WHEN, END_WHEN -> Operation.RUNS;

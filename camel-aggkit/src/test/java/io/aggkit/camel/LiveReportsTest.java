@@ -3,6 +3,7 @@ package io.aggkit.camel;
 import static io.aggkit.camel.Routes.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.aggkit.Aggkit;
 import io.aggkit.internal.store.TestStore;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -159,6 +161,76 @@ final class LiveReportsTest {
     void whatNeedsTheWholeInputDoesNotStart(String step, String reason) throws Exception {
         try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
             assertThatThrownBy(() -> run.start("aggkit:" + step)).hasStackTraceContaining(reason);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"''", "&engine=kafka"})
+    void aBalanceGoesOnThroughAChangeOrTheStartIsRefused(String engine) throws Exception {
+        String uri = "aggkit:map:b" + UUID.randomUUID()
+                + "?select=sum(x) over (partition by k rows unbounded preceding) as v" + engine;
+        try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
+            run.start(uri).send(row("k", "a", "x", 5));
+            run.flush();
+            run.start(uri + "&missing=n/a&where=x > 0&having=v > 0").send(row("k", "a", "x", 1));
+            run.awaitSent("5 rule", "6 rule");
+            assertThatThrownBy(() -> run.start(uri.replace("by k", "by x")))
+                    .hasStackTraceContaining("partition by differs");
+            assertThatThrownBy(() ->
+                            run.start(uri + "&having=count(*) over (partition by k rows unbounded preceding) > 1"))
+                    .hasStackTraceContaining("missing for the rows so far");
+        }
+    }
+
+    @Test
+    void aWordDoesNotBlockItsPartition() throws Exception {
+        try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
+            run.start("aggkit:map:m?select=coalesce(lag(x) over () + 1, 0) as v")
+                    .send(row("x", 1));
+            assertThatThrownBy(() -> run.send(row("x", "many"))).hasStackTraceContaining("'many'");
+            run.send(row("x", 7));
+            run.awaitSent("0 rule", "2 rule");
+        }
+    }
+
+    @Test
+    void noItemOfAChangedOrderCountsUnlessItIsSentAgain() throws Exception {
+        try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
+            run.start("aggkit:group:g?unnest=lines as l&select=list(l) as v&messageId=id&completionManual=true");
+            run.sendAll(row("id", 1, "lines", List.of("a", "b")), row("id", 1, "lines", List.of("x", "a", "b")));
+            await().until(() -> run.rejected.size() == 3);
+            run.sender()
+                    .sendBodyAndHeader(
+                            "direct:in",
+                            row("id", 1, "lines", List.of("x", "a", "b"), "l", "x"),
+                            AggkitHeaders.REASON,
+                            "conflict");
+            run.flush();
+            assertThat(run.closed()).containsExactly(row("v", List.of("a", "b", "x")));
+        }
+    }
+
+    @Test
+    void aBatchCountsOnceWhenItsBadRowsAreSentAgain() throws Exception {
+        AtomicInteger attempts = new AtomicInteger();
+        try (LiveRun run = new LiveRun(TestStore.Kind.SQLITE.create(folder))) {
+            String uri = "aggkit:group:g?select=sum(x) as v&batch=true&rejectsTo=direct:bad&completionManual=true";
+            run.start(routes -> {
+                routes.from("direct:bad").errorHandler(routes.noErrorHandler()).process(exchange -> {
+                    if (attempts.incrementAndGet() == 1) {
+                        throw new IllegalStateException("down");
+                    }
+                });
+                routes.from("direct:in")
+                        .errorHandler(routes.defaultErrorHandler()
+                                .maximumRedeliveries(1)
+                                .redeliveryDelay(0))
+                        .to(uri);
+                routes.from("direct:get").to("aggkit:get:g");
+            });
+            run.send(List.of(row("x", 1), row("x", "bad"), row("x", 2)));
+            assertThat(attempts).hasValue(2);
+            assertThat(Routes.json(run.sender().requestBody("direct:get", ""))).isEqualTo("[{'v':3}]");
         }
     }
 }

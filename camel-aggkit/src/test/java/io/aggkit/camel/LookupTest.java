@@ -9,6 +9,7 @@ import io.aggkit.AggkitException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -157,5 +158,49 @@ final class LookupTest {
                         "products", Aggkit.list().format("csv").decimalMark(',').apply("sku;price\npen;1.234\n"));
         routes.start(route -> route.from("direct:in").to("aggkit:lookup?on=sku&with=variable:global:products"));
         assertThat(routes.send(SALES).getException()).hasMessageContaining("'1.234' was read by another decimalMark");
+    }
+
+    @Test
+    void havingAndOrderByReadEachColumnAsItsOwnTableProves() throws Exception {
+        String table = "sku;price|pen;1.500|ink;900|map;0,5";
+        assertThat(Routes.json(lookUp(table, "on=sku&having=price * qty > 1000")))
+                .contains("pen")
+                .doesNotContain("ink");
+        assertThat(Routes.json(lookUp(table, "on=sku&orderBy=price"))).matches(".*ink.*pen.*");
+        assertThat(Routes.json(lookUp(table, "on=sku&select=price as p&having=p > 1000")))
+                .contains("pen")
+                .doesNotContain("ink");
+    }
+
+    @Test
+    void aRealNumberOrDateMatchesItsOtherSpellings() throws Exception {
+        var lookup = Aggkit.parse("lookup?on=rate, day&unmatched=fail&with="
+                + table("rate;day;name\n0,20;24.12.2030;A\n7;24.12.2030;B\n"));
+        assertThat(lookup.apply(List.of(row("rate", 0.2, "day", LocalDate.of(2030, 12, 24)))))
+                .asString()
+                .contains("name=A");
+        assertThatThrownBy(() -> lookup.apply(List.of(row("rate", "0,2", "day", "24.12.2030"))))
+                .hasMessageContaining("is not in the other table");
+    }
+
+    @Test
+    void rowsAreNeverLookedUpInThemselvesOrInWhatIsUsedUp() throws Exception {
+        routes.context().setVariable("once", List.of(row("sku", "pen")).iterator());
+        Path empty = table("");
+        routes.start(route -> {
+            route.onException(IllegalStateException.class).handled(true).setBody(route.constant("sorry"));
+            route.from("direct:broken").throwException(new IllegalStateException());
+            route.from("direct:idle").log("nothing");
+            route.from("direct:in")
+                    .enrich("direct:broken", Aggkit.lookup("sku").strategy())
+                    .setBody(route.constant("went on"));
+            route.from("direct:same").enrich("direct:idle", Aggkit.lookup("sku").strategy());
+            route.from("direct:once").to("aggkit:lookup?on=sku&with=variable:global:once");
+            route.from("direct:empty").to("aggkit:lookup?on=sku&with=" + empty);
+        });
+        assertThat(routes.send(SALES).getMessage().getBody()).isEqualTo("sorry");
+        assertThatThrownBy(() -> routes.ask("direct:same", SALES)).hasStackTraceContaining("has given no table");
+        assertThatThrownBy(() -> routes.ask("direct:once", SALES)).hasStackTraceContaining("only once");
+        assertThatThrownBy(() -> routes.ask("direct:empty", SALES)).hasStackTraceContaining("is empty");
     }
 }

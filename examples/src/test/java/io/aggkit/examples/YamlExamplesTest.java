@@ -26,7 +26,7 @@ final class YamlExamplesTest {
     @Test
     void reportsABanksExportInExcel() {
         Outcome.ofExample("bank-report", "out=" + out);
-        assertThat(Aggkit.list().outputFormat("csv").apply(out.resolve("bank-report.xlsx")))
+        assertThat(Aggkit.list().footerLines(0).outputFormat("csv").apply(out.resolve("bank-report.xlsx")))
                 .asString()
                 .isEqualToNormalizingNewlines("""
                         month,category,spent,percent

@@ -66,7 +66,7 @@ final class BodyReader {
         String name = source.name();
         Projection projection = plan.projection()
                 .with(conventions)
-                .of(name == null ? null : new SourceFile(name, 0, false))
+                .of(name == null ? null : new SourceFile(name, 0, null))
                 .keepingBadRows(source.rejects() != null);
         Scan scan = scanOf(source, projection, rowsBefore);
         boolean isCursor = scan instanceof ObjectScan objects && !objects.isInMemory();

@@ -8,13 +8,17 @@ import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.InputCheck;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.stage.InputBatch;
+import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.OpeningRows;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of many files. Each is opened in its turn, and read as it would be alone. */
@@ -23,7 +27,8 @@ final class FilesScan implements Scan {
     private final Iterator<FileList.Member> waiting;
     private final BodyReader bodies;
     private final Projection projection;
-    private final Set<String> columns = new LinkedHashSet<>();
+    private final Map<String, String> columns = new LinkedHashMap<>();
+    private final ConcurrentMap<String, String> spellings = new ConcurrentHashMap<>();
     private @Nullable OpenFile current;
     private @Nullable String name;
     private long rows;
@@ -64,10 +69,10 @@ final class FilesScan implements Scan {
         if (local == null || !Folders.isEmptyFile(local)) {
             OpeningRows opening = new OpeningRows(projection.names(), null);
             Projection own =
-                    projection.with(projection.conventions().with(opening)).of(new SourceFile(name, rows, true));
+                    projection.with(projection.conventions().with(opening)).of(new SourceFile(name, rows, spellings));
             Scan scan = bodies.openFile(file, own, rows);
             current = new OpenFile(scan, InputCheck.ofRows(projection.inputs()), opening, rows);
-            columns.addAll(scan.columns());
+            scan.columns().forEach(column -> columns.putIfAbsent(Names.loose(column), column));
         }
     }
 
@@ -90,7 +95,7 @@ final class FilesScan implements Scan {
 
     @Override
     public List<String> columns() {
-        return List.copyOf(columns);
+        return List.copyOf(columns.values());
     }
 
     @Override

@@ -68,6 +68,9 @@ public final class TableReader {
         try {
             Path file =
                     source.body() instanceof File own ? own.toPath() : source.body() instanceof Path own ? own : null;
+            if (file != null && Folders.isEmptyFile(file)) {
+                throw new AggkitException("The file is empty, as one is that is still being written");
+            }
             if (file != null && !Files.isDirectory(file)) {
                 return readFile(file, source);
             }

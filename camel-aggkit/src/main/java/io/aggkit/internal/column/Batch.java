@@ -61,6 +61,7 @@ public final class Batch {
         int size = batches.stream().mapToInt(Batch::size).sum();
         BatchFindings findings = new BatchFindings(0);
         batches.forEach(batch -> batch.findings().footer.forEach(findings::noteFooter));
+        findings.hidesLists = batches.stream().anyMatch(batch -> batch.findings().hidesLists);
         return new Batch(size, columns, Origin.join(batches), conventions, findings);
     }
 
@@ -178,7 +179,11 @@ public final class Batch {
         for (int row = 0; !findings.footer.isEmpty() && row < size; row++) {
             AggkitException fault = findings.footer.get(origin.row(row));
             if (fault != null) {
-                throw new RowFault(this, row, String.valueOf(fault.getMessage()), null);
+                SourceFile file = origin.file(row);
+                String advice = file != null && file.isOneOfMany()
+                        ? ". The option holds for each file, so use where unless all have such a line"
+                        : "";
+                throw new RowFault(this, row, fault.getMessage() + advice, null);
             }
         }
     }

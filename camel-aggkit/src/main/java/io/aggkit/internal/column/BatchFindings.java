@@ -39,6 +39,9 @@ public final class BatchFindings {
     public Set<String> names = Set.of();
     /** Whether some column in use is in no row of the batch. */
     public boolean lacksColumn;
+
+    /** Whether a list of one item looks like that item, as in XML. */
+    public boolean hidesLists;
     /** Why a row cannot have the named columns that are read. */
     public @Nullable String unnamedRow;
 
@@ -62,6 +65,7 @@ public final class BatchFindings {
     BatchFindings ofSlice() {
         BatchFindings slice = new BatchFindings(sightings);
         slice.footer = footer;
+        slice.hidesLists = hidesLists;
         slice.names = names;
         slice.lacksColumn = lacksColumn;
         slice.unnamedRow = unnamedRow;

@@ -31,6 +31,11 @@ public interface Origin {
         return null;
     }
 
+    /** Whether it and the one before are items that {@code unnest} has made of one row. */
+    default boolean sharesRowWithPrevious(int index) {
+        return false;
+    }
+
     default String describe(int index) {
         SourceFile file = file(index);
         return "row " + (row(index) - (file == null ? 0 : file.rowsBefore()))
@@ -39,6 +44,22 @@ public interface Origin {
 
     static Origin after(long rowsBefore) {
         return index -> rowsBefore + index + 1;
+    }
+
+    /** The same rows of {@code unnest}, each with a number of its own. */
+    default Origin asItems(long itemsBefore) {
+        Origin sources = this;
+        return new Origin() {
+            @Override
+            public long row(int index) {
+                return itemsBefore + index + 1;
+            }
+
+            @Override
+            public boolean sharesRowWithPrevious(int index) {
+                return sources.row(index) == sources.row(index - 1);
+            }
+        };
     }
 
     default Origin select(int[] rows) {

@@ -38,6 +38,10 @@ public final class RowColumn extends Column {
                         size);
     }
 
+    RowColumn named(Schema other) {
+        return new RowColumn(other, columns, size);
+    }
+
     public RowColumn withColumn(int place, Column column) {
         List<Column> changed = new ArrayList<>(columns);
         changed.set(place, column);

@@ -4,6 +4,7 @@ import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Dates;
 import io.aggkit.internal.value.Numbers;
 import io.aggkit.internal.value.Values;
@@ -111,6 +112,10 @@ public final class Equality {
             }
             Object x = a.value(row);
             Object y = b.value(row);
+            if (Shape.of(x).isList() != Shape.of(y).isList()) {
+                throw (Shape.of(x).isList() ? a : b)
+                        .bad(row, "is a list, which equals no single value. Use list_contains, or unnest");
+            }
             if (x instanceof Boolean || y instanceof Boolean) {
                 results[row] = Objects.equals(a.truth(row), b.truth(row)) == equal;
             } else if (Dates.temporal(x) != null || Dates.temporal(y) != null) {

@@ -3,6 +3,8 @@ package io.aggkit.internal.expr;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.object.Json;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Names;
@@ -12,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The items of Java's lists and arrays and of JSON's arrays, and the fields of an item. */
@@ -27,9 +30,15 @@ public final class ListFunctions {
                 return (long) separated.count(row);
             }
             Object value = arguments.get(0).value(row);
-            List<?> items = items(value);
+            List<?> items = ofText ? items(value) : items(arguments.get(0), row);
             if (items == null && !ofText) {
                 throw new UnusableValue(NO_LIST);
+            }
+            if (ofText
+                    && arguments.get(0).batch().findings().hidesLists
+                    && !Shape.of(value).isSingleValue()) {
+                throw new UnusableValue(
+                        "is not text. Count XML elements with array_length, which takes a single one for a list of one");
             }
             return (long) (items == null ? Substrings.length(Values.composed(Values.text(value))) : items.size());
         });
@@ -43,7 +52,7 @@ public final class ListFunctions {
             if (lists.column() instanceof Separated separated) {
                 return separated.part(row, position);
             }
-            List<?> items = items(lists.value(row));
+            List<?> items = items(lists, row);
             if (items == null) {
                 throw new UnusableValue(NO_LIST);
             }
@@ -90,6 +99,40 @@ public final class ListFunctions {
                 return null;
             });
         };
+    }
+
+    /** Whether a list has an item or, unless only lists are allowed, whether a text has a part. */
+    static Function<Batch, Column> contains(Signature call, boolean ofText) {
+        return ScalarFunction.of(call.arity(2, 2).arguments(), (arguments, row) -> {
+            Operand wholes = arguments.get(0);
+            Operand wanted = arguments.get(1);
+            if (ofText
+                    && (wholes.column() instanceof TextColumn
+                            || Shape.of(wholes.value(row)).isSingleValue())) {
+                return wholes.text(row).contains(wanted.text(row));
+            }
+            List<?> items = items(wholes, row);
+            if (items == null) {
+                throw new UnusableValue(NO_LIST);
+            }
+            Batch each = wholes.batch()
+                    .select(IntStream.generate(() -> row).limit(items.size()).toArray());
+            Column equal = Equality.compare(
+                    new Operand(
+                            each,
+                            ObjectColumn.of(items.size(), place -> itemOf(wholes, items.get(place))),
+                            call.get(0).text()),
+                    new Operand(
+                            each,
+                            ObjectColumn.repeat(wanted.value(row), items.size()),
+                            call.get(1).text()),
+                    true);
+            return each.rowsWhere(equal, call.name()).length > 0;
+        });
+    }
+
+    private static @Nullable List<?> items(Operand lists, int row) {
+        return lists.batch().findings().hidesLists ? Shape.itemsOf(lists.value(row)) : items(lists.value(row));
     }
 
     /** Null if the value is not a list. */

@@ -10,6 +10,7 @@ import io.aggkit.internal.value.Currencies;
 import io.aggkit.internal.value.Names;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ public final class InputCheck {
     private final BatchFindings seen;
     private final Map<String, Character> markOfColumn = new LinkedHashMap<>();
     /** Not stored, since no later message has rows of these files. */
-    private final Map<SourceFile, Map<String, Character>> marksOfFiles = new HashMap<>();
+    private final Map<SourceFile, Map<String, Character>> marksOfFiles = new IdentityHashMap<>();
 
     private final Currencies currencies = new Currencies();
     private final boolean hasItems;

@@ -155,7 +155,9 @@ public record Projection(
             } else if (input == Input.Whole.ENVELOPE) {
                 columns[slot] = ObjectColumn.of(size, envelopeOf::apply);
             } else if (input == Input.Whole.ROW) {
-                columns[slot] = rows instanceof RowColumn ? rows : ObjectColumn.of(size, row -> clean(rows.get(row)));
+                columns[slot] = rows instanceof RowColumn table
+                        ? (file == null ? table : file.respelled(table))
+                        : ObjectColumn.of(size, row -> clean(rows.get(row)));
             }
         }
         for (int row = 0; findings.lacksColumn && row < size; row++) {

@@ -7,6 +7,7 @@ import io.aggkit.internal.identity.RejectedRow;
 import io.aggkit.internal.identity.RowId;
 import io.aggkit.internal.identity.Verdict;
 import io.aggkit.internal.input.SeenColumns;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LayoutChange;
 import io.aggkit.internal.stage.InputBatch;
 import java.util.ArrayList;
@@ -42,6 +43,9 @@ public final class Admission {
     private final boolean isUndoable;
     private final Consumer<List<RejectedRow>> keeper;
     private long rowsSinceRoom;
+
+    /** The row before, if it was an item of {@code unnest} that is known with other values. */
+    private @Nullable RowId lastConflict;
 
     /** Some rows of a message as they were read, with their ids. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -174,7 +178,10 @@ public final class Admission {
         int count = 0;
         for (int row = 0; row < fresh.length; row++) {
             RowId id = ids.get(row);
-            Verdict verdict = id != null ? state.seen.admit(id) : admit(formatOne.apply(row));
+            Verdict verdict = id == null
+                    ? admit(formatOne.apply(row))
+                    : followsConflict(id) ? Verdict.CONFLICT : state.seen.admit(id);
+            lastConflict = verdict == Verdict.CONFLICT && state.plan.unnests() ? id : null;
             if (verdict.counts()) {
                 fresh[count++] = row;
             } else if (id != null && verdict == Verdict.CONFLICT) {
@@ -184,6 +191,14 @@ public final class Admission {
             }
         }
         return count == fresh.length ? fresh : Arrays.copyOf(fresh, count);
+    }
+
+    /** A changed row may have more items than it had, and none of them is new. */
+    private boolean followsConflict(RowId id) {
+        return lastConflict != null
+                && (id.sibling() == null
+                        ? !state.plan.plan().definition().flag(Option.BATCH)
+                        : id.identity().equals(lastConflict.identity()));
     }
 
     private Verdict admit(@Nullable Identity formatOne) {

@@ -131,6 +131,9 @@ public final class KeyedProcessor {
 
     /** Why the plan cannot go on with the open groups, if it cannot. */
     public Optional<String> objection() {
+        if (storedLayout().filter(StateLayout::keepsPartitions).isPresent()) {
+            return counters.get(Counter.CLOSED) > 0 ? layouts.objection(Long.MIN_VALUE) : Optional.empty();
+        }
         return deadlines.oldest().flatMap(oldest -> layouts.objection(Space.numberIn(oldest, 1)));
     }
 

@@ -73,7 +73,7 @@ public final class RowSender {
         LiveIntake intake = plan.newIntake();
         RowIdentities.OfMessage identities = identify.of(message.envelope(), withFormatOne);
         intake.beginMessage();
-        pipeline.read(message, 0, plan.unnesting(ahead -> {
+        pipeline.read(message, 0, plan.unnesting(message.envelope(), ahead -> {
             Batch input = ahead.input();
             columns.add(input);
             Batch prepared = intake.prepare(ahead);

@@ -73,12 +73,13 @@ public final class StoredLayouts {
     void adopt(boolean hasOpenGroups, long nextSerial) {
         StateLayout earlier = latest().orElse(null);
         if (!own.equals(earlier)) {
-            if (earlier != null && (own.mismatchWith(earlier).isPresent() || !earlier.hasPositions())) {
+            if (earlier != null && !own.continuesPartitionsOf(earlier)) {
                 generation++;
             }
-            if (earlier != null && hasOpenGroups) {
+            if (earlier != null && (hasOpenGroups || earlier.keepsPartitions())) {
                 noteGaps(new LayoutChange(earlier, own).added, nextSerial);
-            } else {
+            }
+            if (!hasOpenGroups) {
                 layouts.clear();
             }
             if (!layouts.contains(own)) {

@@ -85,7 +85,7 @@ final class DefinitionCompiler {
         this.earlyFunctions = new RowFunctions(inputs, 0, live);
         this.functions = new RowFunctions(inputs, 1, live);
         String lists = definition.get(Option.UNNEST);
-        // A live row is known by what is read of its item.
+
         this.unnested = lists == null
                 ? List.of()
                 : Sql.unnested(
@@ -96,6 +96,7 @@ final class DefinitionCompiler {
                         list -> inputs.unnest(list.path()));
         this.context = context(
                 unnested.stream().map(list -> String.join(".", list.path())).toList(), valuesRead);
+        unnested.forEach(list -> valuesRead.addList(list.list()));
         this.rows = new RowScope(
                 context, functions, earlyFunctions, definition.operation() == Operation.MAP ? functions : null);
     }
@@ -211,6 +212,11 @@ final class DefinitionCompiler {
     /** Has the reader give this, whether or not an expression needs it. */
     void read(Input input) {
         inputs.of(input);
+    }
+
+    /** The slot of each input that has been asked for so far. */
+    List<Integer> requests() {
+        return inputs.requests();
     }
 
     List<Input> inputs() {

@@ -6,7 +6,9 @@ import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.InputCheck;
 import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.stage.InputBatch;
+import io.aggkit.internal.stage.LagProbe;
 import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.stage.RunContext;
 import io.aggkit.internal.stage.Stage;
@@ -28,14 +30,18 @@ public final class LiveIntake {
     private final List<Positions> positions;
     private final Set<String> columnsSeen = new LinkedHashSet<>();
     private final InputCheck marks;
+    private final LagProbe lags;
     private boolean lacksKey;
     private boolean hasKey;
 
     LiveIntake(Plan plan) {
         this.plan = plan;
         RunContext run = new RunContext(plan.projection);
-        this.intake = Stage.startAll(
-                plan.intake().subList(plan.unnesting.size(), plan.intake().size()), run, batch -> prepared = batch)[0];
+        List<Stage> stages =
+                plan.intake().subList(plan.unnesting.size(), plan.intake().size());
+        this.intake = Stage.startAll(stages, run, batch -> prepared = batch)[0];
+        // A map has no flush, so a bad value that it has kept would fail each later row of its partition.
+        this.lags = new LagProbe(plan.map != null || plan.definition.has(Option.REJECTS_TO) ? stages : List.of());
         this.keySlots = plan.compiled.keySlots;
         this.positions = run.positions();
         this.marks = run.check();
@@ -62,6 +68,7 @@ public final class LiveIntake {
 
     public Batch prepare(InputBatch ahead) {
         Batch input = ahead.input();
+        lags.check(input);
         Batch rows = ahead.prepared() != null ? ahead.prepared() : prepareUnchecked(input);
         marks.addMarks(rows);
         for (int slot : keySlots) {

@@ -1,11 +1,11 @@
 package io.aggkit.internal.plan;
 
 import io.aggkit.AggkitException;
+import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
-import io.aggkit.internal.column.Origin;
 import io.aggkit.internal.expr.EventTimes;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
@@ -20,7 +20,7 @@ import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Positions;
-import io.aggkit.internal.stage.Stage;
+import io.aggkit.internal.stage.UnnestStage;
 import io.aggkit.internal.value.Conventions;
 import java.time.Duration;
 import java.util.List;
@@ -280,7 +280,7 @@ public final class LivePlan {
     }
 
     /** Passes on the batches of one message with a row for each item of {@code unnest}, numbered anew. */
-    public Consumer<InputBatch> unnesting(Consumer<InputBatch> sink) {
+    public Consumer<InputBatch> unnesting(Envelope message, Consumer<InputBatch> sink) {
         if (!unnests()) {
             return sink;
         }
@@ -288,10 +288,10 @@ public final class LivePlan {
         return read -> {
             Batch rows = read.input();
             rows.requireNoFooter();
-            for (Stage.Stateless stage : plan.unnesting) {
-                rows = stage.apply(rows);
+            for (UnnestStage stage : plan.unnesting) {
+                rows = message.header(AggkitHeaders.REASON) == null ? stage.apply(rows) : stage.applyToRejected(rows);
             }
-            sink.accept(new InputBatch(rows.withOrigin(Origin.after(rowsBefore[0])), null));
+            sink.accept(new InputBatch(rows.withOrigin(rows.origin().asItems(rowsBefore[0])), null));
             rowsBefore[0] += rows.size();
         };
     }

@@ -88,7 +88,7 @@ public final class LookupPlanner {
                 rows.column(),
                 reading.columns(),
                 matches.stream().flatMap(match -> match.otherColumns().stream()).toList(),
-                matches.size(),
+                matches.stream().map(Sql.Match::other).toList(),
                 compiler.conventions().with(reading.conventions().opening()));
     }
 }

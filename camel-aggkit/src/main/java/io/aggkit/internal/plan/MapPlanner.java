@@ -6,11 +6,13 @@ import io.aggkit.internal.expr.RowMaker;
 import io.aggkit.internal.expr.Star;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.sql.Scope;
 import io.aggkit.internal.sql.Sql;
 import io.aggkit.internal.stage.HavingStage;
 import io.aggkit.internal.stage.SortStage;
 import io.aggkit.internal.stage.Stage;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -20,21 +22,45 @@ import java.util.stream.Collectors;
 final class MapPlanner {
     private final DefinitionCompiler compiler;
     private final List<Item> items;
+
+    /** By item, how many inputs had been asked for at its end. */
+    private final List<Integer> requestsUpTo = new ArrayList<>();
+
     private final RowMaker rows;
+
+    /** The places of the window functions on which {@code having} may depend. */
+    final BitSet usedByHaving = new BitSet();
 
     MapPlanner(DefinitionCompiler compiler) {
         this.compiler = compiler;
         this.items = Sql.select(
                 Option.SELECT.toString(),
                 Objects.requireNonNullElse(compiler.definition().get(Option.SELECT), "*"),
-                compiler.rows(),
+                new RowScope(compiler.rows()) {
+                    @Override
+                    public void endItem() {
+                        requestsUpTo.add(compiler.requests().size());
+                    }
+
+                    @Override
+                    public Scope insideAggregate() {
+                        return compiler.rows();
+                    }
+                },
                 compiler.conventions().limits());
         this.rows = new RowMaker(items);
     }
 
     OperatorPlan compile() {
         MapResultScope results = new MapResultScope(compiler.rows(), items, rows);
+        int earlier = compiler.requests().size();
         Expr having = compiler.condition(Option.HAVING, results);
+        List<Integer> requests = compiler.requests();
+        usedByHaving.or(compiler.functions.placesOf(requests.subList(earlier, requests.size())));
+        // An item may use those before it by their aliases.
+        if (results.lastItemUsed >= 0) {
+            usedByHaving.or(compiler.functions.placesOf(requests.subList(0, requestsUpTo.get(results.lastItemUsed))));
+        }
         List<Item> order = compiler.order(Option.ORDER_BY, results);
         List<Stage> stages = new ArrayList<>();
         if (having != null) {

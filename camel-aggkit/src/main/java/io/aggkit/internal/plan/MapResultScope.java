@@ -15,6 +15,7 @@ final class MapResultScope extends RowScope {
     private final RowScope rows;
     private final List<Item> items;
     private final Expr results;
+    int lastItemUsed = -1;
 
     MapResultScope(RowScope rows, List<Item> items, Expr results) {
         super(rows);
@@ -25,6 +26,7 @@ final class MapResultScope extends RowScope {
 
     private Optional<Expr> item(String name) {
         int place = Names.indexOf(name, items.stream().map(Item::name).toList());
+        lastItemUsed = Math.max(lastItemUsed, place);
         return place < 0 ? Optional.empty() : Optional.of(items.get(place).expr());
     }
 

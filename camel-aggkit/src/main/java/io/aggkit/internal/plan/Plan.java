@@ -62,10 +62,10 @@ public final class Plan {
     /** Whose positions live state keeps: one list, unless the functions disagree. */
     final List<List<Item>> positionKeys;
 
-    private final @Nullable MapPlanner map;
+    final @Nullable MapPlanner map;
     private final @Nullable LookupPlanner lookup;
     /** The first stages of the intake. Live, rows pass them before they get their identities. */
-    final List<Stage.Stateless> unnesting;
+    final List<UnnestStage> unnesting;
 
     final LiveExtras extras;
 
@@ -94,7 +94,7 @@ public final class Plan {
 
         ResultScope results = new ResultScope(compiled, operator);
         Expr having = map != null ? null : compiled.condition(Option.HAVING, results);
-        usedByHaving = results.takeAggregatesUsed(compiled.aggregates);
+        usedByHaving = map != null ? map.usedByHaving : results.takeAggregatesUsed(compiled.aggregates);
         List<Item> orderBy = map != null ? List.of() : compiled.order(Option.ORDER_BY, results);
         completionPredicate = compiled.condition(Option.COMPLETION_PREDICATE, results);
         usedByPredicate = results.takeAggregatesUsed(compiled.aggregates);
@@ -135,8 +135,7 @@ public final class Plan {
                                         ? "It"
                                         : null);
         unnesting = IntStream.range(0, compiled.unnested.size())
-                .<Stage.Stateless>mapToObj(
-                        list -> new UnnestStage(compiled.unnested.get(list), list + 1, projection.inputs()))
+                .mapToObj(list -> new UnnestStage(compiled.unnested.get(list), list + 1, projection.inputs()))
                 .toList();
 
         List<Stage> filter = new ArrayList<>(compiled.earlyFunctions.stages(partitionBy));
@@ -236,12 +235,12 @@ public final class Plan {
         return definition;
     }
 
-    /** What a reader has to put into the batches of a run. */
     /** The lists of {@code unnest}, in order. */
     public List<Sql.Unnested> unnested() {
         return compiled.unnested;
     }
 
+    /** What a reader has to put into the batches of a run. */
     public Projection projection() {
         return projection;
     }

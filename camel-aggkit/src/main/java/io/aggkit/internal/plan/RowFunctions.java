@@ -15,13 +15,12 @@ import io.aggkit.internal.stage.Stage;
 import io.aggkit.internal.stage.Tracker;
 import io.aggkit.internal.stage.WindowStage;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -33,7 +32,8 @@ final class RowFunctions {
     private final int step;
     private final boolean live;
     private final List<Use> uses = new ArrayList<>();
-    private final Set<Integer> slots = new HashSet<>();
+    /** By slot, the canonical text of its function. */
+    private final Map<Integer, String> slots = new LinkedHashMap<>();
 
     private sealed interface Use {}
 
@@ -52,7 +52,7 @@ final class RowFunctions {
 
     private Expr add(String text, String canonical, IntFunction<Use> use) {
         int slot = inputs.of(new Input.Computed(canonical, step));
-        if (slots.add(slot)) {
+        if (slots.putIfAbsent(slot, canonical) == null) {
             uses.add(use.apply(slot));
         }
         return Expr.slot(text, slot);
@@ -155,5 +155,17 @@ final class RowFunctions {
             }
         }
         return stages;
+    }
+
+    List<String> names() {
+        return List.copyOf(slots.values());
+    }
+
+    /** The places among {@link #names} of those that have these slots. */
+    BitSet placesOf(List<Integer> used) {
+        List<Integer> all = List.copyOf(slots.keySet());
+        BitSet places = new BitSet();
+        used.stream().filter(slots::containsKey).forEach(slot -> places.set(all.indexOf(slot)));
+        return places;
     }
 }

@@ -50,6 +50,7 @@ public record StateLayout(
         List<String> slots,
         List<String> inputs,
         boolean hasPositions) {
+    private static final String OPERATION = "the operation";
     private static final Pattern PARTS = Pattern.compile("\"[^\"]*+\"|'[^']*+'|[^'\"]++");
     private static final Pattern CODE_NUMBER = Pattern.compile(" \\(Java \\d+\\)");
     private static final List<Option> FIXED_SQL = List.of(Option.WHERE, Option.BY, Option.PARTITION_BY, Option.ON);
@@ -66,8 +67,8 @@ public record StateLayout(
 
     static StateLayout of(Plan plan, boolean passesFirstRow, boolean keysMayMove) {
         Definition definition = plan.definition;
-        Map<String, String> fixed = new TreeMap<>(
-                Map.of("the operation", definition.operation() + (passesFirstRow ? " without select" : "")));
+        Map<String, String> fixed =
+                new TreeMap<>(Map.of(OPERATION, definition.operation() + (passesFirstRow ? " without select" : "")));
         List<String> keys = keysMayMove ? spelled(canonical(plan, Option.BY)) : List.of();
         FIXED_SQL.forEach(option ->
                 fixed.put(option.toString(), spelled(canonical(plan, option)).toString()));
@@ -101,7 +102,8 @@ public record StateLayout(
             fixed.put(Option.BY.toString(), keys.stream().sorted().toList().toString());
         }
         GroupScope scope = plan.compiled.aggregates;
-        List<String> exact = scope == null ? List.of() : scope.names;
+        List<String> exact =
+                scope != null ? scope.names : plan.map != null ? plan.compiled.functions.names() : List.of();
         List<String> aggregates = spelled(exact);
         List<List<String>> columns = new ArrayList<>();
         if (scope != null) {
@@ -200,9 +202,36 @@ public record StateLayout(
         Stream<String> added = deciding.stream()
                 .filter(aggregate -> !earlier.deciding.contains(aggregate))
                 .filter(aggregate -> !earlier.aggregates.contains(aggregate) || mayHaveGaps.test(aggregate))
-                .map(aggregate -> "having or completionPredicate uses " + aggregate
-                        + ", which open groups lack; put it in select alone first, and use it once they have closed");
+                .map(
+                        aggregate -> keepsPartitions()
+                                ? "having may use " + aggregate + ", which is missing for the rows so far"
+                                : "having or completionPredicate uses " + aggregate
+                                        + ", which open groups lack; put it in select alone first, and use it once they have closed");
+        if (earlier.keepsPartitions()) {
+            return !keepsPartitions()
+                    ? Optional.empty()
+                    : continuesPartitionsOf(earlier) ? added.findFirst() : Optional.of("partition by differs");
+        }
         return mismatchWith(earlier).or(() -> Stream.concat(aliases, added).findFirst());
+    }
+
+    /** True for a map that looks back. Its state is never closed, so no flush makes way for another definition. */
+    public boolean keepsPartitions() {
+        return hasPositions && Operation.MAP.toString().equals(fixed.get(OPERATION));
+    }
+
+    /** Whether the positions and running totals of an earlier one go on. */
+    public boolean continuesPartitionsOf(StateLayout earlier) {
+        String keys = Option.PARTITION_BY.toString();
+        return keepsPartitions() && earlier.keepsPartitions()
+                ? Objects.equals(fixed.get(keys), earlier.fixed.get(keys))
+                : earlier.hasPositions && mismatchWith(earlier).isEmpty();
+    }
+
+    /** The message for an objection to one that {@link #keepsPartitions}. */
+    public String refusalOfPartitions(String name, String why) {
+        return Values.quote(name) + " has positions and running totals of another definition: " + definition + ". Here "
+                + why + ". To begin anew, give this one another name";
     }
 
     public byte[] toBytes() {

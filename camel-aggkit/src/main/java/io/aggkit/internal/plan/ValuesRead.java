@@ -2,6 +2,9 @@ package io.aggkit.internal.plan;
 
 import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.Origin;
 import io.aggkit.internal.expr.Expr;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,6 +18,25 @@ public final class ValuesRead {
 
     void add(String name, Expr value) {
         byName.putIfAbsent(name, value);
+    }
+
+    /** An item of {@code unnest} is the same only if its whole list is. */
+    void addList(Expr list) {
+        add(list.text() + "[]", Expr.of(list.text(), batch -> digestsOfLists(list, batch)));
+    }
+
+    /** The items of a row follow each other, and their list is looked at once. */
+    private static Column digestsOfLists(Expr list, Batch items) {
+        NumberColumn digests = new NumberColumn(items.size());
+        Origin sources = items.origin();
+        for (int row = 0; row < items.size(); row++) {
+            boolean isSame = row > 0 && sources.sharesRowWithPrevious(row);
+            digests.set(
+                    row,
+                    isSame ? digests.unscaled(row - 1) : Digests.of(list.eval(items.row(row)), items.conventions())[0],
+                    0);
+        }
+        return digests;
     }
 
     /** Whether two digests cover the same values, which those from before a change of definition may not. */

@@ -13,11 +13,11 @@ import java.util.stream.Stream;
  * Tries each row as if it followed itself. So text that only {@code lag} or {@code lead} would read fails with its own
  * row, and not with another one, when it has counted already.
  */
-final class LagProbe {
+public final class LagProbe {
     private final List<Stage> stages;
     private boolean isTelling;
 
-    LagProbe(List<Stage> stages) {
+    public LagProbe(List<Stage> stages) {
         this.stages = stages;
         this.isTelling = stages.stream().anyMatch(stage -> !passedOnBy(stage).isEmpty());
     }
@@ -41,7 +41,7 @@ final class LagProbe {
         return values;
     }
 
-    void check(Batch input) {
+    public void check(Batch input) {
         try {
             Batch rows = input.forTrial();
             for (int place = 0; isTelling && place < stages.size(); place++) {

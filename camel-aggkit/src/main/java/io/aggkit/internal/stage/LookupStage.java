@@ -48,7 +48,8 @@ public final class LookupStage implements Stage.Stateless {
         LookupTable table = (LookupTable)
                 Objects.requireNonNull(input.conventions().occasion().table());
         Keys wanted = Item.keysOf(keys, input, conventions);
-        int[] found = table.find(wanted);
+        int[] found = table.find(
+                wanted, part -> input.conventions().of(keys.get(part).expr().text()));
         Batch batch = input;
         if (unmatched != Unmatched.KEEP) {
             IntArrayList matched = new IntArrayList(found.length);

@@ -18,6 +18,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -30,14 +31,17 @@ public final class LookupTable implements Occasion.Table {
     private final RowColumn rows;
 
     private final OpeningRows opening;
+    private final TypedKeys typed;
 
     /**
      * @param all its rows, which begin with the keys
      * @param names the columns of those if there is no row
      * @param repeated columns that only repeat the keys, and are left out
-     * @param width how many keys there are
+     * @param keyNames how the table knows its keys
      */
-    public LookupTable(Column all, List<String> names, List<String> repeated, int width, Conventions conventions) {
+    public LookupTable(
+            Column all, List<String> names, List<String> repeated, List<String> keyNames, Conventions conventions) {
+        int width = keyNames.size();
         this.keys = new KeyTable(width, conventions);
         this.opening = conventions.opening();
         Column tables = Tables.of(all);
@@ -54,6 +58,8 @@ public final class LookupTable implements Occasion.Table {
                 .map(name -> FieldReader.valuesOf(List.of(name), tables, conventions))
                 .toList();
         int[] keyed = index(cells.subList(0, Math.min(width, cells.size())), all.size(), conventions);
+        this.typed =
+                new TypedKeys(IntStream.range(0, width).mapToObj(keys::column).toList(), keyNames, conventions);
         this.rows = new RowColumn(
                 new Schema(columns.stream().skip(width).toList()),
                 cells.stream()
@@ -106,10 +112,13 @@ public final class LookupTable implements Occasion.Table {
     }
 
     /** For each key the number of its row, or {@link #noRow}. */
-    int[] find(Keys wanted) {
+    int[] find(Keys wanted, IntFunction<Conventions> reading) {
         int[] found = keys.findAll(wanted);
         for (int row = 0; row < found.length; row++) {
-            found[row] = found[row] < 0 ? noRow() : found[row];
+            if (found[row] < 0) {
+                int number = typed.find(wanted, row, reading);
+                found[row] = number < 0 ? noRow() : number;
+            }
         }
         return found;
     }

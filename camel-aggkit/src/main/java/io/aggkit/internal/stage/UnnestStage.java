@@ -1,6 +1,7 @@
 package io.aggkit.internal.stage;
 
 import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.RowColumn;
@@ -36,7 +37,21 @@ public final class UnnestStage implements Stage.Stateless {
 
     @Override
     public Batch apply(Batch batch) {
-        Column lists = unnested.list().eval(batch);
+        return apply(batch, unnested.list().eval(batch));
+    }
+
+    /** A rejected item has its list too if it has an alias, and the other items have been dealt with. */
+    public Batch applyToRejected(Batch batch) {
+        FieldReader reader =
+                new FieldReader(Input.Field.of(unnested.path()), batch.conventions(), new BatchFindings(0));
+        Column items = reader.read(batch.column(inputs.indexOf(Input.Whole.ROW)));
+        boolean hasAlias = !Names.loose(unnested.list().text()).equals(Names.loose(String.join(".", unnested.path())));
+        return hasAlias && (reader.sighting() & BatchFindings.FOUND) != 0
+                ? apply(batch, Column.view(batch.size(), row -> Collections.singletonList(items.get(row))))
+                : apply(batch);
+    }
+
+    private Batch apply(Batch batch, Column lists) {
         IntArrayList sources = new IntArrayList(batch.size());
         List<@Nullable Object> all = new ArrayList<>(batch.size());
         for (int row = 0; row < batch.size(); row++) {

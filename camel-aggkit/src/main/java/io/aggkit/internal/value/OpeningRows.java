@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ public final class OpeningRows {
     private final @Nullable OpeningRows earlier;
     private final List<Part> parts = new ArrayList<>(1);
     private final Map<String, Integer> proofs = new ConcurrentHashMap<>();
+    private final Set<String> namesInFiles = ConcurrentHashMap.newKeySet();
+    private final Map<String, Boolean> known = new ConcurrentHashMap<>();
     private @Nullable OpeningRows joined;
     /** For one of many files, what they all prove. That settles what is computed, if it may stem from another. */
     private @Nullable OpeningRows allFiles;
@@ -68,6 +71,7 @@ public final class OpeningRows {
             parts.add(part);
             rows += size;
             proofs.clear();
+            known.clear();
         }
     }
 
@@ -81,6 +85,7 @@ public final class OpeningRows {
         file.allFiles = crossesRows ? this : null;
         for (String name : names) {
             int proof = file.ofColumn(name);
+            namesInFiles.add(Names.loose(name));
             hintsAtCommas = hintsAtCommas || (proof & COMMA) != 0;
             int twoWays = ((proof & MARKS) == MARKS ? MARKS : 0) | ((proof & ORDERS) == ORDERS ? ORDERS : 0);
             proofs.merge(name, proof & ~twoWays, (others, own) -> others & own);
@@ -126,11 +131,38 @@ public final class OpeningRows {
     /** Whether {@code 1.234} has three decimals in this column, as it has unless something speaks against that. */
     public boolean readsPointsPlainly(String column) {
         int proved = proved(column, MARKS);
-        return proved == POINT || (proved == 0 && !judgeOf(column).doubtsPoints());
+        OpeningRows judge = judgeOf(column);
+        return proved == POINT
+                || (proved == 0
+                        && !(judge.has(column)
+                                ? judge.doubtsPoints()
+                                : judge.sources().anyMatch(OpeningRows::doubtsPoints)));
     }
 
     private OpeningRows judgeOf(String column) {
+        if (joined != null && !has(column) && joined.has(column)) {
+            return joined;
+        }
         return allFiles != null && !columns.contains(column) ? allFiles : this;
+    }
+
+    /** Whether it is a column of this input, and not what was computed from those. */
+    private boolean has(String column) {
+        return columns.contains(column)
+                || namesInFiles.contains(Names.loose(column))
+                || known.computeIfAbsent(
+                        column,
+                        name -> wholeRows().stream()
+                                .anyMatch(row -> row != null && Names.spellingIn(row, name) != null));
+    }
+
+    /** What its step makes of a column or, under another name, of several. */
+    private int ofResult(String column) {
+        return sources()
+                .filter(source -> source.has(column))
+                .findFirst()
+                .map(source -> source.ofColumn(column))
+                .orElseGet(() -> sources().mapToInt(OpeningRows::ofAllColumns).reduce(0, (all, one) -> all | one));
     }
 
     private boolean doubtsPoints() {
@@ -145,7 +177,7 @@ public final class OpeningRows {
             throw new AggkitException("The opening rows are not known yet");
         }
         boolean isColumn = columns.contains(column);
-        int own = (isColumn ? ofColumn(column) : judgeOf(column).ofAllColumns()) & asked;
+        int own = (isColumn ? ofColumn(column) : judgeOf(column).ofResult(column)) & asked;
         return own != 0 || !isColumn ? own : inherited(column, asked);
     }
 
@@ -153,9 +185,7 @@ public final class OpeningRows {
         if (earlier == null) {
             return 0;
         }
-        int proved =
-                earlier.sources().mapToInt(source -> source.ofColumn(column)).reduce(0, (all, one) -> all | one)
-                        & asked;
+        int proved = earlier.ofResult(column) & asked;
         return proved != 0 ? proved : earlier.inherited(column, asked);
     }
 

@@ -115,7 +115,7 @@ final class RunningAggregation {
             if (rejects == null) {
                 send.add(taker, message, mayShare);
             } else {
-                long count = rejects.offer(message, pipeline, rows -> send.add(taker, rows, mayShare));
+                long count = rejects.offerOnce(exchange, message, pipeline, rows -> send.add(taker, rows, mayShare));
                 exchange.getMessage().setHeader(AggkitHeaders.REJECTED, count);
             }
             return true;

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes Camel's wrappers off a body, and collects what the message tells about its format. */
 public final class MessageBodies {
     /** The exchange property with the name of the file whose content a result has replaced. */
-    static final String REPLACED_FILE = "CamelAggkitReplacedFile";
+    private static final String REPLACED_FILE = "CamelAggkitReplacedFile";
 
     private static final String REJECTS = "CamelAggkitRejects";
 
@@ -55,6 +55,11 @@ public final class MessageBodies {
         } finally {
             exchange.removeProperty(REJECTS);
         }
+    }
+
+    /** Says that the body is not the content of the file with this name, which a header may still have. */
+    public static void disown(Exchange exchange, String fileName) {
+        exchange.setProperty(REPLACED_FILE, fileName);
     }
 
     /** A body that holds many rows. */

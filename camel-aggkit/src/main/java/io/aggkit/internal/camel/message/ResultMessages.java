@@ -35,7 +35,7 @@ public final class ResultMessages {
         }
         String fileName = message.getHeader(Exchange.FILE_NAME, String.class);
         if (fileName != null) {
-            exchange.setProperty(MessageBodies.REPLACED_FILE, fileName);
+            MessageBodies.disown(exchange, fileName);
         }
     }
 

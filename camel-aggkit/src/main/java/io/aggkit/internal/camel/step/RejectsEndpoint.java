@@ -17,8 +17,10 @@ import io.aggkit.internal.input.Body;
 import io.aggkit.internal.object.Json;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Option;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
@@ -33,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a step with {@code rejectsTo} sends its bad rows. */
 public final class RejectsEndpoint {
+    private static final String UNSENT = "CamelAggkitUnsentRejects";
+
     private final Endpoint endpoint;
     private final ProducerTemplate template;
 
@@ -100,6 +104,34 @@ public final class RejectsEndpoint {
      * @param groups take all of a message or, if they throw, nothing
      */
     public long offer(Body message, Pipeline pipeline, Consumer<Body> groups) {
+        List<BadRow> rows = badRowsOf(message, pipeline, groups);
+        rows.forEach(this::send);
+        return rows.size();
+    }
+
+    /** The bad rows of a message that has counted, of which some could not be sent. */
+    private record Unsent(RejectsEndpoint owner, @Nullable Object body, Queue<BadRow> rows, int count) {}
+
+    /** As {@link #offer}, for groups that keep what they have taken. If it is tried again, only the sending is. */
+    @SuppressWarnings("ReferenceEquality")
+    public long offerOnce(Exchange exchange, Body message, Pipeline pipeline, Consumer<Body> groups) {
+        Object body = exchange.getMessage().getBody();
+        Unsent unsent;
+        if (exchange.getProperty(UNSENT) instanceof Unsent earlier && earlier.owner == this && earlier.body == body) {
+            unsent = earlier;
+        } else {
+            List<BadRow> rows = badRowsOf(message, pipeline, groups);
+            unsent = new Unsent(this, body, new ArrayDeque<>(rows), rows.size());
+        }
+        for (; !unsent.rows.isEmpty(); unsent.rows.remove()) {
+            exchange.setProperty(UNSENT, unsent);
+            send(unsent.rows.element());
+        }
+        exchange.removeProperty(UNSENT);
+        return unsent.count;
+    }
+
+    private static List<BadRow> badRowsOf(Body message, Pipeline pipeline, Consumer<Body> groups) {
         List<BadRow> rows = new ArrayList<>();
         if (pipeline.takesBatches()) {
             groups.accept(message.rejectingTo(rows::add));
@@ -110,8 +142,7 @@ public final class RejectsEndpoint {
                 rows.add(asBadRow(message, e));
             }
         }
-        rows.forEach(this::send);
-        return rows.size();
+        return rows;
     }
 
     private static BadRow asBadRow(Body message, AggkitException fault) {

@@ -14,12 +14,16 @@ import io.aggkit.internal.stage.LookupTable;
 import io.aggkit.internal.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.BaseStream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
+import org.apache.camel.StreamCache;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.ExchangeHelper;
 import org.apache.camel.support.ResourceHelper;
@@ -110,6 +114,13 @@ public final class TableSource implements Function<Body, LookupTable> {
         if (value == null) {
             throw new AggkitException(
                     "Option with names the variable " + Values.quote(variable) + ", which is not set");
+        }
+        if (value instanceof Iterator
+                || value instanceof BaseStream
+                || value instanceof Reader
+                || (value instanceof InputStream && !(value instanceof StreamCache))) {
+            throw new AggkitException("The variable " + Values.quote(variable)
+                    + " can be read only once, so later rows would find nothing. Keep a list, a text or a file in it");
         }
         Exchange holder = new DefaultExchange(exchange.getContext());
         holder.getMessage().setBody(value);

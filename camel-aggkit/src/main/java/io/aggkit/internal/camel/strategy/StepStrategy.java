@@ -117,6 +117,7 @@ public abstract class StepStrategy extends ContextService implements Aggregation
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private Exchange enrich(Exchange rows, @Nullable Exchange table) {
         if (table == null) {
             throw new AggkitException(
@@ -124,13 +125,25 @@ public abstract class StepStrategy extends ContextService implements Aggregation
         }
         if (table.getException() != null) {
             rows.setException(table.getException());
-        } else {
-            TableSource.lend(
-                    table,
-                    rows,
-                    () -> RejectsEndpoint.replaceBody(
-                            rows, compiled().pipeline(), compiled().rejects()));
+            return rows;
         }
+        if (FanOutRun.failureOf(table) != null) {
+            // An error handler has dealt with it, and its answer is that of the route.
+            return table;
+        }
+        if (table.isRouteStop()
+                || table.getMessage().getBody() == rows.getMessage().getBody()) {
+            throw new AggkitException("The resource has given no table, so the rows would be looked up in themselves");
+        }
+        String inherited = rows.getMessage().getHeader(Exchange.FILE_NAME, String.class);
+        if (inherited != null) {
+            MessageBodies.disown(table, inherited);
+        }
+        TableSource.lend(
+                table,
+                rows,
+                () -> RejectsEndpoint.replaceBody(
+                        rows, compiled().pipeline(), compiled().rejects()));
         return rows;
     }
 

@@ -109,6 +109,7 @@ final class XmlRows {
     /** Gives the rows so far, and begins the next batch. */
     Batch take(Envelope envelope, Origin origin) {
         Batch batch = projection.project(ObjectColumn.of(rows.toArray()), envelope, origin);
+        batch.findings().hidesLists = true;
         rows.clear();
         // Names that differ from row to row must not pile up.
         root = XmlName.ofRow(root.use);

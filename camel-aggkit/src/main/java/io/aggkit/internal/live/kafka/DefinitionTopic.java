@@ -164,8 +164,13 @@ final class DefinitionTopic implements Definitions {
                     all.subList(Math.max(0, Math.min(flush.layouts(), all.size()) - 1), all.size());
             Optional<String> objection = own.objectionTo(
                     latest,
-                    aggregate -> sinceFlush.stream()
-                            .anyMatch(layout -> !layout.aggregates().contains(aggregate)));
+                    aggregate -> (latest.keepsPartitions() ? all : sinceFlush)
+                            .stream().anyMatch(layout -> !layout.aggregates().contains(aggregate)));
+            if (objection.isPresent()
+                    && latest.keepsPartitions()
+                    && cluster.ends(topics.rows(), partitions).values().stream().anyMatch(end -> end > 0)) {
+                throw new AggkitException(latest.refusalOfPartitions(topics.name(), objection.get()));
+            }
             if (objection.isPresent()
                     && !(flush.leftNothing() && (own.mismatchWith(latest).isEmpty() || !cluster.hasInstances()))) {
                 throw refusal(latest.definition(), objection.get());

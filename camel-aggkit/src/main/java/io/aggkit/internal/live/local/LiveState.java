@@ -57,7 +57,9 @@ public final class LiveState implements JournaledState.State {
         }
         Optional<String> objection = isStart || mismatch.isPresent() ? processor.objection() : Optional.empty();
         if (objection.isPresent()) {
-            throw refusal(name, stored.definition(), objection.get());
+            throw stored.keepsPartitions()
+                    ? new StoreException(stored.refusalOfPartitions(name, objection.get()), null)
+                    : refusal(name, stored.definition(), objection.get());
         }
     }
 

@@ -295,7 +295,7 @@ public final class LocalEngine implements LiveEngine {
                 state,
                 sink -> {
                     RowIdentities.OfMessage rows = identify.of(message.envelope(), state.processor.mayKnowFormatOne());
-                    pipeline.read(message, 0, plan.unnesting(ahead -> {
+                    pipeline.read(message, 0, plan.unnesting(message.envelope(), ahead -> {
                         Batch input = ahead.input();
                         Admission.Part part = new Admission.Part(
                                 ahead, rows.ids(input, row -> 0), row -> rows.contentOf(message, input, row));
