@@ -27,7 +27,7 @@ final class ArchitectureTest {
     /** Each layer may use only those before it. */
     private static final List<String> LAYERS = Stream.concat(
                     Stream.of("""
-                    object value column key codec input expr sql aggregate option window operator stage plan
+                    object value column key codec spill input expr sql aggregate option window operator stage plan
                     exec format format.csv format.json format.xlsx format.xml result body
                     state store store.pages identity live live.local live.replica live.kafka event
                     camel.lineage camel.message camel.component camel.step camel.strategy

@@ -33,9 +33,17 @@ import org.jspecify.annotations.Nullable;
 @Component(ComponentServices.SCHEME)
 public final class AggkitComponent extends ComponentSettings {
 
-    /** How many threads scan one large CSV or JSON-lines file. 0 stands for all cores. */
+    /** How many threads work on one large body. 0 stands for all cores. */
     @Metadata(label = "advanced", defaultValue = "0")
     private int scanThreads;
+
+    /** How many megabytes of the heap all running steps of this JVM may hold together; the rest goes to tempDirectory. 0 stands for 40% of the heap. */
+    @Metadata(defaultValue = "0")
+    private int maxMemory;
+
+    /** The folder for what is past maxMemory. By default, that of java.io.tmpdir. */
+    @Metadata
+    private @Nullable String tempDirectory;
 
     /** The folder of the SQLite store. It is made when it is first needed. */
     @Metadata(defaultValue = "aggkit-data")
@@ -219,6 +227,27 @@ public final class AggkitComponent extends ComponentSettings {
             throw new AggkitException("Option scanThreads takes a whole number from 0, not " + scanThreads);
         }
         this.scanThreads = scanThreads;
+    }
+
+    @Override
+    public int getMaxMemory() {
+        return maxMemory;
+    }
+
+    public void setMaxMemory(int maxMemory) {
+        if (maxMemory < 0) {
+            throw new AggkitException("Option maxMemory takes a number of megabytes from 0, not " + maxMemory);
+        }
+        this.maxMemory = maxMemory;
+    }
+
+    @Override
+    public @Nullable String getTempDirectory() {
+        return tempDirectory;
+    }
+
+    public void setTempDirectory(@Nullable String tempDirectory) {
+        this.tempDirectory = tempDirectory;
     }
 
     @Override

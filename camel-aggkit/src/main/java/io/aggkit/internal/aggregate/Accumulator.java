@@ -1,5 +1,7 @@
 package io.aggkit.internal.aggregate;
 
+import io.aggkit.internal.column.Sizes;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -40,6 +42,11 @@ public interface Accumulator {
         return false;
     }
 
+    /** Whether two groups with rows can be combined. */
+    default boolean combines() {
+        return true;
+    }
+
     /** Whether its result depends on the order of the rows. */
     default boolean followsOrder() {
         return false;
@@ -62,6 +69,25 @@ public interface Accumulator {
 
     /** How it follows rows that come and go, if it has a way of its own. */
     default @Nullable Sliding sliding(Batch arguments) {
+        return null;
+    }
+
+    /** About how much of the heap a further row takes, if its arguments take this much as objects. */
+    default long bytesPerRow(long valueBytes) {
+        return growsWithRows() ? valueBytes + 2 * Sizes.REFERENCE : 0;
+    }
+
+    /** The same for all its state, after so many rows. */
+    default long bytes(int groups, long rows, long valueBytes) {
+        return groups * (Long.BYTES + 1L);
+    }
+
+    /**
+     * The result of a group with more rows than the heap holds, as a column of one row. Null if it has no way but to add them.
+     *
+     * @param later the arguments of the rows after those that it has
+     */
+    default @Nullable Column finishLarge(int group, Iterable<Batch> later, long rows, Workspace space) {
         return null;
     }
 

@@ -1,5 +1,9 @@
 package io.aggkit.internal.aggregate;
 
+import java.util.stream.IntStream;
+import io.aggkit.internal.column.Sizes;
+import java.util.stream.StreamSupport;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
@@ -86,5 +90,37 @@ public record Aggregate(List<Expr> arguments, Supplier<Accumulator> accumulators
             one.add(new int[arguments.size()], arguments);
         }
         return one.finish(new int[1]).get(0);
+    }
+
+    /** Some values, and then the first arguments of later rows. Each batch is read when it is asked for. */
+    static Stream<Column> valuesOf(Column earlier, Iterable<Batch> later) {
+        return Stream.concat(Stream.of(earlier), StreamSupport.stream(later.spliterator(), false).map(batch -> batch.column(0)));
+    }
+
+    /** The arguments of the rows that have passed the filter. */
+    public static Batch passing(Batch arguments, @Nullable Column passed) {
+        return passed == null ? arguments : arguments.select(passed.presentRows());
+    }
+
+    /** The result of a group with these later rows, which may be more than the heap holds. */
+    public static Column finishLarge(Accumulator accumulator, int group, Iterable<Batch> later, long rows, Workspace space) {
+        Column result = accumulator.finishLarge(group, later, rows, space);
+        if (result != null) {
+            return result;
+        }
+        long added = 0;
+        for (Batch arguments : later) {
+            int[] groups = new int[arguments.size()];
+            Arrays.fill(groups, group);
+            accumulator.add(groups, arguments);
+            added += groups.length;
+            Workspace.requireHeap(accumulator.bytes(1, added, bytesOfRow(arguments)), "The values of one group");
+        }
+        return accumulator.finish(new int[] {group});
+    }
+
+    /** What the arguments of one row take as objects. */
+    public static long bytesOfRow(Batch arguments) {
+        return IntStream.range(0, arguments.width()).mapToLong(slot -> Sizes.ofOne(arguments.column(slot))).sum();
     }
 }

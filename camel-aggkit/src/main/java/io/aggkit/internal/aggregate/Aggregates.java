@@ -40,13 +40,13 @@ public final class Aggregates {
         define("last", 1, 1, call -> of(() -> new Pick(true, false), call.values(0)));
         define("first_not_null", 1, 1, call -> of(() -> new Pick(false, true), call.values(0)));
         define("last_not_null", 1, 1, call -> of(() -> new Pick(true, true), call.values(0)));
-        define("list", 1, 1, call -> of(() -> new Collect(false, () -> null, ArrayList::new), call.values(0)));
+        define("list", 1, 1, call -> of(() -> new Collect(false, () -> null, null), call.values(0)));
         define(
                 "rows",
                 0,
                 1,
                 call -> of(
-                        () -> new Collect(false, ArrayList::new, ArrayList::new),
+                        () -> new Collect(false, ArrayList::new, null),
                         call.arity() == 0 ? call.row().get() : call.values(0)));
         define("string_agg", 1, 2, Aggregates::stringAgg);
         define("median", 1, 1, call -> quantile(call, 0.5));

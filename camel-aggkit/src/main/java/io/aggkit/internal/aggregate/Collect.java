@@ -1,5 +1,10 @@
 package io.aggkit.internal.aggregate;
 
+import java.util.Iterator;
+import io.aggkit.internal.column.ObjectColumn;
+import java.util.Objects;
+import io.aggkit.internal.spill.StoredColumn;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -14,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class Collect extends PerGroup<List<@Nullable Object>> {
     private final boolean skipMissing;
     private final Supplier<@Nullable Object> ofNothing;
-    private final Function<List<@Nullable Object>, Object> ofValues;
+    
+    /** Null if the list is the result. */
+    private final @Nullable Function<List<@Nullable Object>, Object> ofValues;
 
     Collect(
             boolean skipMissing,
-            Supplier<@Nullable Object> ofNothing,
-            Function<List<@Nullable Object>, Object> ofValues) {
+            Supplier<@Nullable Object> ofNothing, @Nullable Function<List<@Nullable Object>, Object> ofValues) {
         this.skipMissing = skipMissing;
         this.ofNothing = ofNothing;
         this.ofValues = ofValues;
@@ -38,7 +44,17 @@ final class Collect extends PerGroup<List<@Nullable Object>> {
 
     @Override
     Object result(List<@Nullable Object> values) {
-        return ofValues.apply(values);
+        return ofValues == null ? new ArrayList<>(values) : ofValues.apply(values);
+    }
+
+    @Override
+    public Column finishLarge(int group, Iterable<Batch> later, long rows, Workspace space) {
+        Column earlier = ObjectColumn.of(Objects.requireNonNullElse(state(group), List.of()).toArray());
+        Iterator<Column> parts = Aggregate.valuesOf(earlier, later)
+                .map(values -> skipMissing ? values.select(values.presentRows()) : values)
+                .iterator();
+        List<@Nullable Object> all = StoredColumn.listOf(parts, space);
+        return ObjectColumn.repeat(all.isEmpty() ? ofNothing.get() : ofValues == null ? all : ofValues.apply(all), 1);
     }
 
     @Override

@@ -28,6 +28,7 @@ final class Extremes implements Accumulator {
     static final int SINGLE = 0;
 
     private static final int MOST_NUMBERS_KEPT = 8;
+    private static final int ENTRY_BYTES = 200;
 
     private final int sign;
     private final int top;
@@ -198,5 +199,11 @@ final class Extremes implements Accumulator {
                 .mapToInt(entry -> (Integer) entry.result)
                 .sorted()
                 .toArray();
+    }
+
+    @Override
+    public long bytes(int groups, long rows, long valueBytes) {
+        long numbers = numbersKept == null ? 0 : (long) groups * Math.max(1, top) * (Long.BYTES + 1 + (isBy ? valueBytes : 0));
+        return numbers + Math.min(rows, (long) lists.size() * Math.max(1, top)) * (ENTRY_BYTES + valueBytes);
     }
 }

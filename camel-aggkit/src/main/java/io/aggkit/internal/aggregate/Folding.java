@@ -76,4 +76,9 @@ final class Folding extends PerGroup<Object> {
     public boolean canRefuse() {
         return true;
     }
+
+    @Override
+    public boolean combines() {
+        return false;
+    }
 }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.aggregate;
 
+import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.JoinedColumn;
@@ -50,7 +51,7 @@ final class FrameTotals {
             }
             results.add(totals.finish(RowSets.all(count)));
         }
-        return JoinedColumn.packed(results);
+        return results.isEmpty() ? ObjectColumn.repeat(null, 0) : Column.join(results);
     }
 
     private void addFrame(Accumulator totals, int group, int from, int to) {

@@ -1,5 +1,6 @@
 package io.aggkit.internal.aggregate;
 
+import io.aggkit.internal.column.Sizes;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
@@ -245,5 +246,10 @@ final class InOrder extends PerGroup<InOrder.Rows> {
     @Override
     public boolean keepsEveryValue() {
         return kind.keepsEveryValue();
+    }
+
+    @Override
+    public long bytesPerRow(long valueBytes) {
+        return growsWithRows() ? valueBytes + (keys.size() + 8L) * Sizes.REFERENCE : 0;
     }
 }

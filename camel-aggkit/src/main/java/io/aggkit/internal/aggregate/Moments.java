@@ -1,5 +1,7 @@
 package io.aggkit.internal.aggregate;
 
+import io.aggkit.internal.column.DoubleColumn;
+import java.util.Objects;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -59,10 +61,10 @@ final class Moments implements Accumulator {
 
     @Override
     public Column finish(int[] groups) {
-        return ObjectColumn.of(groups.length, i -> {
+        return DoubleColumn.of(groups.length, i -> {
             long values = count.of(groups[i]);
             double mean = statistic == Statistic.AVG ? sums[0].quickMean(groups[i], values) : Double.NaN;
-            return Double.isNaN(mean) ? statistic.of(values, place -> sums[place].of(groups[i])) : (Object) mean;
+            return Double.isNaN(mean) ? Objects.requireNonNullElse(statistic.of(values, place -> sums[place].of(groups[i])), DoubleColumn.MISSING) : mean;
         });
     }
 
@@ -86,5 +88,10 @@ final class Moments implements Accumulator {
     @Override
     public void clear(int group) {
         parts.forEach(part -> part.clear(group));
+    }
+
+    @Override
+    public long bytes(int groups, long rows, long valueBytes) {
+        return parts.stream().mapToLong(part -> part.bytes(groups, rows, valueBytes)).sum();
     }
 }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An accumulator whose state is one object for each group that has had a value. */
 abstract class PerGroup<S> implements Accumulator {
+    private static final int STATE_BYTES = 32;
+
     private @Nullable Object[] states = new Object[0];
 
     abstract @Nullable Object result(S state);
@@ -80,6 +82,11 @@ abstract class PerGroup<S> implements Accumulator {
         if (in.readBoolean()) {
             combineState(group, readState(in));
         }
+    }
+
+    @Override
+    public long bytes(int groups, long rows, long valueBytes) {
+        return groups * (STATE_BYTES + valueBytes) + rows * bytesPerRow(valueBytes);
     }
 
     @Override

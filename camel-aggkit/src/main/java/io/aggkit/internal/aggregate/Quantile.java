@@ -1,5 +1,9 @@
 package io.aggkit.internal.aggregate;
 
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ObjectColumn;
+import java.util.Objects;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -39,8 +43,38 @@ final class Quantile extends PerGroup<DoubleArrayList> {
                 placeAmong(state.size()));
     }
 
+    @Override
+    public Column finishLarge(int group, Iterable<Batch> later, long rows, Workspace space) {
+        DoubleArrayList earlier = Objects.requireNonNullElseGet(state(group), DoubleArrayList::new);
+        LargeSelection values = new LargeSelection(
+                action -> {
+                    earlier.forEach(action);
+                    for (Batch batch : later) {
+                        NumberColumn numbers = batch.column(0).readNumbers(batch.conventions());
+                        for (int row = 0; row < numbers.size(); row++) {
+                            if (!numbers.isMissing(row)) {
+                                action.accept(numbers.toDouble(row));
+                            }
+                        }
+                    }
+                },
+                space.roomOfTask(space.workers().threads()));
+        if (values.size() == 0) {
+            return ObjectColumn.repeat(null, 1);
+        }
+        BigDecimal place = placeAmong(values.size());
+        double[] found = values.from(place.longValue());
+        return ObjectColumn.repeat(between(found[0], () -> found.length > 1 ? found[1] : values.from(place.longValue() + 1)[0], place), 1);
+    }
+
+    /** A list that grows needs room for its copy too. */
+    @Override
+    public long bytesPerRow(long valueBytes) {
+        return 2L * Double.BYTES;
+    }
+
     /** Its place among this many sorted values, from 0. */
-    BigDecimal placeAmong(int values) {
+    BigDecimal placeAmong(long values) {
         return fraction.multiply(BigDecimal.valueOf(values - 1L));
     }
 
@@ -51,7 +85,7 @@ final class Quantile extends PerGroup<DoubleArrayList> {
 
     /** @param above gives the value after the one at the whole part of the place */
     static double between(double value, DoubleSupplier above, BigDecimal place) {
-        BigDecimal weight = place.subtract(BigDecimal.valueOf(place.intValue()));
+        BigDecimal weight = place.subtract(BigDecimal.valueOf(place.longValue()));
         if (weight.signum() == 0) {
             return value;
         }
@@ -65,7 +99,7 @@ final class Quantile extends PerGroup<DoubleArrayList> {
     }
 
     /** Moves the value of this place in sorted order there, and the larger ones after it. */
-    private static void select(double[] values, int size, int place) {
+    static void select(double[] values, int size, int place) {
         int low = 0;
         int high = size - 1;
         for (int rounds = 2 * Integer.SIZE; high - low > 16 && rounds > 0; rounds--) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Exact sums. Each is a scaled {@code long}; what that cannot hold is carried in a {@code BigDecimal} beside it. */
 final class Sum implements Accumulator {
+    private static final long CARRIED_BYTES = 100;
     private static final byte EMPTY = NumberColumn.MISSING;
 
     private static final double EXACT_IN_DOUBLE = 1e15;
@@ -191,5 +192,10 @@ final class Sum implements Accumulator {
             carried[group] = null;
             decimal.clear(group);
         }
+    }
+
+    @Override
+    public long bytes(int groups, long rows, long valueBytes) {
+        return groups * (Long.BYTES + 1 + (carried == null ? 0 : CARRIED_BYTES));
     }
 }

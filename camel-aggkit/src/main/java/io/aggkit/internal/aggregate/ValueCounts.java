@@ -1,48 +1,50 @@
 package io.aggkit.internal.aggregate;
 
+import java.util.ArrayList;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.spill.BatchStore;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.ObjectColumn;
-import io.aggkit.internal.column.Rank;
-import io.aggkit.internal.key.Key;
-import io.aggkit.internal.key.Keys;
-import io.aggkit.internal.value.Conventions;
-import io.aggkit.internal.value.UnusableValue;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.stream.IntStream;
+import java.util.Iterator;
+import io.aggkit.internal.key.Key;
+import io.aggkit.internal.key.KeyTable;
+import io.aggkit.internal.key.Keys;
+import java.util.List;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import org.jspecify.annotations.Nullable;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.ObjectColumn;
+import java.util.Objects;
+import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.spill.RowRoutes;
+import java.util.Set;
+import io.aggkit.internal.spill.SpillFile;
+import java.util.function.Supplier;
+import io.aggkit.internal.value.UnusableValue;
+import io.aggkit.internal.spill.Workspace;
+/** {@code mode}, and any aggregate with {@code distinct}. */
+final class ValueCounts implements Accumulator {
+    private static final int ENTRY_BYTES = 64;
+    private static final int MOST_PARTITIONS = 512;
 
-/** Counts each different value of a group, in the order in which they first came. Equal keys are one value. */
-final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
     private final @Nullable String rankedColumn;
+
     /** Null for {@code mode}. */
     private final @Nullable Supplier<Accumulator> ofDistinct;
 
     private final Conventions conventions;
+    private final GroupValues values;
 
-    static final class Seen {
-        private final @Nullable Object value;
-        private long count;
-
-        Seen(@Nullable Object value) {
-            this.value = value;
-        }
-    }
-
-    private ValueCounts(
-            @Nullable Supplier<Accumulator> ofDistinct, @Nullable String rankedColumn, Conventions conventions) {
+    private ValueCounts(@Nullable Supplier<Accumulator> ofDistinct, @Nullable String rankedColumn, Conventions conventions) {
         this.ofDistinct = ofDistinct;
         this.rankedColumn = rankedColumn;
         this.conventions = conventions;
+        this.values = new GroupValues(conventions, ofDistinct == null);
     }
 
     /** The most frequent value; of several, the one that came first. */
@@ -55,111 +57,160 @@ final class ValueCounts extends PerGroup<Map<Key, ValueCounts.Seen>> {
      *
      * @param rankedColumn the argument's name, if its values are ranks that the aggregate will compare
      */
-    static ValueCounts distinct(
-            Supplier<Accumulator> accumulators, @Nullable String rankedColumn, Conventions conventions) {
+    static ValueCounts distinct(Supplier<Accumulator> accumulators, @Nullable String rankedColumn, Conventions conventions) {
         return new ValueCounts(accumulators, rankedColumn, conventions);
     }
 
-    private @Nullable Object resultOf(Collection<Seen> all) {
+    @Override
+    public void grow(int capacity) {
+        values.grow(capacity);
+    }
+
+    @Override
+    public void add(int[] groups, Batch arguments) {
+        values.add(groups, arguments.column(0), null);
+        for (int row = 0; rankedColumn != null && row < groups.length; row++) {
+            requireOrder(values.firstOf(groups[row], 2), arguments, row, rankedColumn);
+        }
+    }
+
+    /** Refuses a value of another kind as it comes, since its row is not known at the end. */
+    private static void requireOrder(Column firstTwo, Batch arguments, int row, String column) {
+        Rank rank = Rank.at(arguments.column(0), row);
+        try {
+            if (rank != null) {
+                rank.compareWith(Objects.requireNonNull(Rank.at(firstTwo, firstTwo.isMissing(0) ? 1 : 0)));
+            }
+        } catch (UnusableValue e) {
+            throw arguments.badValue(row, column, Objects.requireNonNull(rank).value(), e);
+        }
+    }
+
+    @Override
+    public Column finish(int[] groups) {
+        if (ofDistinct != null && ofDistinct.get() instanceof Count) {
+            return NumberColumn.of(IntStream.of(groups).mapToLong(values::present).toArray());
+        }
+        return ObjectColumn.of(groups.length, place -> resultOf(groups[place]));
+    }
+
+    private @Nullable Object resultOf(int group) {
+        Column all = values.of(group);
         if (ofDistinct != null) {
-            Column values = ObjectColumn.of(all.stream().map(seen -> seen.value).toArray());
-            return Aggregate.ofAll(ofDistinct, Batch.of(all.size(), conventions, values));
+            return Aggregate.ofAll(ofDistinct, Batch.of(all.size(), conventions, all));
         }
-        Seen best = new Seen(null);
-        for (Seen seen : all) {
-            best = seen.value != null && seen.count > best.count ? seen : best;
+        long[] counts = values.countsOf(group);
+        int best = -1;
+        for (int place = 0; place < counts.length; place++) {
+            best = !all.isMissing(place) && (best < 0 || counts[place] > counts[best]) ? place : best;
         }
-        return best.value;
+        return best < 0 ? null : all.get(best);
+    }
+
+    /** Equal values meet in one partition, so each of those is looked at by itself. */
+    @Override
+    public @Nullable Column finishLarge(int group, Iterable<Batch> later, long rows, Workspace space) {
+        Supplier<Accumulator> inner = ofDistinct;
+        if (inner == null || rankedColumn != null || followsOrder()) {
+            return null;
+        }
+        int partitions = RowRoutes.partitionsFor(rows * 2 * ENTRY_BYTES, space.roomOfTask(space.workers().threads()), MOST_PARTITIONS);
+        try (SpillFile file = space.newFile()) {
+            List<BatchStore> stores = RowRoutes.stores(partitions, space, file);
+            List<Column> some = new ArrayList<>();
+            long held = 0;
+            for (Iterator<Column> all = Aggregate.valuesOf(values.of(group), later).iterator(); all.hasNext(); ) {
+                some.add(all.next());
+                held += some.get(some.size() - 1).size();
+                if (held >= 16L * space.grain() || !all.hasNext()) {
+                    Column joined = Column.join(some);
+                    RowRoutes.distribute(BatchStore.resultRows(joined), RowRoutes.byHash(new Keys(joined.size(), conventions, joined), partitions, 0), stores);
+                    some.clear();
+                    held = 0;
+                }
+            }
+            List<Accumulator> parts = space.workers().map(stores, store -> ofDifferent(store, inner.get()));
+            parts.stream().skip(1).forEach(part -> parts.get(0).combine(0, part, 0));
+            return parts.get(0).finish(new int[1]);
+        }
+    }
+
+    private Accumulator ofDifferent(BatchStore store, Accumulator total) {
+        total.grow(1);
+        KeyTable seen = new KeyTable(1, conventions).unlimited();
+        for (Batch batch : store) {
+            int known = seen.size();
+            int[] numbers = seen.addAll(new Keys(batch.size(), conventions, batch.column(0)));
+            IntArrayList fresh = new IntArrayList();
+            for (int row = 0; row < numbers.length; row++) {
+                if (numbers[row] == known + fresh.size()) {
+                    fresh.add(row);
+                }
+            }
+            total.add(new int[fresh.size()], Batch.of(fresh.size(), conventions, batch.column(0).pick(fresh.toIntArray())));
+        }
+        store.clear();
+        return total;
     }
 
     @Override
     public Sliding sliding(Batch arguments) {
-        return ofDistinct == null
-                ? SlidingValues.mode(arguments)
-                : SlidingValues.distinct(arguments, RowSubset.of(ofDistinct, arguments));
+        return ofDistinct == null ? SlidingValues.mode(arguments) : SlidingValues.distinct(arguments, RowSubset.of(ofDistinct, arguments));
     }
 
     @Override
     public int[] decisiveRows(Batch arguments) {
         Keys keys = new Keys(arguments.size(), conventions, arguments.column(0));
         Set<Key> seen = new HashSet<>();
-        return IntStream.range(0, arguments.size())
-                .filter(row -> ofDistinct == null || seen.add(keys.get(row)))
-                .toArray();
+        return IntStream.range(0, arguments.size()).filter(row -> ofDistinct == null || seen.add(keys.get(row))).toArray();
     }
 
     @Override
-    public void add(int[] groups, Batch arguments) {
-        Column values = arguments.column(0);
-        Keys keys = new Keys(groups.length, conventions, values);
-        for (int row = 0; row < groups.length; row++) {
-            int at = row;
-            Map<Key, Seen> all = stateOrNew(groups[row], LinkedHashMap::new);
-            if (rankedColumn != null) {
-                requireOrder(all.values(), arguments, row, rankedColumn);
-            }
-            all.computeIfAbsent(keys.get(row), key -> new Seen(values.get(at))).count++;
-        }
+    public void combine(int group, Accumulator other, int otherGroup) {
+        GroupValues later = ((ValueCounts) other).values;
+        values.add(group, later.of(otherGroup), later.countsOf(otherGroup));
     }
 
-    /** Refuses a value of another kind as it comes, since its row is not known at the end. */
-    private static void requireOrder(Collection<Seen> earlier, Batch arguments, int row, String column) {
-        Rank rank = Rank.at(arguments.column(0), row);
-        if (rank == null) {
-            return;
+    @Override
+    public void write(int group, Encoder out) {
+        Column all = values.of(group);
+        long[] counts = values.countsOf(group);
+        out.writeBoolean(counts.length > 0);
+        if (counts.length > 0) {
+            out.writeLong(counts.length);
         }
-        for (Seen seen : earlier) {
-            Rank other = Rank.at(ObjectColumn.repeat(seen.value, 1), 0);
-            if (other != null) {
-                try {
-                    rank.compareWith(other);
-                    return;
-                } catch (UnusableValue e) {
-                    throw arguments.badValue(row, column, rank.value(), e);
-                }
-            }
+        for (int place = 0; place < counts.length; place++) {
+            out.writeValue(all.get(place));
+            out.writeLong(counts[place]);
         }
     }
 
     @Override
-    @Nullable
-    Object result(Map<Key, Seen> all) {
-        return resultOf(all.values());
+    public void merge(int group, Decoder in) {
+        if (in.readBoolean()) {
+            List<@Nullable Object> all = new ArrayList<>();
+            LongArrayList counts = new LongArrayList();
+            in.repeat(() -> {
+                all.add(in.readValue());
+                counts.add(in.readLong());
+            });
+            values.add(group, ObjectColumn.of(all.toArray()), counts.toLongArray());
+        }
     }
 
     @Override
-    @Nullable
-    Object resultOfNothing() {
-        return resultOf(List.of());
+    public void clear(int group) {
+        values.clear(group);
     }
 
     @Override
-    void writeState(Map<Key, Seen> all, Encoder out) {
-        out.writeAll(all.values(), seen -> {
-            out.writeValue(seen.value);
-            out.writeLong(seen.count);
-        });
+    public long bytesPerRow(long valueBytes) {
+        return ENTRY_BYTES + valueBytes;
     }
 
     @Override
-    Map<Key, Seen> readState(Decoder in) {
-        Map<Key, Seen> all = new LinkedHashMap<>();
-        in.repeat(() -> {
-            Object value = in.readValue();
-            all.computeIfAbsent(
-                                    Keys.ofTuple(Collections.singletonList(value), conventions)
-                                            .get(0),
-                                    key -> new Seen(value))
-                            .count +=
-                    in.readLong();
-        });
-        return all;
-    }
-
-    @Override
-    void combineState(int group, Map<Key, Seen> later) {
-        Map<Key, Seen> all = stateOrNew(group, LinkedHashMap::new);
-        later.forEach((key, seen) -> all.computeIfAbsent(key, same -> new Seen(seen.value)).count += seen.count);
+    public long bytes(int groups, long rows, long valueBytes) {
+        return values.bytes();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.aggkit.internal.aggregate;
 
+import java.util.stream.StreamSupport;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.Expr;
@@ -26,6 +28,12 @@ public record WindowAggregate(Aggregate aggregate, @Nullable Expr filter) {
 
     public void add(Accumulator accumulator, int[] groups, Batch read) {
         Aggregate.add(accumulator, groups, arguments(read), passed(read));
+    }
+
+    /** The result for all these rows, which may be more than the heap holds. */
+    public Column ofAll(Iterable<Batch> read, long rows, Workspace space) {
+        Iterable<Batch> later = () -> StreamSupport.stream(read.spliterator(), false).map(batch -> Aggregate.passing(arguments(batch), passed(batch))).iterator();
+        return Aggregate.finishLarge(accumulator(1), 0, later, rows, space);
     }
 
     /** See {@link RowFrames}. */

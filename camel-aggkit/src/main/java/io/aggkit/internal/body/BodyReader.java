@@ -1,5 +1,6 @@
 package io.aggkit.internal.body;
 
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.ObjectColumn;
@@ -62,13 +63,13 @@ final class BodyReader {
     }
 
     /** A body that holds all rows. */
-    Scan open(Body source, Conventions conventions, long rowsBefore) {
+    Scan open(Body source, Conventions conventions, long rowsBefore, WorkAhead ahead) {
         String name = source.name();
         Projection projection = plan.projection()
                 .with(conventions)
                 .of(name == null ? null : new SourceFile(name, 0, null))
                 .keepingBadRows(source.rejects() != null);
-        Scan scan = scanOf(source, projection, rowsBefore);
+        Scan scan = scanOf(source, projection, rowsBefore, ahead);
         boolean isCursor = scan instanceof ObjectScan objects && !objects.isInMemory();
         boolean mayWait = !plan.projection().readsWholeRow()
                 && !plan.definition().has(Option.OUTPUT_TYPE)
@@ -80,32 +81,32 @@ final class BodyReader {
     }
 
     /** One of many files. */
-    Scan openFile(Body file, Projection projection, long rowsBefore) {
+    Scan openFile(Body file, Projection projection, long rowsBefore, WorkAhead ahead) {
         if (!file.isText()) {
             throw new AggkitException("The file's content is not at hand");
         }
-        return new OpeningScan(texts.open(file, format, projection, rowsBefore, false), projection, true);
+        return new OpeningScan(texts.open(file, format, projection, rowsBefore, false, ahead), projection, true);
     }
 
-    private Scan scanOf(Body source, Projection projection, long rowsBefore) {
+    private Scan scanOf(Body source, Projection projection, long rowsBefore, WorkAhead ahead) {
         Object body = source.body();
         if (body == null) {
             throw new AggkitException("The message has no body. For no rows, send an empty list");
         }
         if (body instanceof FileList files) {
-            return new FilesScan(files, this, projection, rowsBefore);
+            return new FilesScan(files, this, projection, rowsBefore, ahead);
         }
         Path path = FileList.pathOf(body);
         if (path != null && Files.isDirectory(path)) {
-            return new FilesScan(new FileList(List.of(path).iterator(), source), this, projection, rowsBefore);
+            return new FilesScan(new FileList(List.of(path).iterator(), source), this, projection, rowsBefore, ahead);
         }
         if (source.isText()) {
-            return texts.open(source, format, projection, rowsBefore, false);
+            return texts.open(source, format, projection, rowsBefore, false, ahead);
         }
         Items items = new Items(body);
         if (FileList.isFile(items.first())) {
             try (items) {
-                return new FilesScan(new FileList(items, source), this, projection, rowsBefore);
+                return new FilesScan(new FileList(items, source), this, projection, rowsBefore, ahead);
             }
         }
         if (format == null ? readsNamedColumns && source.holdsTextMessages() : format != Format.LINES) {
@@ -125,7 +126,7 @@ final class BodyReader {
                     rowsBefore);
         }
         if (parallelism.threads() > 1 && ListScan.suits(body, projection)) {
-            return new ListScan((List<?>) body, plan, projection, source.envelope(), rowsBefore, parallelism);
+            return new ListScan((List<?>) body, ahead, projection, source.envelope(), rowsBefore, parallelism);
         }
         return new ObjectScan(items, body, projection, source.envelope(), rowsBefore);
     }
@@ -166,17 +167,23 @@ final class BodyReader {
                 && (raw == null
                         || (!readsNamedColumns && !plan.projection().fields().isEmpty() && texts.isText(raw, source)));
         @Nullable Object[] row = {decodes ? texts.read(source) : raw != null ? raw : source.body()};
-        Projection projection = plan.projection();
-        if (source.reading() != null || !source.occasion().equals(Occasion.NONE)) {
-            projection = projection.with(conventionsOf(source));
-            projection.conventions().opening().ready();
-        }
+        Projection projection = projectionOfRow(source);
         Batch batch = projection.project(row, source.envelope(), Origin.after(rowsBefore));
         if (raw != null && projection.readsWholeRow()) {
             // The column value reads bytes as text, if they are text. The row itself stays as it is.
             batch = batch.withColumn(projection.inputs().indexOf(Input.Whole.ROW), ObjectColumn.repeat(raw, 1));
         }
         sink.accept(new InputBatch(batch, null));
+    }
+
+    /** How a message that is one object is read. */
+    Projection projectionOfRow(Body source) {
+        if (source.reading() == null && source.occasion().equals(Occasion.NONE)) {
+            return plan.projection();
+        }
+        Projection projection = plan.projection().with(conventionsOf(source));
+        projection.conventions().opening().ready();
+        return projection;
     }
 
     static final class SeveralRows extends AggkitException {
@@ -195,8 +202,7 @@ final class BodyReader {
                 decoded,
                 declared == Format.JSONL ? Format.JSON : declared,
                 plan.projection().with(conventions),
-                rowsBefore,
-                true)) {
+                rowsBefore, true, new WorkAhead(plan))) {
             for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
                 if (batch.input().size() > (only == null ? 1 : 0)) {
                     throw new SeveralRows();

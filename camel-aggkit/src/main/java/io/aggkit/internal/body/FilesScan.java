@@ -1,5 +1,6 @@
 package io.aggkit.internal.body;
 
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.format.OutputColumns;
@@ -26,6 +27,7 @@ final class FilesScan implements Scan {
     private final FileList files;
     private final Iterator<FileList.Member> waiting;
     private final BodyReader bodies;
+    private final WorkAhead ahead;
     private final Projection projection;
     private final Map<String, String> columns = new LinkedHashMap<>();
     private final ConcurrentMap<String, String> spellings = new ConcurrentHashMap<>();
@@ -36,8 +38,9 @@ final class FilesScan implements Scan {
     private record OpenFile(Scan scan, InputCheck check, OpeningRows opening, long rowsBefore) {}
 
     /** @param projection its opening rows learn what all files prove, for whatever reads their texts later */
-    FilesScan(FileList files, BodyReader bodies, Projection projection, long rowsBefore) {
-        this.files = files;
+    FilesScan(FileList files, BodyReader bodies, Projection projection, long rowsBefore, WorkAhead ahead) {
+        this.ahead = ahead;
+ this.files = files;
         this.waiting = files.members().iterator();
         this.bodies = bodies;
         this.projection = projection;
@@ -70,7 +73,7 @@ final class FilesScan implements Scan {
             OpeningRows opening = new OpeningRows(projection.names(), null);
             Projection own =
                     projection.with(projection.conventions().with(opening)).of(new SourceFile(name, rows, spellings));
-            Scan scan = bodies.openFile(file, own, rows);
+            Scan scan = bodies.openFile(file, own, rows, ahead);
             current = new OpenFile(scan, InputCheck.ofRows(projection.inputs()), opening, rows);
             scan.columns().forEach(column -> columns.putIfAbsent(Names.loose(column), column));
         }

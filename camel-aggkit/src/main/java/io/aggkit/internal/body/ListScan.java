@@ -1,5 +1,6 @@
 package io.aggkit.internal.body;
 
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.Origin;
 import io.aggkit.internal.column.Row;
@@ -33,7 +34,7 @@ final class ListScan implements Scan {
             Set.of(HashMap.class, LinkedHashMap.class, Row.class, Map.of().getClass());
 
     private final List<?> rows;
-    private final Plan plan;
+    private final WorkAhead ahead;
     private final Projection projection;
     private final Envelope envelope;
     private final long rowsBefore;
@@ -44,13 +45,13 @@ final class ListScan implements Scan {
 
     ListScan(
             List<?> rows,
-            Plan plan,
+            WorkAhead ahead,
             Projection projection,
             Envelope envelope,
             long rowsBefore,
             Parallelism parallelism) {
         this.rows = rows;
-        this.plan = plan;
+        this.ahead = ahead;
         this.projection = projection;
         this.envelope = envelope;
         this.rowsBefore = rowsBefore;
@@ -63,7 +64,7 @@ final class ListScan implements Scan {
             return false;
         }
         Object first = list.get(0);
-        return (body instanceof ColumnList || body.getClass().getModule() == List.class.getModule())
+        return ((body instanceof ColumnList result && !result.isOnDisk()) || body.getClass().getModule() == List.class.getModule())
                 && (first instanceof Record || (first != null && PLAIN_MAPS.contains(first.getClass())))
                 && !(first instanceof Envelope)
                 && !projection.readsHeaders()
@@ -93,7 +94,7 @@ final class ListScan implements Scan {
             @Nullable
             Object[] batch =
                     rows.subList(start, Math.min(to, start + BATCH_ROWS)).toArray();
-            batches.add(plan.workAhead(projection.project(batch, envelope, Origin.after(rowsBefore + start))));
+            batches.add(ahead.apply(projection.project(batch, envelope, Origin.after(rowsBefore + start))));
         }
         return batches;
     }

@@ -1,5 +1,12 @@
 package io.aggkit.internal.body;
 
+import java.util.Collection;
+import io.aggkit.internal.column.ColumnList;
+import io.aggkit.internal.input.Input;
+import io.aggkit.internal.result.ResultRows;
+import io.aggkit.internal.plan.WorkAhead;
+import io.aggkit.internal.spill.Workers;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.Scan;
@@ -29,6 +36,7 @@ public final class Pipeline {
     private static final int MOST_VARIANTS = 32;
 
     private final Plan plan;
+    private final Parallelism parallelism;
     private final BodyReader bodies;
     private final ResultWriter results;
     private final boolean messagesAreBatches;
@@ -46,6 +54,7 @@ public final class Pipeline {
     public Pipeline(Plan plan, @Nullable Class<?> outputClass, Parallelism parallelism, Surroundings surroundings) {
         this.surroundings = surroundings;
         this.plan = plan;
+        this.parallelism = parallelism;
         this.variant = other -> new Pipeline(other, outputClass, parallelism, surroundings);
         this.bodies = new BodyReader(plan, parallelism);
         this.results = new ResultWriter(plan, outputClass);
@@ -102,34 +111,45 @@ public final class Pipeline {
     private ResultWriter.Result resultOfRows(Body body) {
         try {
             Conventions conventions = bodies.conventionsOf(body);
-            Scan scan = bodies.open(body, conventions, 0);
+            WorkAhead ahead = new WorkAhead(plan);
+            Scan scan = bodies.open(body, conventions, 0, ahead);
+            Workspace space = workspaceFor(body);
             Run run = body.rejects() == null
-                    ? plan.start(conventions.opening())
-                    : RejectingRuns.start(plan, conventions.opening(), OpeningScan.mayWait(scan), body.rejects());
-            return results.of(run.on(body.occasion()), scan, body, conventions);
+                    ? plan.start(conventions.opening(), space)
+                    : RejectingRuns.start(plan, conventions.opening(), space, OpeningScan.mayWait(scan), body.rejects());
+            ahead.feed(run.on(body.occasion()));
+            return results.of(run, scan, body, conventions);
         } catch (AggkitException e) {
             throw e.inFile(body.name());
-        } catch (OutOfMemoryError e) {
-            // What filled the heap is garbage by now.
-            throw new AggkitException(
-                    "The groups or the kept rows do not fit in the heap of "
-                            + (Runtime.getRuntime().maxMemory() >> 20)
-                            + " MB. Raise -Xmx; or, for input in key order, set sorted=true and outputType=StreamList",
-                    e);
         }
     }
 
-    /** A run over messages. With {@code rejects}, each of them has to have that too. */
-    public Run start(@Nullable Consumer<BadRow> rejects) {
-        // A lambda has to see its row before the route goes on to the next.
-        return rejects == null
-                ? plan.start()
-                : RejectingRuns.start(
-                        plan, OpeningRows.NONE, plan.definition().functions().isEmpty(), rejects);
+    /** Users' objects may belong to the caller's thread, and their code does. */
+    private Workspace workspaceFor(Body body) {
+        Object rows = body.body();
+        boolean isOnDisk = rows instanceof ColumnList list && list.isOnDisk();
+        boolean isInHeap = !isOnDisk && (rows instanceof Collection || rows instanceof Object[]);
+        boolean isPlain = isInHeap ? ListScan.suits(Objects.requireNonNull(rows), plan.projection()) : isOnDisk || rows instanceof FileList || body.isText();
+        return new Workspace(parallelism.memory(), isPlain && !plan.runsUsersCode() ? parallelism : Workers.ONE, isInHeap);
     }
 
-    /** Adds a message to a run that {@link #start} has given. */
-    public void add(Body given, Run run) {
+    /** A run over messages. With {@code rejects}, each of them has to have that too. */
+    public MessageRun start(@Nullable Consumer<BadRow> rejects) {
+        Workspace space = new Workspace(parallelism.memory(), Workers.ONE, false);
+        // A lambda has to see its row before the route goes on to the next.
+        Run run = rejects == null
+                ? plan.start(OpeningRows.NONE, space)
+                : RejectingRuns.start(plan, OpeningRows.NONE, space, plan.definition().functions().isEmpty(), rejects);
+        return new MessageRun(this, bodies, run.on(surroundings.now(plan)), results.newRows(space));
+    }
+
+    /** Whether all that it needs of a message that is one object is some of its values and headers. */
+    boolean readsOnlyValues() {
+        return !messagesAreBatches && !plan.definition().has(Option.REJECTS_TO) && plan.lookup() == null && plan.unnested().isEmpty()
+                && plan.projection().inputs().stream().allMatch(input -> input instanceof Input.Field || input instanceof Input.Header || input instanceof Input.Computed);
+    }
+
+    void add(Body given, Run run) {
         Body message = surroundings.complete(given, plan);
         if (messagesAreBatches) {
             readBatch(message, run.rows(), scan -> drain(scan, run::add));
@@ -159,7 +179,7 @@ public final class Pipeline {
     }
 
     private void readBatch(Body message, long rowsBefore, Consumer<Scan> reader) {
-        try (Scan scan = bodies.open(message, bodies.conventionsOf(message), rowsBefore)) {
+        try (Scan scan = bodies.open(message, bodies.conventionsOf(message), rowsBefore, new WorkAhead(plan))) {
             reader.accept(scan);
         } catch (AggkitException e) {
             throw e.inFile(message.name());
@@ -174,7 +194,11 @@ public final class Pipeline {
 
     /** Ends a run, and gives its result as {@link #process} does. */
     public Object result(Run run) {
-        return results.of(run.on(surroundings.now(plan))).body();
+        return result(run, results.newRows(run.space()));
+    }
+
+    Object result(Run run, ResultRows early) {
+        return results.of(run.on(surroundings.now(plan)), early).body();
     }
 
     /** One result row as a body, by {@code outputClass} and {@code outputFormat}. */

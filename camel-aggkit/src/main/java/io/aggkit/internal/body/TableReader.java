@@ -1,5 +1,6 @@
 package io.aggkit.internal.body;
 
+import io.aggkit.internal.spill.MemoryBudget;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.exec.Parallelism;
@@ -60,7 +61,7 @@ public final class TableReader {
 
     public TableReader(LookupPlanner lookup, Parallelism parallelism) {
         this.lookup = lookup;
-        this.pipeline = new Pipeline(lookup.tablePlan(), null, parallelism);
+        this.pipeline = new Pipeline(lookup.tablePlan(), null, parallelism.with(MemoryBudget.UNLIMITED));
     }
 
     /** @param name says in messages which table it is */

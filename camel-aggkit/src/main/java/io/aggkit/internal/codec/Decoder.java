@@ -130,6 +130,30 @@ public final class Decoder {
         System.arraycopy(bytes, at - length, target, offset, length);
     }
 
+    /** Reads what {@link Encoder#writePacked} wrote. The bytes need {@link TextColumn#PADDING}. */
+    public long[] readPacked(int count) {
+        long least = readLong();
+        int width = readBelow(Long.BYTES + 1);
+        long mask = width == 0 ? 0 : -1L >>> (Long.SIZE - width * Byte.SIZE);
+        long[] values = new long[count];
+        for (int place = 0; place < count; place++) {
+            values[place] = least + ((long) TextColumn.WORDS.get(bytes, at + place * width) & mask);
+        }
+        at += count * width;
+        return values;
+    }
+
+    /** Reads what {@link Encoder#writeTexts} wrote. The column lies in these bytes. */
+    public TextColumn readTexts(int count) {
+        long[] cells = readPacked(count);
+        for (int row = 0; row < count; row++) {
+            int length = (int) cells[row];
+            cells[row] = length < 0 ? TextColumn.MISSING : TextColumn.cell(at, length);
+            at += Math.max(0, length);
+        }
+        return new TextColumn(bytes, cells, 0, 1, count);
+    }
+
     public void skip(int length) {
         require(length >= 0 && length <= bytes.length - at);
         at += length;

@@ -1,5 +1,6 @@
 package io.aggkit.internal.codec;
 
+import java.nio.ByteBuffer;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Rank;
@@ -47,6 +48,12 @@ public final class Encoder {
     /** For state that stays in memory: rows and other objects go into the list as they are. */
     public Encoder(List<Object> references) {
         this.references = references;
+    }
+
+    /** Makes room for about this many bytes. */
+    public Encoder expecting(int more) {
+        reserve(more);
+        return this;
     }
 
     public int size() {
@@ -102,6 +109,37 @@ public final class Encoder {
         reserve(length);
         System.arraycopy(value, from, bytes, size, length);
         size += length;
+    }
+
+    /** Writes numbers in as few bytes each as their range needs, for temporary files. */
+    public void writePacked(long[] values, int count) {
+        long least = Long.MAX_VALUE;
+        long most = Long.MIN_VALUE;
+        for (int place = 0; place < count; place++) {
+            least = Math.min(least, values[place]);
+ most = Math.max(most, values[place]);
+        }
+        int width = Long.BYTES - Long.numberOfLeadingZeros(most - least) / Byte.SIZE;
+        writeLong(least);
+        writeLong(width);
+        reserve(count * width + Long.BYTES);
+        for (int place = 0; width > 0 && place < count; place++, size += width) {
+            TextColumn.WORDS.set(bytes, size, values[place] - least);
+        }
+    }
+
+    /** For temporary files. */
+    public void writeTexts(TextColumn texts) {
+        long[] lengths = new long[texts.size()];
+        Arrays.setAll(lengths, texts::lengthAt);
+        writePacked(lengths, lengths.length);
+        reserve(texts.textLength() + TextColumn.PADDING);
+        size = texts.copyTo(bytes, size, lengths, 0);
+    }
+
+    /** What it has written, until it writes more. */
+    public ByteBuffer view() {
+        return ByteBuffer.wrap(bytes, 0, size);
     }
 
     /** Writes the content after its length, so that a reader can skip it. */

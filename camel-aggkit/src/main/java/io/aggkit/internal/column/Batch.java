@@ -1,5 +1,6 @@
 package io.aggkit.internal.column;
 
+import java.util.function.UnaryOperator;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Currencies;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Some rows, as columns in numbered slots. It is used by one thread at a time. */
 public final class Batch {
+    private static final int COLUMN_BYTES = 64;
+
     private final int size;
     private final @Nullable Column[] columns;
     private final Origin origin;
@@ -50,20 +53,7 @@ public final class Batch {
         return new Batch(size, columns, Origin.after(0), conventions, new BatchFindings(0));
     }
 
-    /** The rows of one or more batches of one width, as one batch. */
-    public static Batch join(List<Batch> batches, Conventions conventions) {
-        Batch first = batches.get(0);
-        Column[] columns = new Column[first.width()];
-        Arrays.setAll(
-                columns,
-                slot -> Tables.join(
-                        batches.stream().map(batch -> batch.column(slot)).toList()));
-        int size = batches.stream().mapToInt(Batch::size).sum();
-        BatchFindings findings = new BatchFindings(0);
-        batches.forEach(batch -> batch.findings().footer.forEach(findings::noteFooter));
-        findings.hidesLists = batches.stream().anyMatch(batch -> batch.findings().hidesLists);
-        return new Batch(size, columns, Origin.join(batches), conventions, findings);
-    }
+    
 
     public int size() {
         return size;
@@ -88,7 +78,7 @@ public final class Batch {
     public Column column(int slot) {
         Column column = columns[slot];
         if (column == null) {
-            column = derive == null ? ObjectColumn.repeat(null, size) : derive.apply(slot);
+            column = derive == null ? new Repeated(null, size) : derive.apply(slot);
             columns[slot] = column;
         }
         return column;
@@ -106,6 +96,53 @@ public final class Batch {
         Arrays.setAll(
                 all, slot -> !wholeRows && column(slot) instanceof TextColumn text ? text.compact() : column(slot));
         return withColumns(all);
+    }
+
+    /** The same with each column changed, at once, into one of another size. */
+    public Batch reshaped(int rows, Origin theirs, UnaryOperator<Column> change) {
+        Column[] changed = new Column[columns.length];
+        for (int slot = 0; slot < changed.length; slot++) {
+            changed[slot] = change.apply(column(slot));
+        }
+        return new Batch(rows, changed, theirs, conventions, findings);
+    }
+
+    /** As {@link #select}, at once: see {@link Column#pick}. */
+    public Batch pick(int[] rows) {
+        return reshaped(rows.length, origin.select(rows), column -> column.pick(rows));
+    }
+
+    /** The given rows, without a hold on any others. */
+    public Batch copyOf(int[] rows) {
+        return reshaped(rows.length, origin.select(rows), column -> column.pick(rows).compact());
+    }
+
+    /** Some neighbouring rows, at once. */
+    public Batch range(int from, int to) {
+        return to - from == size ? this : reshaped(to - from, origin.slice(from, to), column -> column.slice(from, to));
+    }
+
+    /** The same rows with these columns after their own. */
+    public Batch plus(Column... more) {
+        Column[] all = new Column[columns.length + more.length];
+        Arrays.setAll(all, slot -> slot < columns.length ? column(slot) : more[slot - columns.length]);
+        return withColumns(all);
+    }
+
+    /** The same rows with only some neighbouring columns. */
+    public Batch slots(int from, int to) {
+        Column[] some = new Column[to - from];
+        Arrays.setAll(some, slot -> column(from + slot));
+        return withColumns(some);
+    }
+
+    /** About how much of the heap it takes. */
+    public long bytes() {
+        long bytes = origin.equals(Origin.RESULT) ? 0 : (long) size * Long.BYTES;
+        for (int slot = 0; slot < columns.length; slot++) {
+            bytes += COLUMN_BYTES + column(slot).bytes();
+        }
+        return bytes;
     }
 
     public Batch row(int index) {
@@ -149,7 +186,7 @@ public final class Batch {
                 : new Batch(
                         to - from,
                         new Column[columns.length],
-                        new BorrowedOrigin(index -> origin, index -> from + index),
+                        origin.slice(from, to),
                         conventions,
                         findings.ofSlice(),
                         slot -> column(slot).slice(from, to));
@@ -198,6 +235,9 @@ public final class Batch {
 
     /** The rows where a condition holds, which one that is null does not. */
     public int[] rowsWhere(Column condition, String name) {
+        if (condition instanceof TruthColumn truths) {
+            return truths.trueRows();
+        }
         int[] rows = new int[size];
         int count = 0;
         for (int row = 0; row < size; row++) {
@@ -240,9 +280,11 @@ public final class Batch {
         if (column.isVerbatim()) {
             return ObjectColumn.of(size, row -> column.get(row) instanceof String text ? Rank.verbatim(text) : null);
         }
-        NumberColumn numbers = readNumbers(column, name);
-        if (!numbers.hasWords()) {
-            return numbers;
+        if (!column.beginsWithWord(conventions.of(name))) {
+            NumberColumn numbers = readNumbers(column, name);
+            if (!numbers.hasWords()) {
+                return numbers;
+            }
         }
         Conventions own = conventions.of(name);
         return ObjectColumn.of(size, column.firstEqualRows(), row -> {

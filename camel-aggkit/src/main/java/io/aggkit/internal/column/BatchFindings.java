@@ -36,6 +36,9 @@ public final class BatchFindings {
     /** The blank rows that stand for records which could not be parsed, by their place in the batch. */
     public NavigableMap<Integer, Supplier<AggkitException>> unreadable = Collections.emptyNavigableMap();
 
+    /** Gives back the bytes that were read, for another batch. Null if they are not used again. */
+    public @Nullable Runnable recycler;
+
     public Set<String> names = Set.of();
     /** Whether some column in use is in no row of the batch. */
     public boolean lacksColumn;
@@ -76,6 +79,14 @@ public final class BatchFindings {
     public void noteUnreadable(int index, Supplier<AggkitException> fault) {
         unreadable = unreadable.isEmpty() ? new TreeMap<>() : unreadable;
         unreadable.put(index, fault);
+    }
+
+    /** Says that nothing refers to the batch's texts any more. */
+    public void recycle() {
+        if (recycler != null) {
+            recycler.run();
+            recycler = null;
+        }
     }
 
     public void sight(int slot, int sighting) {

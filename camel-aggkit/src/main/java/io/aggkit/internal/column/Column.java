@@ -1,5 +1,6 @@
 package io.aggkit.internal.column;
 
+import java.util.ArrayList;
 import io.aggkit.internal.value.Conventions;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +35,45 @@ public abstract class Column {
         return select(IntStream.range(from, to).toArray());
     }
 
+    /** As {@link #select}, where all rows are held anyway, so that no text need be copied. */
+    public Column pick(int[] rows) {
+        return select(rows);
+    }
+
+    /** The same values, without a hold on any others. */
+    public Column compact() {
+        ObjectColumn values = ObjectColumn.of(size(), this::get);
+        return isVerbatim() ? values.verbatim() : values;
+    }
+
+    /** About how much of the heap its values take. */
+    public long bytes() {
+        return size() * (Sizes.REFERENCE + Sizes.ofOne(this));
+    }
+
+    /** One or more columns as one, which is a copy if they have one type. */
+    public static Column join(List<Column> all) {
+        List<Column> parts = new ArrayList<>(all.size());
+        int size = 0;
+        boolean isOneType = true;
+        for (Column part : all) {
+            if (part.size() > 0) {
+                parts.add(part);
+                size = Math.addExact(size, part.size());
+                isOneType &= part.getClass() == parts.get(0).getClass();
+            }
+        }
+        if (parts.size() < 2) {
+            return parts.isEmpty() ? all.get(0) : parts.get(0);
+        }
+        return isOneType ? parts.get(0).joinAll(parts, size) : JoinedColumn.of(parts);
+    }
+
+    /** @param parts all of this class */
+    protected Column joinAll(List<Column> parts, int size) {
+        return JoinedColumn.of(parts);
+    }
+
     /** A longer column with these values at the given rows, and missing elsewhere. */
     public Column spread(int[] rows, int size) {
         return ObjectColumn.scatter(size, List.of(this), List.of(rows));
@@ -63,6 +103,11 @@ public abstract class Column {
         return null;
     }
 
+    /** Whether its values are read from a file each time. */
+    public boolean isOnDisk() {
+        return false;
+    }
+
     /** True for the result of a cast to text, which is ordered by code point whatever it spells. */
     public boolean isVerbatim() {
         return false;
@@ -80,6 +125,11 @@ public abstract class Column {
         return known;
     }
 
+    /** A first word saves trying every other value as a number. */
+    public final boolean beginsWithWord(Conventions conventions) {
+        return numbers == null && size() > 1 && !(this instanceof NumberColumn) && slice(0, 1).readNumbers(conventions).hasWords();
+    }
+
     void readInto(NumberReader reader) {
         for (int row = 0, size = size(); row < size; row++) {
             reader.read(row, get(row));
@@ -90,8 +140,13 @@ public abstract class Column {
         key.value(get(row));
     }
 
-    /** Writes each row's key at {@code first + row * stride}, unless one needs more than a word. */
-    public final boolean writeShortKeys(long[] words, int first, int stride) {
+    /** How many words the key of its first row has, where {@link #writeKeys} may know them. */
+    public int keyWords() {
+        return 1;
+    }
+
+    /** Writes each row's key at {@code first + row * stride}, unless one has another length or needs a closer look. */
+    public boolean writeKeys(long[] words, int first, int stride, int length) {
         for (int row = 0, size = size(); row < size; row++) {
             long word = shortKey(row);
             if (word == ShortText.NONE) {

@@ -1,5 +1,9 @@
 package io.aggkit.internal.column;
 
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import io.aggkit.internal.value.ResultHints;
 import java.io.Serial;
 import java.io.Serializable;
@@ -19,6 +23,10 @@ public final class ColumnList extends AbstractList<@Nullable Object>
     private transient List<@Nullable Object> made;
     private transient @Nullable Column source;
 
+    /** For rows on disk, which are made each time that they are looked at: those that a user has changed. */
+    private final transient @Nullable Map<Integer, Row> changed;
+
+
     private final transient @Nullable ResultHints reading;
 
     public ColumnList(Column source) {
@@ -28,7 +36,8 @@ public final class ColumnList extends AbstractList<@Nullable Object>
     public ColumnList(Column source, @Nullable ResultHints reading) {
         this.reading = reading;
         this.source = source;
-        this.made = Arrays.asList(new Object[source.size()]);
+        this.changed = source.isOnDisk() ? new HashMap<>() : null;
+        this.made = changed != null ? Collections.nCopies(source.size(), null) : Arrays.asList(new Object[source.size()]);
     }
 
     @Override
@@ -49,7 +58,12 @@ public final class ColumnList extends AbstractList<@Nullable Object>
     @Override
     public synchronized @Nullable Object get(int index) {
         Object row = made.get(index);
-        if (row == null && source != null) {
+        if (changed != null && source != null) {
+            row = changed.containsKey(index) ? changed.get(index) : source.get(index);
+            if (row instanceof Row own) {
+                own.keeper = edited -> keep(index, edited);
+            }
+        } else if (row == null && source != null) {
             row = source.get(index);
             made.set(index, row);
         }
@@ -71,6 +85,15 @@ public final class ColumnList extends AbstractList<@Nullable Object>
     public @Nullable Object remove(int index) {
         modCount++;
         return detached().remove(index);
+    }
+
+    private synchronized void keep(int index, Row row) {
+        Objects.requireNonNull(changed).put(index, row);
+    }
+
+    /** Whether its rows are read from a temporary file. */
+    public synchronized boolean isOnDisk() {
+        return source != null && changed != null;
     }
 
     private synchronized List<@Nullable Object> detached() {

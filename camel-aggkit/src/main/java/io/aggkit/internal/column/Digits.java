@@ -2,7 +2,7 @@ package io.aggkit.internal.column;
 
 /** Reads up to eight decimal digits at once, without a branch for each. */
 public final class Digits {
-    private static final long ZEROS = 0x3030303030303030L;
+    public static final long ZEROS = 0x3030303030303030L;
     private static final long TO_HIGH_BIT_ABOVE_NINE = 0x7676767676767676L;
 
     private Digits() {}
@@ -10,6 +10,15 @@ public final class Digits {
     /** Eight bytes, each as the digit that it would be. */
     public static long at(byte[] utf8, int start) {
         return (long) TextColumn.WORDS.get(utf8, start) ^ ZEROS;
+    }
+
+    /** The eight digits of a number below 100,000,000: it is cut into fours, pairs and ones. */
+    public static long of(int value) {
+        long fours = value / 10_000 | (long) (value % 10_000) << Integer.SIZE;
+        long hundreds = (fours * 10_486 >>> 20) & 0x0000007F0000007FL;
+        long pairs = (fours - 100 * hundreds) << 16 | hundreds;
+        long tens = (pairs * 103 >>> 10) & 0x000F000F000F000FL;
+        return (pairs - 10 * tens) << Byte.SIZE | tens;
     }
 
     /** How many of the first bytes are digits. */

@@ -46,6 +46,30 @@ final class EqualCells {
         return firsts;
     }
 
+    /** The same, for whole numbers. A value that another has pushed out of the table counts as new. */
+    static int @Nullable [] of(NumberColumn numbers) {
+        int size = numbers.size();
+        if (size < FEWEST_ROWS) {
+            return null;
+        }
+        int[] firsts = new int[size];
+        int[] entries = new int[1 << TABLE_BITS];
+        int room = size / 2;
+        for (int row = 0; row < size; row++) {
+            int place = (int) ((numbers.unscaled[row] * MIXER) >>> (Long.SIZE - TABLE_BITS));
+            int first = entries[place];
+            if (numbers.unscaled[first] != numbers.unscaled[row] || numbers.scales[first] != numbers.scales[row]) {
+                if (--room < 0) {
+                    return null;
+                }
+                first = row;
+                entries[place] = row;
+            }
+            firsts[row] = first;
+        }
+        return firsts;
+    }
+
     private static long wordAt(byte[] utf8, int start, int length) {
         return length <= 0
                 ? 0

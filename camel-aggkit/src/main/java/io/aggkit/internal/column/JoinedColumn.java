@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Several columns, one after the other. */
 public final class JoinedColumn extends Column {
     private static final int BLOCK_BITS = 8;
-    private static final int MOST_ROWS_COPIED = 1 << 16;
+    
 
     private final List<Column> parts;
     private final int[] starts;
@@ -36,12 +36,7 @@ public final class JoinedColumn extends Column {
                         parts.stream().filter(part -> part.size() > 0).toList());
     }
 
-    /** As {@link #of}, but numbers are copied into one column, for what picks from all over it. */
-    public static Column packed(List<Column> parts) {
-        return parts.stream().allMatch(NumberColumn.class::isInstance)
-                ? of(parts).readNumbers(Conventions.DEFAULT)
-                : of(parts);
-    }
+    
 
     @Override
     public int size() {
@@ -54,23 +49,7 @@ public final class JoinedColumn extends Column {
         return parts.get(part).get(row - starts[part]);
     }
 
-    @Override
-    public Column select(int[] rows) {
-        if (rows.length > MOST_ROWS_COPIED) {
-            return super.select(rows);
-        }
-        TextColumn[] sources = new TextColumn[rows.length];
-        int[] sourceRows = new int[rows.length];
-        for (int i = 0; i < rows.length; i++) {
-            int part = partOf(rows[i]);
-            if (!(parts.get(part) instanceof TextColumn text)) {
-                return super.select(rows);
-            }
-            sources[i] = text;
-            sourceRows[i] = rows[i] - starts[part];
-        }
-        return TextColumn.gather(i -> sources[i], sourceRows);
-    }
+    
 
     @Override
     public int @Nullable [] firstEqualRows() {
@@ -89,7 +68,7 @@ public final class JoinedColumn extends Column {
 
     @Override
     public boolean isVerbatim() {
-        return !parts.isEmpty() && parts.get(0).isVerbatim();
+        return parts.stream().anyMatch(Column::isVerbatim);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.aggkit.internal.column;
 
+import java.util.List;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Numbers;
 import java.math.BigDecimal;
@@ -34,8 +35,32 @@ public final class NumberColumn extends Column {
     private @Nullable BigDecimal @Nullable [] big;
 
     public NumberColumn(int size) {
-        unscaled = new long[size];
-        scales = new byte[size];
+        this(new long[size], new byte[size]);
+    }
+
+    /** Takes the arrays over. No scale is {@link #BIG}. */
+    public NumberColumn(long[] unscaled, byte[] scales) {
+        this.unscaled = unscaled;
+        this.scales = scales;
+    }
+
+    /** Whole numbers. It takes the array over. */
+    public static NumberColumn of(long[] values) {
+        return new NumberColumn(values, new byte[values.length]);
+    }
+
+    /** Whether {@link #unscaled} and {@link #scale} tell all its values. */
+    public boolean isPlain() {
+        return big == null && !hasWords();
+    }
+
+    /** The arrays themselves, which nobody changes. */
+    public long[] allUnscaled() {
+        return unscaled;
+    }
+
+    public byte[] allScales() {
+        return scales;
     }
 
     public void set(int row, long unscaledValue, int scale) {
@@ -145,9 +170,49 @@ public final class NumberColumn extends Column {
     public NumberColumn select(int[] rows) {
         NumberColumn selected = new NumberColumn(rows.length);
         for (int i = 0; i < rows.length; i++) {
+            selected.unscaled[i] = unscaled[rows[i]];
+            selected.scales[i] = scales[rows[i]];
+        }
+        for (int i = 0; big != null && i < rows.length; i++) {
             selected.copy(i, this, rows[i]);
         }
         return selected;
+    }
+
+    @Override
+    public NumberColumn slice(int from, int to) {
+        NumberColumn slice = new NumberColumn(to - from);
+        slice.copyAll(0, this, from, to);
+        return slice;
+    }
+
+    void copyAll(int start, NumberColumn source, int from, int to) {
+        System.arraycopy(source.unscaled, from, unscaled, start, to - from);
+        System.arraycopy(source.scales, from, scales, start, to - from);
+        for (int row = from; source.big != null && row < to; row++) {
+            copy(start + row - from, source, row);
+        }
+    }
+
+    @Override
+    protected NumberColumn joinAll(List<Column> parts, int size) {
+        NumberColumn all = new NumberColumn(size);
+        int at = 0;
+        for (Column part : parts) {
+            all.copyAll(at, (NumberColumn) part, 0, part.size());
+            at += part.size();
+        }
+        return all;
+    }
+
+    @Override
+    public Column compact() {
+        return this;
+    }
+
+    @Override
+    public long bytes() {
+        return big == null ? scales.length * (Long.BYTES + 1L) : super.bytes();
     }
 
     @Override

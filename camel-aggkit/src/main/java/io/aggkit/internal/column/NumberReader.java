@@ -107,9 +107,7 @@ final class NumberReader {
     }
 
     void copy(int start, NumberColumn part) {
-        for (int row = 0; row < part.size(); row++) {
-            column.copy(start + row, part, row);
-        }
+        column.copyAll(start, part, 0, part.size());
         part.currencies.forEach((unit, row) -> noteCurrency(start + row, unit));
         if (part.hasWords()) {
             word(start + part.firstWord);

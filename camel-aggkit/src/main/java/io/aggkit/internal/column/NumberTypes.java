@@ -21,42 +21,54 @@ public final class NumberTypes {
     private static final int DECIMAL = 8;
     private static final int NO_NUMBER = 16;
 
-    private NumberTypes() {}
+    private final Predicate<String> isComputed;
+    private final Map<String, Integer> kinds = new HashMap<>();
 
-    /**
-     * @param parts whole rows
-     * @param isComputed tells the columns that it is for by their names
-     */
-    public static List<Column> unify(List<Column> parts, Predicate<String> isComputed) {
-        List<Column> tables = new ArrayList<>(parts);
-        tables.replaceAll(Tables::of);
-        Map<String, Integer> kinds = new HashMap<>();
-        for (Column part : tables) {
-            Tables.change(part, (table, matching) -> {
-                List<String> names = table.schema().names();
-                for (int place = 0; place < names.size(); place++) {
-                    String name = names.get(place);
-                    int known = kinds.getOrDefault(name, 0);
-                    if ((known & NO_NUMBER) == 0 && isComputed.test(name)) {
-                        kinds.put(name, known | kindsIn(table.column(place)));
-                    }
+    /** @param isComputed tells the columns that it is for by their names */
+    public NumberTypes(Predicate<String> isComputed) {
+        this.isComputed = isComputed;
+    }
+
+    /** Looks at some whole rows, and gives them in the form that {@link #unified} takes without further work. */
+    public Column see(Column rows) {
+        Column tables = Tables.of(rows);
+        Tables.change(tables, (table, matching) -> {
+            List<String> names = table.schema().names();
+            for (int place = 0; place < names.size(); place++) {
+                String name = names.get(place);
+                int known = kinds.getOrDefault(name, 0);
+                if ((known & NO_NUMBER) == 0 && isComputed.test(name)) {
+                    kinds.put(name, known | kindsIn(table.column(place)));
                 }
-                return table;
-            });
-        }
-        kinds.forEach((name, all) -> {
-            if ((all & NO_NUMBER) == 0 && Integer.bitCount(all) > 1) {
-                tables.replaceAll(part -> Tables.change(part, (table, matching) -> {
-                    int place = table.schema().placeOf(name);
-                    return place < 0 ? table : table.withColumn(place, widened(table.column(place), all));
-                }));
             }
+            return table;
         });
         return tables;
     }
 
+    /** Call it once all rows have been seen. */
+    public Column unified(Column rows) {
+        Column unified = rows;
+        for (Map.Entry<String, Integer> column : kinds.entrySet()) {
+            int all = column.getValue();
+            if ((all & NO_NUMBER) == 0 && Integer.bitCount(all) > 1) {
+                unified = Tables.change(unified, (table, matching) -> {
+                    int place = table.schema().placeOf(column.getKey());
+                    return place < 0 ? table : table.withColumn(place, widened(table.column(place), all));
+                });
+            }
+        }
+        return unified;
+    }
+
     private static int kindsIn(Column column) {
         int kinds = 0;
+        if (column instanceof DoubleColumn reals) {
+            for (double value : reals.values) {
+                kinds |= Double.isNaN(value) ? 0 : Double.isFinite(value) ? DOUBLE : NO_NUMBER;
+            }
+            return kinds;
+        }
         if (column instanceof NumberColumn numbers) {
             for (byte scale : numbers.scales) {
                 kinds |= scale == 0 ? LONG : scale == NumberColumn.MISSING ? 0 : DECIMAL;

@@ -95,6 +95,27 @@ public final class ObjectColumn extends Column {
     }
 
     @Override
+    public Column slice(int from, int to) {
+        return new ObjectColumn(Arrays.copyOfRange(values, from, to), verbatim);
+    }
+
+    @Override
+    public Column compact() {
+        return this;
+    }
+
+    @Override
+    protected Column joinAll(List<Column> parts, int size) {
+        @Nullable Object[] all = new Object[size];
+        int at = 0;
+        for (Column part : parts) {
+            System.arraycopy(((ObjectColumn) part).values, 0, all, at, part.size());
+            at += part.size();
+        }
+        return new ObjectColumn(all, parts.stream().anyMatch(Column::isVerbatim));
+    }
+
+    @Override
     long shortKey(int row) {
         return ShortText.of(values[row]);
     }

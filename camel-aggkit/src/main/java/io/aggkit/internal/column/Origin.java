@@ -9,6 +9,29 @@ import org.jspecify.annotations.Nullable;
 /** Where the rows of a batch came from, for messages. */
 @FunctionalInterface
 public interface Origin {
+    /** That of result rows, which have no numbers. */
+    Origin RESULT = new Origin() {
+        @Override
+        public long row(int index) {
+            return index + 1L;
+        }
+
+        @Override
+        public String describe(int index) {
+            return "a row of the result";
+        }
+
+        @Override
+        public Origin select(int[] rows) {
+            return this;
+        }
+
+        @Override
+        public Origin slice(int from, int to) {
+            return this;
+        }
+    };
+
     /** The row's number in the input, from 1. */
     long row(int index);
 
@@ -66,6 +89,10 @@ public interface Origin {
         return new BorrowedOrigin(index -> this, index -> rows[index]);
     }
 
+    default Origin slice(int from, int to) {
+        return new BorrowedOrigin(index -> this, index -> from + index);
+    }
+
     default Origin in(SourceFile source) {
         return new BorrowedOrigin(this) {
             @Override
@@ -84,19 +111,5 @@ public interface Origin {
         };
     }
 
-    /** That of the rows of these batches, one after another. */
-    static Origin join(List<Batch> batches) {
-        List<Batch> filled = batches.stream().filter(batch -> batch.size() > 0).toList();
-        List<Origin> parts = filled.stream().map(Batch::origin).toList();
-        int[] starts = new int[parts.size()];
-        Arrays.setAll(
-                starts,
-                part -> part == 0 ? 0 : starts[part - 1] + filled.get(part - 1).size());
-        IntUnaryOperator partOf = index -> {
-            int found = Arrays.binarySearch(starts, index);
-            return found >= 0 ? found : -found - 2;
-        };
-        return new BorrowedOrigin(
-                index -> parts.get(partOf.applyAsInt(index)), index -> index - starts[partOf.applyAsInt(index)]);
-    }
+    
 }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.column;
 
+import java.util.function.Consumer;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.AbstractMap;
@@ -20,10 +21,24 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
     private final transient @Nullable Object[] values;
     private transient @Nullable Map<String, @Nullable Object> reshaped;
 
+    /** Is told before it changes, if it is one of a list that does not keep its rows. */
+    transient @Nullable Consumer<Row> keeper;
+
     /** Takes the array over. */
     public Row(Schema schema, @Nullable Object[] values) {
         this.schema = schema;
         this.values = values;
+    }
+
+    /** Null once a column has been added or removed. */
+    public @Nullable Schema schema() {
+        return reshaped == null ? schema : null;
+    }
+
+    private void noteChange() {
+        if (keeper != null) {
+            keeper.accept(this);
+        }
     }
 
     @Override
@@ -47,6 +62,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
 
     @Override
     public @Nullable Object put(String name, @Nullable Object value) {
+        noteChange();
         int place = reshaped == null ? schema.placeOf(name) : -1;
         if (place < 0) {
             return reshape().put(name, value);
@@ -82,6 +98,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
     }
 
     private Map<String, @Nullable Object> reshape() {
+        noteChange();
         if (reshaped == null) {
             reshaped = new LinkedHashMap<>(this);
         }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.column;
 
+import java.util.function.UnaryOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -69,13 +70,48 @@ public final class RowColumn extends Column {
 
     @Override
     public RowColumn slice(int from, int to) {
-        return new RowColumn(
-                schema, columns.stream().map(column -> column.slice(from, to)).toList(), to - from);
+        return each(to - from, column -> column.slice(from, to));
     }
 
     @Override
     public RowColumn select(int[] rows) {
-        return new RowColumn(
-                schema, columns.stream().map(column -> column.select(rows)).toList(), rows.length);
+        return each(rows.length, column -> column.select(rows));
+    }
+
+    @Override
+    public RowColumn pick(int[] rows) {
+        return each(rows.length, column -> column.pick(rows));
+    }
+
+    @Override
+    public RowColumn compact() {
+        return each(size, Column::compact);
+    }
+
+    private RowColumn each(int rows, UnaryOperator<Column> change) {
+        List<Column> changed = new ArrayList<>(columns);
+        changed.replaceAll(change);
+        return new RowColumn(schema, changed, rows);
+    }
+
+    @Override
+    public long bytes() {
+        return columns.stream().mapToLong(Column::bytes).sum();
+    }
+
+    @Override
+    protected Column joinAll(List<Column> parts, int all) {
+        if (!parts.stream().allMatch(part -> ((RowColumn) part).schema.equals(schema))) {
+            return JoinedColumn.of(parts);
+        }
+        List<Column> joined = new ArrayList<>();
+        for (int place = 0; place < columns.size(); place++) {
+            List<Column> own = new ArrayList<>(parts.size());
+            for (Column part : parts) {
+                own.add(((RowColumn) part).column(place));
+            }
+            joined.add(join(own));
+        }
+        return new RowColumn(schema, joined, all);
     }
 }

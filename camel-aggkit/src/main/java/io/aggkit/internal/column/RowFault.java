@@ -34,6 +34,11 @@ public final class RowFault extends AggkitException {
         return this;
     }
 
+    /** The number of its row in the input. */
+    public long row() {
+        return row;
+    }
+
     public boolean isAboutText() {
         return isAboutText;
     }

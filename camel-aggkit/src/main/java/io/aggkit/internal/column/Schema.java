@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 public final class Schema {
     private final List<String> names;
     private final Map<String, Integer> places;
+    private final int hash;
 
     /** @throws AggkitException if a name stands twice */
     public Schema(List<String> names) {
         this.names = List.copyOf(names);
+        this.hash = names.hashCode();
         this.places = new HashMap<>(names.size() * 2);
         for (String name : names) {
             if (places.put(name, places.size()) != null) {
@@ -27,13 +29,14 @@ public final class Schema {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public boolean equals(@Nullable Object other) {
-        return other instanceof Schema schema && names.equals(schema.names);
+        return other instanceof Schema schema && (names == schema.names || names.equals(schema.names));
     }
 
     @Override
     public int hashCode() {
-        return names.hashCode();
+        return hash;
     }
 
     int placeOf(@Nullable Object name) {

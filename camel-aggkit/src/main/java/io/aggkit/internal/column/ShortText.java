@@ -30,23 +30,14 @@ public final class ShortText {
         return value == null ? MISSING : NONE;
     }
 
-    static long ofUtf8(byte[] utf8, int start, int length) {
-        long bytes = (long) TextColumn.WORDS.get(utf8, start) & ((1L << (length * Byte.SIZE)) - 1);
-        return length > LONGEST || (bytes & HIGH_BITS) != 0 ? NONE : bytes << Byte.SIZE | (length + 1);
-    }
+    
 
     public static long ofInteger(long value) {
         if (value < 0 || value >= SEVEN_DIGITS) {
             return NONE;
         }
-        long digits = 0;
-        int length = 0;
-        int rest = (int) value;
-        do {
-            digits = digits << Byte.SIZE | ('0' + rest % 10);
-            rest /= 10;
-            length++;
-        } while (rest > 0);
-        return digits << Byte.SIZE | (length + 1);
+        long digits = Digits.of((int) value);
+        int zeros = Math.min(LONGEST, Long.numberOfTrailingZeros(digits) / Byte.SIZE);
+        return (digits | Digits.ZEROS) >>> (zeros * Byte.SIZE) << Byte.SIZE | (Long.BYTES + 1 - zeros);
     }
 }

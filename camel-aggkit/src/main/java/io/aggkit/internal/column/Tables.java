@@ -130,6 +130,8 @@ public final class Tables {
             this.rowInPart = rowInPart;
         }
 
+        
+
         @Override
         public int size() {
             return partOfRow.length;

@@ -1,5 +1,7 @@
 package io.aggkit.internal.column;
 
+import java.util.List;
+import io.aggkit.internal.value.Markers;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -19,12 +21,16 @@ public final class TextColumn extends Column {
     public static final long MISSING = 0;
 
     private static final int SPARSE_BELOW_ONE_IN = 4;
+    private static final int LONGEST_QUICK_KEY = 120;
 
-    private final byte[] utf8;
+    final byte[] utf8;
     private final long[] cells;
     private final int first;
     private final int stride;
     private final int size;
+
+    /** Its share of all that it keeps in memory, if that is more than its own texts. */
+    private int heldPerRow;
 
     /** The cell of row {@code r} is {@code cells[first + r * stride]}, so the columns of a file share one array. */
     public TextColumn(byte[] utf8, long[] cells, int first, int stride, int size) {
@@ -33,6 +39,12 @@ public final class TextColumn extends Column {
         this.first = first;
         this.stride = stride;
         this.size = size;
+    }
+
+    /** Says that each row keeps this many bytes in memory. Call it before the column is handed on. */
+    public TextColumn holding(int bytesPerRow) {
+        heldPerRow = bytesPerRow;
+        return this;
     }
 
     public static long cell(int start, int length) {
@@ -71,13 +83,27 @@ public final class TextColumn extends Column {
     public TextColumn select(int[] rows) {
         if (rows.length < size / SPARSE_BELOW_ONE_IN) {
             // A few kept rows must not keep a whole file in memory.
-            return gather(i -> this, rows);
+            return pick(rows).compact();
         }
+        return pick(rows).holding((int) Math.min(Integer.MAX_VALUE, (long) heldPerRow * size / Math.max(1, rows.length)));
+    }
+
+    @Override
+    public TextColumn spread(int[] rows, int all) {
+        long[] spread = new long[all];
+        for (int i = 0; i < rows.length; i++) {
+            spread[rows[i]] = cellOf(i);
+        }
+        return new TextColumn(utf8, spread, 0, 1, all);
+    }
+
+    @Override
+    public TextColumn pick(int[] rows) {
         long[] selected = new long[rows.length];
         for (int i = 0; i < rows.length; i++) {
             selected[i] = cellOf(rows[i]);
         }
-        return new TextColumn(utf8, selected, 0, 1, rows.length);
+        return new TextColumn(utf8, selected, 0, 1, rows.length).holding(heldPerRow);
     }
 
     @Override
@@ -87,36 +113,101 @@ public final class TextColumn extends Column {
 
     @Override
     public TextColumn slice(int from, int to) {
-        return new TextColumn(utf8, cells, first + from * stride, stride, to - from);
+        return new TextColumn(utf8, cells, first + from * stride, stride, to - from).holding(heldPerRow);
     }
 
-    TextColumn compact() {
-        return gather(row -> this, IntStream.range(0, size).toArray());
+    @Override
+    public TextColumn compact() {
+        return joinAll(List.of(this), size);
     }
 
-    /** Copies cells, each from a column of its own, into one array. */
-    static TextColumn gather(IntFunction<TextColumn> sources, int[] rows) {
-        long[] kept = new long[rows.length];
-        int bytes = PADDING;
-        for (int i = 0; i < rows.length; i++) {
-            kept[i] = sources.apply(i).cellOf(rows[i]);
-            bytes = Math.addExact(bytes, Math.max(0, length(kept[i])));
+    @Override
+    protected TextColumn joinAll(List<Column> parts, int all) {
+        int bytes = 2 * PADDING;
+        for (Column part : parts) {
+            bytes = Math.addExact(bytes, ((TextColumn) part).textLength());
         }
         byte[] own = new byte[bytes];
-        for (int i = 0, used = 0; i < kept.length; i++) {
-            if (kept[i] != MISSING) {
-                // A word at a time, unlike arraycopy, lets the processor fetch the next cells meanwhile.
-                byte[] source = sources.apply(i).utf8;
-                int at = 0;
-                do {
-                    TextColumn.WORDS.set(own, used + at, (long) TextColumn.WORDS.get(source, start(kept[i]) + at));
-                    at += Long.BYTES;
-                } while (at < length(kept[i]));
-                kept[i] = cell(used, length(kept[i]));
-                used += length(kept[i]);
-            }
+        long[] kept = new long[all];
+        int used = 0;
+        int rows = 0;
+        for (Column part : parts) {
+            used = ((TextColumn) part).copyTo(own, used, kept, rows);
+            rows += part.size();
         }
-        return new TextColumn(own, kept, 0, 1, rows.length);
+        return new TextColumn(own, kept, 0, 1, all);
+    }
+
+    /** How many bytes a row has; -1 if it is missing. */
+    public int lengthAt(int row) {
+        return length(cellOf(row));
+    }
+
+    public boolean mayBe(int row, Markers markers) {
+        long cell = cellOf(row);
+        int start = start(cell);
+        return cell != MISSING && markers.mayBe(utf8[start] & 0xFF, utf8[start + Math.max(0, length(cell) - 1)], length(cell));
+    }
+
+    /** How many bytes all rows have. */
+    public int textLength() {
+        int bytes = 0;
+        for (int row = 0; row < size; row++) {
+            bytes += Math.max(0, lengthAt(row));
+        }
+        return bytes;
+    }
+
+    /** Copies the texts to an offset, notes their cells from a place on, and gives the offset after them. It needs {@link #PADDING}. */
+    public int copyTo(byte[] target, int offset, long[] newCells, int place) {
+        int used = offset;
+        for (int row = 0; row < size; row++) {
+            long cell = cellOf(row);
+            int length = length(cell);
+            // A word at a time, unlike arraycopy, lets the processor fetch the next cells meanwhile.
+            WORDS.set(target, used, (long) WORDS.get(utf8, start(cell)));
+            for (int at = Long.BYTES; at < length; at += Long.BYTES) {
+                WORDS.set(target, used + at, (long) WORDS.get(utf8, start(cell) + at));
+            }
+            newCells[place + row] = cell == MISSING ? MISSING : cell(used, length);
+            used += Math.max(0, length);
+        }
+        return used;
+    }
+
+    @Override
+    public long bytes() {
+        return size * (Long.BYTES + (heldPerRow > 0 ? heldPerRow : Sizes.mean(size, row -> lengthAt(row) + 1L)));
+    }
+
+    @Override
+    public int keyWords() {
+        return size == 0 || lengthAt(0) >= LONGEST_QUICK_KEY ? 1 : 1 + Math.max(0, lengthAt(0)) / Long.BYTES;
+    }
+
+    @Override
+    public boolean writeKeys(long[] words, int firstWord, int step, int length) {
+        long highBits = 0;
+        for (int row = 0, at = firstWord; row < size; row++, at += step) {
+            long cell = cellOf(row);
+            int start = start(cell);
+            // The first byte of a key is its length plus one, which is the cell's lower half.
+            int code = (int) cell;
+            int lastBytes = code - (length - 1) * Long.BYTES;
+            if (lastBytes > Long.BYTES || (lastBytes <= 0 && length > 1)) {
+                return false;
+            }
+            long word = (long) WORDS.get(utf8, start) << Byte.SIZE | code;
+            for (int done = 1; done < length; done++) {
+                words[at + done - 1] = word;
+                highBits |= word;
+                word = (long) WORDS.get(utf8, start + done * Long.BYTES - 1);
+            }
+            word = code == 0 ? 0 : word & -1L >>> (Long.SIZE - lastBytes * Byte.SIZE);
+            words[at + length - 1] = word;
+            highBits |= word;
+        }
+        return (highBits & ShortText.HIGH_BITS) == 0;
     }
 
     @Override
@@ -144,9 +235,5 @@ public final class TextColumn extends Column {
         return true;
     }
 
-    @Override
-    long shortKey(int row) {
-        long cell = cellOf(row);
-        return cell == MISSING ? ShortText.of(null) : ShortText.ofUtf8(utf8, start(cell), length(cell));
-    }
+    
 }

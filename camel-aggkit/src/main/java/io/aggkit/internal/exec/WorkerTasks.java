@@ -56,7 +56,7 @@ public final class WorkerTasks {
             if (other == null) {
                 break;
             }
-            other.run();
+            SharedTime.run(other);
         }
         try {
             return task.get();

@@ -1,5 +1,6 @@
 package io.aggkit.internal.expr;
 
+import io.aggkit.internal.column.DoubleColumn;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
@@ -147,10 +148,10 @@ public final class Arithmetic {
     private static Column divide(Operand left, Operand right) {
         NumberColumn a = left.numbers();
         NumberColumn b = right.numbers();
-        return ObjectColumn.of(a.size(), row -> {
-            if (a.isMissing(row) || b.isMissing(row) || isZero(b, row)) {
-                return null;
-            }
+        return DoubleColumn.of(a.size(), row -> {
+ if (a.isMissing(row) || b.isMissing(row) || isZero(b, row)) {
+ return DoubleColumn.MISSING;
+ }
             double quotient = quotient(a, b, row);
             if (!Double.isFinite(quotient)) {
                 throw left.bad(row, "divided by " + Values.quote(b.get(row)) + " is too large for a double");

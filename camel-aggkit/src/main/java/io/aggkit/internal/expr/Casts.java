@@ -1,5 +1,6 @@
 package io.aggkit.internal.expr;
 
+import io.aggkit.internal.column.Repeated;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
@@ -79,7 +80,7 @@ public final class Casts {
         return batch -> {
             Operand values = Operand.of(operand, batch);
             if (values.isRepeated()) {
-                return new Literal.Repeated(convert(values, 0, conversion, lenient), batch.size());
+                return new Repeated(convert(values, 0, conversion, lenient), batch.size());
             }
             if (isNumber) {
                 values.noteNumbers();

@@ -1,5 +1,6 @@
 package io.aggkit.internal.expr;
 
+import io.aggkit.internal.column.Repeated;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import java.time.Instant;
@@ -15,7 +16,7 @@ public final class ClockFunctions {
     /** The instant of the run, for what is worked out of no single row. */
     public static final Expr OF_THE_RUN = Expr.of(
             "now()",
-            batch -> new Literal.Repeated(batch.conventions().occasion().now(), batch.size()));
+            batch -> new Repeated(batch.conventions().occasion().now(), batch.size()));
 
     private ClockFunctions() {}
 
@@ -36,7 +37,7 @@ public final class ClockFunctions {
             boolean isOne = batch.size() > 0
                     && IntStream.range(1, batch.size()).allMatch(row -> Objects.equals(all.get(row), all.get(0)));
             return isOne
-                    ? new Literal.Repeated(valueOf.apply(0), batch.size())
+                    ? new Repeated(valueOf.apply(0), batch.size())
                     : ObjectColumn.of(batch.size(), valueOf);
         });
     }

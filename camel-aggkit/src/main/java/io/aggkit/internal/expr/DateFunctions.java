@@ -1,5 +1,6 @@
 package io.aggkit.internal.expr;
 
+import io.aggkit.internal.column.TimeColumn;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
@@ -59,12 +60,27 @@ final class DateFunctions {
             throw new AggkitException("A date has no part " + Values.quote(name) + "."
                     + Names.suggestion(name, new TreeSet<>(PARTS.keySet())));
         }
-        return ScalarFunction.of(List.of(argument), (arguments, row) -> {
-            Temporal time = field.isTimeBased()
+        return ofTimes(argument, field.isDateBased(), (arguments, row) -> {
+ Temporal time = field.isTimeBased()
                     ? arguments.get(0).time(row)
                     : arguments.get(0).date(row);
             return (time instanceof LocalTime ? time : arguments.get(0).dates().local(time)).getLong(field);
         });
+    }
+
+    /** @param isOfDay whether the time of day does not count, so that each day need be looked at only once */
+    private static Function<Batch, Column> ofTimes(Expr argument, boolean isOfDay, ScalarFunction function) {
+        return batch -> {
+            Operand given = Operand.of(argument, batch);
+            TimeColumn times = TimeColumn.of(given.column(), batch.conventions());
+            if (times == null || (!isOfDay && times.kind() == TimeColumn.Kind.DATE)) {
+                return ScalarFunction.apply(List.of(given), function);
+            }
+            if (isOfDay && (times.kind() == TimeColumn.Kind.LOCAL || (times.kind() == TimeColumn.Kind.UTC && !given.dates().hasZone()))) {
+                times = times.days();
+            }
+            return ScalarFunction.apply(List.of(new Operand(batch, times, argument.text())), function);
+        };
     }
 
     static Function<Batch, Column> truncate(Signature call) {
@@ -83,8 +99,8 @@ final class DateFunctions {
 
     /** Whole days give a date, so that dates and timestamps of one period have one key. */
     private static Function<Batch, Column> buckets(Interval width, Expr argument) {
-        return ScalarFunction.of(List.of(argument), (arguments, row) -> {
-            Temporal time = arguments.get(0).date(row);
+        return ofTimes(argument, width.isWholeDays(), (arguments, row) -> {
+ Temporal time = arguments.get(0).date(row);
             Dates dates = arguments.get(0).dates();
             LocalDateTime start = width.startOf(width.bucketOf(dates.local(time)));
             if (width.isWholeDays()) {
@@ -125,8 +141,8 @@ final class DateFunctions {
     }
 
     static Function<Batch, Column> lastDay(Signature call) {
-        return ScalarFunction.of(call.arity(1, 1).arguments(), (arguments, row) -> {
-            Operand times = arguments.get(0);
+        return ofTimes(call.arity(1, 1).get(0), true, (arguments, row) -> {
+ Operand times = arguments.get(0);
             LocalDate day = times.dates().local(times.date(row)).toLocalDate();
             return day.withDayOfMonth(day.lengthOfMonth());
         });

@@ -1,5 +1,6 @@
 package io.aggkit.internal.expr;
 
+import io.aggkit.internal.column.IsoTexts;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.CellSink;
 import io.aggkit.internal.column.Column;
@@ -24,15 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a column as moments, in {@link Micros}. ISO timestamps in a file take no object. */
 public final class EventTimes implements CellSink {
-    private static final int DATE_LENGTH = "2024-03-01".length();
-    private static final int SECONDS_LENGTH = "2024-03-01T10:20:30".length();
     private static final int OFFSET_LENGTH = "+02:00".length();
-    private static final long DAY_AND_SEPARATOR = 0xFF_FFFF;
-
-    /** {@code 00:00:00}, and what shows a digit of a clock above 5 or 9, or another sign than a colon. */
-    private static final long MIDNIGHT = 0x30303A30303A3030L;
-
-    private static final long TO_HIGH_BIT_IF_TOO_LARGE = 0x767A7F767A7F767AL;
     private static final int MICRO_DIGITS = 6;
     private static final int MOST_OFFSET_HOURS = 17;
     private static final long MOST_SECONDS = Micros.LONGEST / Micros.PER_SECOND;
@@ -41,12 +34,9 @@ public final class EventTimes implements CellSink {
     private final boolean hasFormat;
     private long time;
 
-    /** The last date that was read, as its bytes; its midnight in UTC; and the zone's offset, if that holds all day. */
-    private long dateHead;
+    /** The last day that was read, and the zone's offset if that holds all day. */
+    private long lastDay = IsoTexts.NONE;
 
-    private long dateTail = -1;
-
-    private long midnight;
     private long offsetOfDay;
 
     private EventTimes(Conventions conventions) {
@@ -111,25 +101,21 @@ public final class EventTimes implements CellSink {
     /** Takes {@code 2024-03-01T10:20:30}, with or without a fraction and an offset. */
     @Override
     public boolean ascii(byte[] text, int start, int length) {
-        if (length < SECONDS_LENGTH || hasFormat) {
+        if (length < IsoTexts.SECONDS_LENGTH || hasFormat) {
             return false;
         }
-        long head = (long) TextColumn.WORDS.get(text, start);
-        long tail = (long) TextColumn.WORDS.get(text, start + Long.BYTES) & DAY_AND_SEPARATOR;
-        if ((head != dateHead || tail != dateTail) && !readDate(text, start)) {
+        long day = IsoTexts.day(text, start);
+        long second = IsoTexts.second(text, start);
+        if (day == IsoTexts.NONE || second == IsoTexts.NONE) {
             return false;
         }
-        dateHead = head;
-        dateTail = tail;
-        long clock = (long) TextColumn.WORDS.get(text, start + DATE_LENGTH + 1) ^ MIDNIGHT;
-        long pairs = clock * 10 + (clock >>> Byte.SIZE);
-        long hour = pairs & 0xFF;
-        if ((((clock + TO_HIGH_BIT_IF_TOO_LARGE) | clock) & ShortText.HIGH_BITS) != 0 || hour > 23) {
-            return false;
+        if (day != lastDay) {
+            lastDay = day;
+            setDay(LocalDate.ofEpochDay(day));
         }
-        time = midnight + (hour * 3600 + (pairs >>> 24 & 0xFF) * 60 + (pairs >>> 48 & 0xFF)) * Micros.PER_SECOND;
+        time = day * Micros.PER_DAY + second * Micros.PER_SECOND;
         int end = start + length;
-        return readOffset(text, readFraction(text, start + SECONDS_LENGTH, end), end);
+        return readOffset(text, readFraction(text, start + IsoTexts.SECONDS_LENGTH, end), end);
     }
 
     /** Negative unless both are digits. */
@@ -139,31 +125,12 @@ public final class EventTimes implements CellSink {
         return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1 : tens * 10 + ones;
     }
 
-    private boolean readDate(byte[] text, int start) {
-        int century = pair(text, start);
-        int year = pair(text, start + 2);
-        int month = pair(text, start + 5);
-        int day = pair(text, start + 8);
-        if ((century | year | month | day) < 0
-                || text[start + 4] != '-'
-                || text[start + 7] != '-'
-                || (text[start + DATE_LENGTH] != 'T' && text[start + DATE_LENGTH] != ' ')) {
-            return false;
-        }
-        try {
-            setDay(LocalDate.of(century * 100 + year, month, day));
-            return true;
-        } catch (DateTimeException e) {
-            return false;
-        }
-    }
-
     private void setDay(LocalDate day) {
         ZoneRules zone = conventions.dates().zone().getRules();
         ZoneOffset offset = zone.getOffset(day.atStartOfDay());
         boolean holdsAllDay = zone.isFixedOffset()
                 || offset.equals(zone.getOffset(day.plusDays(2).atStartOfDay()));
-        midnight = day.toEpochDay() * Micros.PER_DAY;
+        
         offsetOfDay = holdsAllDay ? offset.getTotalSeconds() * Micros.PER_SECOND : Micros.NONE;
     }
 

@@ -1,5 +1,7 @@
 package io.aggkit.internal.expr;
 
+import java.util.Arrays;
+import io.aggkit.internal.column.Repeated;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
@@ -19,8 +21,12 @@ public record Literal(String text, @Nullable Object value) implements Expr {
         if (batch.size() > 0) {
             numbers.set(0, Objects.requireNonNull(Numbers.decimal(number)));
         }
-        for (int row = 1; row < batch.size(); row++) {
+        for (int row = 1; !numbers.isPlain() && row < batch.size(); row++) {
             numbers.copy(row, numbers, 0);
+        }
+        if (batch.size() > 1) {
+            Arrays.fill(numbers.allUnscaled(), numbers.unscaled(0));
+            Arrays.fill(numbers.allScales(), (byte) numbers.scale(0));
         }
         return numbers;
     }
@@ -28,31 +34,5 @@ public record Literal(String text, @Nullable Object value) implements Expr {
     @Override
     public Optional<Object> constant() {
         return Optional.ofNullable(value);
-    }
-
-    /** A column whose one value need be read as a date or a key only once. */
-    static final class Repeated extends Column {
-        private final @Nullable Object value;
-        private final int size;
-
-        Repeated(@Nullable Object value, int size) {
-            this.value = value;
-            this.size = size;
-        }
-
-        @Override
-        public int size() {
-            return size;
-        }
-
-        @Override
-        public @Nullable Object get(int row) {
-            return value;
-        }
-
-        @Override
-        public Column select(int[] rows) {
-            return new Repeated(value, rows.length);
-        }
     }
 }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.expr;
 
+import io.aggkit.internal.column.Repeated;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
@@ -90,7 +91,7 @@ final class Operand {
     }
 
     boolean isRepeated() {
-        return column instanceof Literal.Repeated && size() > 0;
+        return column instanceof Repeated && size() > 0;
     }
 
     /** Whether no value has another type than text. */
@@ -107,7 +108,7 @@ final class Operand {
 
     /** Whether every value can be read as a number. */
     boolean isNumeric() {
-        return !once().column.readNumbers(conventions()).hasWords();
+        return !column.beginsWithWord(conventions()) && !once().column.readNumbers(conventions()).hasWords();
     }
 
     NumberColumn numbers() {

@@ -1,5 +1,6 @@
 package io.aggkit.internal.expr;
 
+import io.aggkit.internal.column.TruthColumn;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
@@ -62,14 +63,15 @@ public final class Ordering {
     }
 
     static Column numbers(NumberColumn a, NumberColumn b, SqlOperator operator) {
-        Boolean[] bySign = {holds(operator, -1), holds(operator, 0), holds(operator, 1)};
-        @Nullable Object[] results = new Object[a.size()];
-        for (int row = 0; row < results.length; row++) {
-            if (!a.isMissing(row) && !b.isMissing(row)) {
-                results[row] = bySign[Integer.signum(a.compare(row, b, row)) + 1];
-            }
+        byte[] bySign = new byte[3];
+        for (int sign = -1; sign <= 1; sign++) {
+            bySign[sign + 1] = holds(operator, sign) ? TruthColumn.TRUE : TruthColumn.FALSE;
         }
-        return ObjectColumn.of(results);
+        byte[] results = new byte[a.size()];
+        for (int row = 0; row < results.length; row++) {
+            results[row] = a.isMissing(row) || b.isMissing(row) ? TruthColumn.MISSING : bySign[Integer.signum(a.compare(row, b, row)) + 1];
+        }
+        return new TruthColumn(results);
     }
 
     private static Column ranks(Operand a, Operand b, SqlOperator operator) {

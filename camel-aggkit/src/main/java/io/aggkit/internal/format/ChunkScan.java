@@ -1,5 +1,8 @@
 package io.aggkit.internal.format;
 
+import io.aggkit.internal.value.OpeningRows;
+import java.util.function.Supplier;
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.exec.WorkerTasks;
@@ -22,11 +25,15 @@ import org.jspecify.annotations.Nullable;
  * end inside a record, the two are joined and parsed again.
  */
 public final class ChunkScan implements Scan {
+    private static final int FEWEST_RANGES = 4;
+
     private final InputStream in;
-    private final Chunker chunker;
+    private final long rowsOfOpening;
+    private final Chunks chunks;
     private final ChunkParser parser;
     private final Plan plan;
-    private final Parallelism parallelism;
+    private final WorkAhead ahead;
+    
     private final Deque<Job> jobs = new ArrayDeque<>();
     private final WorkerTasks helpers;
     private @Nullable RuntimeException unreadable;
@@ -45,17 +52,20 @@ public final class ChunkScan implements Scan {
 
     private record Unfinished(Chunk chunk, int start, String problem) {}
 
-    private record Work(ChunkParser.Parsed parsed, InputBatch ahead) {}
+    private record Work(Chunk chunk, ChunkParser.Parsed parsed, InputBatch ahead) {}
 
-    private record Job(Chunk chunk, FutureTask<Work> task) {}
+    private record Job(Supplier<Chunk> chunk, FutureTask<Work> task) {}
 
-    public ChunkScan(
-            InputStream in, ChunkParser parser, Plan plan, Parallelism parallelism, long rowsBefore, long linesBefore) {
+    /** @param file the same text, if its threads can read it by themselves */
+    public ChunkScan(InputStream in, @Nullable FileText file, ChunkParser parser, WorkAhead ahead, Parallelism parallelism, long rowsBefore, long linesBefore) {
         this.in = in;
-        this.chunker = new Chunker(in, parallelism.chunkBytes(), maxRecordSize(plan));
+        this.plan = ahead.plan();
+        this.chunks = file != null && file.end() - file.offset() > (long) FEWEST_RANGES * parallelism.chunkBytes()
+                ? new FileChunks(file, parallelism.chunkBytes(), maxRecordSize(plan))
+                : new Chunker(in, parallelism.chunkBytes(), maxRecordSize(plan));
         this.parser = parser;
-        this.plan = plan;
-        this.parallelism = parallelism;
+        this.ahead = ahead;
+        this.rowsOfOpening = rowsBefore + OpeningRows.ROWS;
         this.helpers = new WorkerTasks(parallelism);
         this.rows = rowsBefore;
         this.lines = linesBefore;
@@ -97,7 +107,7 @@ public final class ChunkScan implements Scan {
         if (job == null && unreadable != null) {
             throw unreadable;
         }
-        return job == null ? null : handOn(job.chunk, helpers.await(job.task));
+        return job == null ? null : handOn(helpers.await(job.task));
     }
 
     private InputBatch nextJoined(Unfinished begun) {
@@ -110,8 +120,16 @@ public final class ChunkScan implements Scan {
                     1, begun.problem.replaceFirst("\\. .*", "") + " within", "maxRecordSize", maxRecordSize(plan));
         }
         job.task.cancel(false);
-        Chunk joined = begun.chunk.join(begun.start, job.chunk);
-        return handOn(joined, work(joined));
+        Chunk joined = begun.chunk.join(begun.start, chunkAfter(begun, job));
+        return handOn(work(joined));
+    }
+
+    private static Chunk chunkAfter(Unfinished begun, Job job) {
+        try {
+            return job.chunk.get();
+        } catch (BadLine e) {
+            throw e.after(Chunk.lineAt(begun.chunk.bytes(), begun.chunk.length()) - Chunk.lineAt(begun.chunk.bytes(), begun.start));
+        }
     }
 
     private InputBatch last(Unfinished begun) {
@@ -123,11 +141,15 @@ public final class ChunkScan implements Scan {
         if (parsed == null) {
             throw new BadLine(1, begun.problem);
         }
-        return handOn(rest, new Work(parsed, new InputBatch(parsed.batch(), null)));
+        return handOn(new Work(rest, parsed, new InputBatch(parsed.batch(), null)));
     }
 
-    private InputBatch handOn(Chunk chunk, Work work) {
+    private InputBatch handOn(Work work) {
+        Chunk chunk = work.chunk;
         ChunkParser.Parsed parsed = work.parsed;
+        if (rows >= rowsOfOpening && parsed.unfinished() == null) {
+            parsed.batch().findings().recycler = () -> chunks.recycle(chunk);
+        }
         parsed.origin().follow(rows, lines);
         rows += parsed.batch().size();
         lines += parsed.lines();
@@ -154,17 +176,13 @@ public final class ChunkScan implements Scan {
 
     private void readAhead() {
         int window = helpers.window();
-        long bytesAhead = jobs.stream().mapToLong(job -> job.chunk.length()).sum();
         try {
-            while (jobs.size() < window
-                    && bytesAhead < (long) window * parallelism.chunkBytes()
-                    && unreadable == null) {
-                Chunk chunk = chunker.next();
+            while (jobs.size() < window && unreadable == null && (jobs.size() < 2 || !chunks.areLarge())) {
+                Supplier<Chunk> chunk = chunks.next();
                 if (chunk == null) {
                     return;
                 }
-                jobs.add(new Job(chunk, helpers.submit(() -> work(chunk), !chunker.hasEnded())));
-                bytesAhead += chunk.length();
+                jobs.add(new Job(chunk, helpers.submit(() -> work(chunk.get()), !chunks.hasEnded())));
             }
         } catch (IOException e) {
             unreadable = Utf8.unreadable(e);
@@ -177,17 +195,16 @@ public final class ChunkScan implements Scan {
     private Work work(Chunk chunk) {
         Utf8.validate(chunk.bytes(), chunk.length());
         ChunkParser.Parsed parsed = parser.parse(chunk);
-        InputBatch ahead = parsed.batch().findings().unreadable.isEmpty()
-                ? plan.workAhead(parsed.batch())
+        InputBatch worked = parsed.batch().findings().unreadable.isEmpty() ? ahead.apply(parsed.batch())
                 : new InputBatch(parsed.batch(), null);
         Conventions conventions = parsed.batch().conventions();
-        if (ahead.prepared() == null && conventions.opening().isReady()) {
+        if (worked.prepared() == null && conventions.opening().isReady()) {
             for (int slot : numericSlots) {
                 String name = plan.projection().inputs().get(slot) instanceof Input.Field field ? field.name() : "";
                 parsed.batch().column(slot).readNumbers(conventions.of(name));
             }
         }
-        return new Work(parsed, ahead);
+        return new Work(chunk, parsed, worked);
     }
 
     @Override

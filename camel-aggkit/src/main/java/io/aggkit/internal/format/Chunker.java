@@ -1,12 +1,13 @@
 package io.aggkit.internal.format;
 
+import java.util.function.Supplier;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream after line ends. Whether a record ends there too is a guess, which {@link ChunkScan} checks. */
-final class Chunker {
+final class Chunker implements Chunks {
     private static final int FIRST_BYTES = 2048;
 
     private final InputStream in;
@@ -15,6 +16,7 @@ final class Chunker {
     private byte[] rest = new byte[0];
     private int wanted;
     private boolean ended;
+    private boolean areLarge;
 
     Chunker(InputStream in, int chunkBytes, int maxRecordSize) {
         this.in = in;
@@ -23,13 +25,13 @@ final class Chunker {
         this.wanted = Math.min(FIRST_BYTES, this.chunkBytes);
     }
 
-    boolean hasEnded() {
+    @Override
+    public boolean hasEnded() {
         return ended;
     }
 
-    /** Null at the end. */
-    @Nullable
-    Chunk next() throws IOException {
+    @Override
+    public @Nullable Supplier<Chunk> next() throws IOException {
         byte[] bytes = rest;
         int length = rest.length;
         for (int more = wanted; !ended; more = Math.min(length, maxRecordSize + 1 - length) + 1) {
@@ -47,10 +49,17 @@ final class Chunker {
                 if (ended && !Chunk.endsLine(bytes, cut - 1)) {
                     bytes[cut++] = '\n';
                 }
-                return new Chunk(bytes, cut);
+                areLarge = cut > 2L * chunkBytes;
+                Chunk chunk = new Chunk(bytes, cut);
+                return () -> chunk;
             }
         }
         return null;
+    }
+
+    @Override
+    public boolean areLarge() {
+        return areLarge;
     }
 
     /** A carriage return at the very end may yet get its line feed. */

@@ -1,5 +1,8 @@
 package io.aggkit.internal.format;
 
+import io.aggkit.internal.column.Column;
+import java.util.stream.IntStream;
+import io.aggkit.internal.column.RowColumn;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Values;
@@ -33,6 +36,12 @@ public final class OutputColumns {
         Set<String> columns = new LinkedHashSet<>();
         rows.forEach(row -> Shape.of(row).forEach(row, (name, value) -> columns.add(name)));
         return columns;
+    }
+
+    public static Collection<String> of(Column rows) {
+        return rows instanceof RowColumn table && table.size() > 0
+                ? table.schema().names()
+                : of(() -> IntStream.range(0, rows.size()).<@Nullable Object>mapToObj(rows::get).iterator());
     }
 
     private void fix(Collection<String> names) {

@@ -29,6 +29,11 @@ public record Unpacked(InputStream content, @Nullable String name) {
     private static final int BUFFER = 64 << 10;
     private static final Pattern NO_FILE = Pattern.compile("(?:.*/)?(?:__MACOSX/.*|\\.DS_Store|Thumbs\\.db|)");
 
+    /** Whether the content is the bytes themselves. */
+    public boolean isPlain() {
+        return content instanceof PushbackInputStream;
+    }
+
     static boolean isPacked(byte[] start) {
         return GzipCompressorInputStream.matches(start, start.length)
                 || ZipArchiveInputStream.matches(start, start.length)

@@ -69,7 +69,7 @@ public final class FieldReader {
         return ObjectColumn.of(values);
     }
 
-    private @Nullable Object valueOf(@Nullable Object row) {
+    public @Nullable Object valueOf(@Nullable Object row) {
         if (row == null) {
             sighting |= BatchFindings.NULL_PARENT;
             noteUnnamed(null);

@@ -1,5 +1,7 @@
 package io.aggkit.internal.key;
 
+import java.util.stream.IntStream;
+import io.aggkit.internal.column.Sizes;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.value.Conventions;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers keys from 0 in the order in which they come, and keeps the first spelling of each. */
 public final class KeyTable {
-    private static final int PAGE_BITS = 15;
+    private static final int PAGE_BITS = 14;
     private static final int PAGE_WORDS = 1 << PAGE_BITS;
 
     private static final int SPARSE_BELOW = 1 << 14;
@@ -30,9 +32,12 @@ public final class KeyTable {
     private int lastPage;
     private int usedOfPage;
     private int size;
+    private int most;
+    private long spelledBytes;
 
     public KeyTable(int width, Conventions conventions) {
         this.conventions = conventions;
+        this.most = conventions.limits().maxGroups();
         for (int part = 0; part < width; part++) {
             spellings.add(new ArrayList<>());
         }
@@ -100,24 +105,29 @@ public final class KeyTable {
 
     /** Gives a row's key a number of its own, under which it is never found. */
     public int append(Keys keys, int row) {
-        if (size == conventions.limits().maxGroups()) {
+        if (size == most) {
             throw Limits.exceeded("The number of groups", "maxGroups", size);
         }
         int length = keys.starts[row + 1] - keys.starts[row];
         reserve(length);
-        System.arraycopy(keys.words, keys.starts[row], pages[lastPage], usedOfPage, length);
+        long[] page = pages[lastPage];
+        for (int word = 0, start = keys.starts[row]; word < length; word++) {
+ page[usedOfPage + word] = keys.words[start + word];
+ }
         if (size == addresses.length) {
             addresses = Arrays.copyOf(addresses, size * 2);
         }
         addresses[size] = lastPage << PAGE_BITS | usedOfPage;
         usedOfPage += length;
-        for (int part = 0; part < keys.width(); part++) {
-            if (keys.respelled || !keys.part(part).keyIsValue(row)) {
+        for (int part = 0; !keys.isPlain && part < keys.width(); part++) {
+ if (keys.respelled || !keys.part(part).keyIsValue(row)) {
                 List<@Nullable Object> spelled = spellings.get(part);
                 while (spelled.size() < size) {
                     spelled.add(null);
                 }
-                spelled.add(keys.part(part).get(row));
+                Object value = keys.part(part).get(row);
+                spelled.add(value);
+                spelledBytes += 2 * Sizes.REFERENCE + Sizes.of(value);
             }
         }
         return size++;
@@ -191,13 +201,38 @@ public final class KeyTable {
         List<@Nullable Object> spelled = spellings.get(part);
         long[][] words = pages;
         int[] starts = addresses;
-        return Column.view(size, number -> {
+        Column texts = new KeyTexts(size, part) {
+            @Override
+            long[] wordsOf(int number) {
+                return words[starts[number] >>> PAGE_BITS];
+            }
+
+            @Override
+            int startOf(int number) {
+                return starts[number] & (PAGE_WORDS - 1);
+            }
+        };
+        return spelled.isEmpty() ? texts : Column.view(size, number -> {
             Object value = number < spelled.size() ? spelled.get(number) : null;
-            return value != null
-                    ? value
-                    : KeyWriter.textOfPart(
-                            words[starts[number] >>> PAGE_BITS], starts[number] & (PAGE_WORDS - 1), part);
+            return value != null ? value : texts.get(number);
         });
+    }
+
+    /** About how much of the heap it takes. */
+    public long bytes() {
+        return (entries.length + (long) lastPage * PAGE_WORDS + pages[lastPage].length) * Long.BYTES
+                + (long) addresses.length * Integer.BYTES + spelledBytes;
+    }
+
+    /** All its keys, by their numbers. */
+    public Keys keys() {
+        return new Keys(size, conventions, IntStream.range(0, spellings.size()).mapToObj(part -> column(part).slice(0, size)).toArray(Column[]::new));
+    }
+
+    /** Has it take any number of keys. */
+    public KeyTable unlimited() {
+        most = Integer.MAX_VALUE;
+        return this;
     }
 
     public List<@Nullable Object> tuple(int number) {

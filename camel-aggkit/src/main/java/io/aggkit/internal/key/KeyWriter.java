@@ -1,5 +1,6 @@
 package io.aggkit.internal.key;
 
+import io.aggkit.internal.column.Digits;
 import io.aggkit.internal.column.ShortText;
 import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.value.Conventions;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyWriter extends KeySpelling {
     private static final long[] NO_WORDS = {};
+    private static final int EIGHT_DIGITS = 100_000_000;
     private static final int MISSING = 0;
     private static final int LONGEST_SHORT_TEXT = 250;
     private static final int LIST = 252;
@@ -53,10 +55,17 @@ final class KeyWriter extends KeySpelling {
     @Override
     public void integer(long value) {
         long word = ShortText.ofInteger(value);
-        if (word == ShortText.NONE) {
-            text(Long.toString(value));
-        } else {
+        if (word != ShortText.NONE) {
             word(word);
+        } else if (value > 0 && value < (long) EIGHT_DIGITS * EIGHT_DIGITS) {
+            byte[] digits = new byte[2 * Long.BYTES + TextColumn.PADDING];
+            long high = Digits.of((int) (value / EIGHT_DIGITS));
+            TextColumn.WORDS.set(digits, 0, high | Digits.ZEROS);
+            TextColumn.WORDS.set(digits, Long.BYTES, Digits.of((int) (value % EIGHT_DIGITS)) | Digits.ZEROS);
+            int zeros = Long.numberOfTrailingZeros(high) / Byte.SIZE;
+            bytes(digits, zeros, 2 * Long.BYTES - zeros);
+        } else {
+            text(Long.toString(value));
         }
     }
 
@@ -123,28 +132,27 @@ final class KeyWriter extends KeySpelling {
         }
     }
 
-    /** Reads back the text that is part number {@code part} of the key at {@code start}; null if it is missing. */
-    static @Nullable String textOfPart(long[] words, int start, int part) {
+    /** Where a part of the key that begins at {@code start} begins. */
+    static int startOfPart(long[] words, int start, int part) {
         int at = start;
         for (int skipped = 0, open = 0; skipped < part; skipped += open == 0 ? 1 : 0) {
             int code = (int) words[at] & 0xFF;
             open += code == LIST || code == MAP ? 1 : code == END ? -1 : 0;
             at += wordsOfPart(words[at]);
         }
-        int code = (int) words[at] & 0xFF;
-        if (code == MISSING) {
-            return null;
-        }
-        byte[] bytes = new byte[wordsOfPart(words[at]) * Long.BYTES];
-        for (int i = 0; i < bytes.length; i += Long.BYTES) {
-            TextColumn.WORDS.set(bytes, i, words[at + i / Long.BYTES]);
-        }
-        return code == LONG_TEXT
-                ? new String(bytes, Long.BYTES, (int) (words[at] >>> Byte.SIZE), StandardCharsets.UTF_8)
-                : new String(bytes, 1, code - 1, StandardCharsets.UTF_8);
+        return at;
     }
 
-    private static int wordsOfPart(long head) {
+    /** The {@linkplain TextColumn#cell cell} of a text whose words, with this first one, have been copied to an offset. */
+    static long cellOf(long head, int offset) {
+        int code = (int) head & 0xFF;
+        if (code == MISSING) {
+            return TextColumn.MISSING;
+        }
+        return code == LONG_TEXT ? TextColumn.cell(offset + Long.BYTES, (int) (head >>> Byte.SIZE)) : TextColumn.cell(offset + 1, code - 1);
+    }
+
+    static int wordsOfPart(long head) {
         int code = (int) head & 0xFF;
         if (code == LONG_TEXT) {
             return 1 + ((int) (head >>> Byte.SIZE) + ShortText.LONGEST) / Long.BYTES;

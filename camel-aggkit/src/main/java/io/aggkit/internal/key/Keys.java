@@ -1,5 +1,7 @@
 package io.aggkit.internal.key;
 
+import java.util.stream.Stream;
+import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.Conventions;
@@ -21,6 +23,10 @@ public final class Keys extends Column {
     final int[] starts;
     final int[] hashes;
     final boolean respelled;
+
+    /** Whether the words give back all values, so that nothing else need be kept. */
+    public final boolean isPlain;
+
     private final Column[] parts;
     private final Conventions conventions;
 
@@ -44,6 +50,78 @@ public final class Keys extends Column {
         words = writeWords(writer);
         respelled = writer.respelled;
         hasLocalTime = writer.hasLocalTime;
+        boolean areTexts = !respelled;
+        for (Column part : parts) {
+            areTexts &= part instanceof TextColumn;
+        }
+        isPlain = areTexts;
+    }
+
+    /**
+     * @param like has the same kinds of values
+     * @param parts null if the words give them back
+     */
+    private Keys(Keys like, boolean respelled, long[] words, int[] starts, int[] hashes, int width, Column @Nullable [] parts) {
+        this.conventions = like.conventions;
+        this.byInstant = like.byInstant;
+        this.hasLocalTime = parts != null;
+        this.respelled = respelled;
+        this.words = words;
+        this.starts = starts;
+        this.hashes = hashes;
+        this.isPlain = parts == null;
+        this.parts = parts != null ? parts : new Column[width];
+        for (int part = 0; parts == null && part < width; part++) {
+            this.parts[part] = new KeyTexts(hashes.length, part) {
+                @Override
+                long[] wordsOf(int row) {
+                    return words;
+                }
+
+                @Override
+                int startOf(int row) {
+                    return starts[row];
+                }
+            };
+        }
+    }
+
+    /** {@linkplain #isPlain Plain} keys again, from what {@link #words} and {@link #starts} gave. */
+    public static Keys ofWords(long[] words, int[] starts, int width, Conventions conventions) {
+        int[] hashes = new int[starts.length - 1];
+        Arrays.setAll(hashes, row -> hash(words, starts[row], starts[row + 1]));
+        return new Keys(new Keys(0, conventions), false, words, starts, hashes, width, null);
+    }
+
+    /** The array itself, which nobody changes. */
+    public long[] words() {
+        return words;
+    }
+
+    /** Where each row's words begin, and where the last row's end. */
+    public int[] starts() {
+        return starts;
+    }
+
+    public int hashAt(int row) {
+        return hashes[row];
+    }
+
+    /** The same keys with a number as a first part, which cannot be read back. */
+    public Keys ownedBy(int[] owners) {
+        long[] owned = new long[starts[size()] + size()];
+        int[] ownedStarts = new int[size() + 1];
+        int[] ownedHashes = new int[size()];
+        for (int row = 0, at = 0; row < size(); row++) {
+            owned[at++] = (long) owners[row] << Byte.SIZE | Long.BYTES;
+            for (int word = starts[row]; word < starts[row + 1]; word++) {
+                owned[at++] = words[word];
+            }
+            ownedStarts[row + 1] = at;
+            ownedHashes[row] = hash(owned, ownedStarts[row], at);
+        }
+        Column[] all = isPlain ? null : Stream.concat(Stream.of(new TextColumn(new byte[Long.BYTES], new long[1], 0, 0, size())), Stream.of(parts)).toArray(Column[]::new);
+        return new Keys(this, respelled, owned, ownedStarts, ownedHashes, parts.length + 1, all);
     }
 
     /** The same keys, in which a timestamp without an offset is its plain spelling and not its instant. */
@@ -55,14 +133,21 @@ public final class Keys extends Column {
     }
 
     private long[] writeWords(KeyWriter writer) {
-        long[] single = singleWords();
-        if (single != null) {
-            return single;
+        long[] even = evenWords();
+        if (even != null) {
+            return even;
         }
+        int[] firsts = parts.length == 1 && !(parts[0] instanceof TextColumn) ? parts[0].firstEqualRows() : null;
         writer.reserve(2 * hashes.length * parts.length + 2);
         for (int row = 0; row < hashes.length; row++) {
-            for (Column part : parts) {
-                part.appendKey(row, writer);
+            if (firsts != null && firsts[row] < row) {
+                for (int word = starts[firsts[row]]; word < starts[firsts[row] + 1]; word++) {
+                    writer.word(writer.words[word]);
+                }
+            } else {
+                for (Column part : parts) {
+                    part.appendKey(row, writer);
+                }
             }
             starts[row + 1] = writer.size;
             hashes[row] = hash(writer.words, starts[row], writer.size);
@@ -70,18 +155,23 @@ public final class Keys extends Column {
         return writer.words;
     }
 
-    /** The usual case, a column at a time: every part of every key is one word. Null if that is not so. */
-    private long @Nullable [] singleWords() {
-        int width = parts.length;
-        long[] all = new long[hashes.length * width];
-        for (int part = 0; part < width; part++) {
-            if (!parts[part].writeShortKeys(all, part, width)) {
+    /** The usual case, a column at a time: each part has as many words in every key. Null if that is not so. */
+    private long @Nullable [] evenWords() {
+        int length = 0;
+        for (Column part : parts) {
+            length += part.keyWords();
+        }
+        long[] all = new long[Math.multiplyExact(hashes.length, length)];
+        int first = 0;
+        for (Column part : parts) {
+            if (!part.writeKeys(all, first, length, part.keyWords())) {
                 return null;
             }
+            first += part.keyWords();
         }
         for (int row = 0; row < hashes.length; row++) {
-            starts[row + 1] = (row + 1) * width;
-            hashes[row] = hash(all, row * width, (row + 1) * width);
+            starts[row + 1] = (row + 1) * length;
+            hashes[row] = hash(all, row * length, (row + 1) * length);
         }
         return all;
     }
@@ -172,8 +262,57 @@ public final class Keys extends Column {
 
     @Override
     public Keys select(int[] rows) {
-        Column[] selected = new Column[parts.length];
-        Arrays.setAll(selected, place -> parts[place].select(rows));
-        return new Keys(rows.length, conventions, byInstant, selected);
+        int[] ownStarts = new int[rows.length + 1];
+        int[] ownHashes = new int[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            ownStarts[i + 1] = ownStarts[i] + starts[rows[i] + 1] - starts[rows[i]];
+            ownHashes[i] = hashes[rows[i]];
+        }
+        long[] own = new long[ownStarts[rows.length]];
+        if (own.length == rows.length && parts.length > 0) {
+            for (int i = 0; i < rows.length; i++) {
+                own[i] = words[starts[rows[i]]];
+            }
+        } else {
+            for (int i = 0; i < rows.length; i++) {
+                for (int at = ownStarts[i], word = starts[rows[i]]; at < ownStarts[i + 1]; at++) {
+                    own[at] = words[word++];
+                }
+            }
+        }
+        Column[] selected = isPlain ? null : Stream.of(parts).map(part -> part.select(rows)).toArray(Column[]::new);
+        return new Keys(this, respelled, own, ownStarts, ownHashes, parts.length, selected);
+    }
+
+    @Override
+    public Column compact() {
+        return this;
+    }
+
+    @Override
+    public long bytes() {
+        long own = (long) (starts[size()] + size()) * Long.BYTES;
+        return isPlain ? own : own + Stream.of(parts).mapToLong(Column::bytes).sum();
+    }
+
+    @Override
+    protected Keys joinAll(List<Column> all, int size) {
+        List<Keys> pieces = all.stream().map(Keys.class::cast).toList();
+        long[] own = new long[pieces.stream().mapToInt(piece -> piece.starts[piece.size()]).reduce(0, Math::addExact)];
+        int[] ownStarts = new int[size + 1];
+        int[] ownHashes = new int[size];
+        int rows = 0;
+        for (Keys piece : pieces) {
+            int before = ownStarts[rows];
+            System.arraycopy(piece.words, 0, own, before, piece.starts[piece.size()]);
+            System.arraycopy(piece.hashes, 0, ownHashes, rows, piece.size());
+            for (int row = 1; row <= piece.size(); row++) {
+                ownStarts[rows + row] = before + piece.starts[row];
+            }
+            rows += piece.size();
+        }
+        Column[] joined = pieces.stream().allMatch(piece -> piece.isPlain) ? null
+                : IntStream.range(0, parts.length).mapToObj(part -> join(pieces.stream().map(piece -> piece.part(part).compact()).toList())).toArray(Column[]::new);
+        return new Keys(this, pieces.stream().anyMatch(piece -> piece.respelled), own, ownStarts, ownHashes, parts.length, joined);
     }
 }

@@ -12,24 +12,14 @@ import java.util.List;
  * last column.
  */
 public final class Finished {
-    public static final Origin ORIGIN = new Origin() {
-        @Override
-        public long row(int index) {
-            return index + 1L;
-        }
-
-        @Override
-        public String describe(int index) {
-            return "a row of the result";
-        }
-    };
+    
 
     private Finished() {}
 
     static Batch of(List<Column> keys, Column rows) {
         Column[] columns = keys.toArray(new Column[keys.size() + 1]);
         columns[keys.size()] = rows;
-        return new Batch(rows.size(), columns, ORIGIN, Conventions.DEFAULT, new BatchFindings(0));
+        return new Batch(rows.size(), columns, Origin.RESULT, Conventions.DEFAULT, new BatchFindings(0));
     }
 
     public static Column rowsOf(Batch finished) {

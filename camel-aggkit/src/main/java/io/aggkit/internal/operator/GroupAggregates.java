@@ -1,5 +1,10 @@
 package io.aggkit.internal.operator;
 
+import java.util.Arrays;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.Origin;
+import java.util.stream.StreamSupport;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.aggregate.Accumulator;
 import io.aggkit.internal.aggregate.Aggregate;
 import io.aggkit.internal.codec.Decoder;
@@ -23,6 +28,10 @@ public final class GroupAggregates {
     private final List<Part> parts;
     private final Accumulator[] accumulators;
     private int capacity;
+    private long rows;
+
+    /** By aggregate, about what the arguments of a row take as objects. */
+    private long @Nullable [] valueBytes;
 
     /** By aggregate, the groups that have had a row without it. Null while there is none. */
     private BitSet @Nullable [] gaps;
@@ -40,7 +49,21 @@ public final class GroupAggregates {
      *
      * @param placeSlot that of the rows' places in the input if it takes those too, else {@link Grouper#UNUSED}
      */
-    public record Part(Aggregate aggregate, int firstSlot, boolean filtered, int placeSlot) {}
+    public record Part(Aggregate aggregate, int firstSlot, boolean filtered, int placeSlot) {
+        Batch arguments(Batch prepared) {
+            int width = aggregate.arguments().size();
+            Column[] columns = new Column[placeSlot == Grouper.UNUSED ? width : width + 1];
+            for (int argument = 0; argument < columns.length; argument++) {
+                columns[argument] = prepared.column(argument < width ? firstSlot + argument : placeSlot);
+            }
+            return prepared.withColumns(columns);
+        }
+
+        @Nullable
+        Column passed(Batch prepared) {
+            return filtered ? prepared.column(firstSlot + aggregate.arguments().size()) : null;
+        }
+    }
 
     /** Which aggregates are worked out. Looking at an open group must not cost as much as the group is large. */
     public enum Effort {
@@ -101,18 +124,80 @@ public final class GroupAggregates {
                 }
                 continue;
             }
-            Part part = parts.get(place);
-            int width = part.aggregate.arguments().size();
-            Column[] columns = new Column[part.placeSlot == Grouper.UNUSED ? width : width + 1];
-            for (int argument = 0; argument < columns.length; argument++) {
-                columns[argument] = prepared.column(argument < width ? part.firstSlot + argument : part.placeSlot);
-            }
-            Aggregate.add(
-                    accumulators[place],
-                    groups,
-                    prepared.withColumns(columns),
-                    part.filtered ? prepared.column(part.firstSlot + width) : null);
+            Aggregate.add(accumulators[place], groups, parts.get(place).arguments(prepared), parts.get(place).passed(prepared));
         }
+        rows += groups.length;
+    }
+
+    /** Takes in how large the values of these rows are. */
+    void weigh(Batch prepared) {
+        long[] sizes = new long[accumulators.length];
+        Arrays.setAll(sizes, place -> Aggregate.bytesOfRow(parts.get(place).arguments(prepared)));
+        for (int place = 0; valueBytes != null && place < sizes.length; place++) {
+            sizes[place] = (sizes[place] + valueBytes[place] + 1) / 2;
+        }
+        valueBytes = sizes;
+    }
+
+    private long valueBytes(int place) {
+        return valueBytes == null ? 0 : valueBytes[place];
+    }
+
+    /** About how much of the heap it takes. */
+    long bytes() {
+        long bytes = 0;
+        for (int place = 0; place < accumulators.length; place++) {
+            bytes += accumulators[place].bytes(capacity, rows, valueBytes(place));
+        }
+        return bytes;
+    }
+
+    long bytesPerRow() {
+        return IntStream.range(0, accumulators.length).mapToLong(place -> accumulators[place].bytesPerRow(valueBytes(place))).sum();
+    }
+
+    /** Says that the groups so far have been taken out. */
+    void forgetRows() {
+        rows = 0;
+    }
+
+    /** Whether the groups that these rows make by themselves are small, and can be combined with any others without a fault. */
+    boolean combineSafely(Batch prepared) {
+        for (int place = 0; place < accumulators.length; place++) {
+            Accumulator accumulator = accumulators[place];
+            Part part = parts.get(place);
+            if (accumulator.growsWithRows() || !accumulator.combines()) {
+                return false;
+            }
+            for (int slot = 0; accumulator.canRefuse() && slot < part.aggregate.arguments().size(); slot++) {
+                if (!(prepared.column(part.firstSlot + slot) instanceof NumberColumn)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Adds the last rows of a group, which may be more than the heap holds. */
+    void addLarge(int group, Iterable<Batch> prepared, long count, Workspace space) {
+        for (int place = 0; place < accumulators.length; place++) {
+            Part part = parts.get(place);
+            Iterable<Batch> later = () -> StreamSupport.stream(prepared.spliterator(), false)
+                    .map(batch -> Aggregate.passing(part.arguments(batch), part.passed(batch)))
+                    .iterator();
+            settled().get(place).put(group, Aggregate.finishLarge(accumulators[place], group, later, count, space).get(0));
+        }
+    }
+
+    private List<Int2ObjectMap<@Nullable Object>> settled() {
+        if (settled == null) {
+            settled = Stream.<Int2ObjectMap<@Nullable Object>>generate(Int2ObjectOpenHashMap::new).limit(accumulators.length).toList();
+        }
+        return settled;
+    }
+
+    GroupAggregates fresh() {
+        return new GroupAggregates(parts);
     }
 
     /** Adds a group whose rows came later, of these aggregates or of others that have the same parts. */
@@ -125,19 +210,21 @@ public final class GroupAggregates {
         }
     }
 
+    /** Counts this many rows of others, whose groups it has taken over. */
+    void weighAs(GroupAggregates other, long count) {
+        rows += count;
+        valueBytes = other.valueBytes != null ? other.valueBytes : valueBytes;
+    }
+
+    long rows() {
+        return rows;
+    }
+
     /** Keeps only the results of a group that gets no further row, where those take less room than its state. */
     void settle(int group) {
-        if (settled == null) {
-            settled = Stream.<Int2ObjectMap<@Nullable Object>>generate(Int2ObjectOpenHashMap::new)
-                    .limit(accumulators.length)
-                    .toList();
-        }
-        for (int place = 0; place < accumulators.length; place++) {
+ for (int place = 0; place < accumulators.length; place++) {
             if (accumulators[place].growsWithRows()) {
-                settled.get(place)
-                        .put(
-                                group,
-                                accumulators[place].finish(new int[] {group}).get(0));
+                settled().get(place).put(group, accumulators[place].finish(new int[] {group}).get(0));
                 accumulators[place].clear(group);
             }
         }
@@ -174,7 +261,7 @@ public final class GroupAggregates {
                         row -> own.get(groups[row]));
             }
         }
-        return new Batch(groups.length, columns, Finished.ORIGIN, conventions, new BatchFindings(0));
+        return new Batch(groups.length, columns, Origin.RESULT, conventions, new BatchFindings(0));
     }
 
     /** The keys, then each aggregate's value. */
@@ -239,8 +326,11 @@ public final class GroupAggregates {
         for (int place = 0; place < accumulators.length; place++) {
             accumulators[place].clear(group);
             if (gaps != null) {
-                gaps[place].clear(group);
-            }
+ gaps[place].clear(group);
+ }
+ if (settled != null) {
+ settled.get(place).remove(group);
+ }
         }
     }
 }

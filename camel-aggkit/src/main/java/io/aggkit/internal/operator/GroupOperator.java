@@ -1,5 +1,6 @@
 package io.aggkit.internal.operator;
 
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -32,7 +33,19 @@ public final class GroupOperator extends GroupingOperator {
         add(rows instanceof RunGrouper runs ? runs.extend(prepared.size()) : rows.assign(prepared), prepared);
     }
 
-    private void add(int[] groups, Batch prepared) {
+    @Override
+    GroupingOperator sibling(Grouper keys) {
+        return new GroupOperator(keys, aggregates.fresh(), rowsOfGroups, conventions);
+    }
+
+    @Override
+    void addLarge(int group, Iterable<Batch> prepared, long count, Workspace space) {
+        aggregates.reserve(rows.capacity());
+        aggregates.addLarge(group, prepared, count, space);
+    }
+
+    @Override
+    void add(int[] groups, Batch prepared) {
         aggregates.reserve(rows.capacity());
         for (int[] level = groups; level != null; level = rows.totalsOf(level)) {
             aggregates.add(level, prepared);

@@ -34,6 +34,11 @@ public interface Grouper {
         return group;
     }
 
+    /** About how much of the heap it takes. */
+    default long bytes() {
+        return capacity() * 128L;
+    }
+
     /** One more than the highest number given out. */
     int capacity();
 

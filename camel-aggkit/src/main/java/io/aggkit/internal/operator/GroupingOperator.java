@@ -1,5 +1,6 @@
 package io.aggkit.internal.operator;
 
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.value.Conventions;
@@ -8,9 +9,13 @@ import java.util.stream.Stream;
 
 /** An operator with one result row for each group of a {@link Grouper}. */
 public abstract class GroupingOperator implements Operator {
+    private static final int FIRST_WEIGHING = 32;
+
     final Grouper rows;
     final GroupAggregates aggregates;
     Conventions conventions;
+    private long rowsSeen;
+    private long nextWeighing = FIRST_WEIGHING;
 
     GroupingOperator(Grouper rows, GroupAggregates aggregates, Conventions conventions) {
         this.rows = rows;
@@ -21,6 +26,43 @@ public abstract class GroupingOperator implements Operator {
     abstract Batch finish(Grouper.Groups groups, GroupAggregates.Effort effort);
 
     abstract void clear(int group);
+
+    /** Adds each row to a group that it has. */
+    abstract void add(int[] groups, Batch prepared);
+
+    /** An empty one for other keys of the same input, whose result rows have the same columns. */
+    abstract GroupingOperator sibling(Grouper keys);
+
+    /** Takes in what the result's columns depend on, of rows that are added later or to a sibling. */
+    void observe(Batch prepared) {}
+
+    /** Adds the last rows of a group, which may be more than the heap holds. */
+    abstract void addLarge(int group, Iterable<Batch> prepared, long count, Workspace space);
+
+    /** About how much of the heap it takes. */
+    public long bytes() {
+        return rows.bytes() + aggregates.bytes();
+    }
+
+    /** Now and then takes in how large the values of the rows are. Call it with those that it has been given. */
+    public final void weigh(Batch prepared) {
+        rowsSeen += prepared.size();
+        if (rowsSeen >= nextWeighing) {
+            aggregates.weigh(prepared);
+            nextWeighing = rowsSeen + rowsSeen / 4;
+        }
+    }
+
+    /** How many groups it has room for. */
+    public final int capacity() {
+        return rows.capacity();
+    }
+
+    /** As {@link #takeClosed} or {@link #takeAll} for runs, with one more column: how many began before each. */
+    public final Batch takeWithBeginnings(boolean all) {
+        Grouper.Groups groups = all ? rows.takeAll() : rows.takeClosed();
+        return take(groups).plus(((RunGrouper) rows).beginningsOf(groups.numbers()));
+    }
 
     /** Adds a group whose rows came later, of this operator or of another that has the same plan. */
     abstract void combine(int group, GroupingOperator other, int otherGroup);
@@ -62,7 +104,13 @@ public abstract class GroupingOperator implements Operator {
 
     @Override
     public Batch takeClosed() {
-        Grouper.Groups closed = rows.takeClosed();
+        return take(rows.takeClosed());
+    }
+
+    private Batch take(Grouper.Groups closed) {
+        if (closed.numbers().length > 0) {
+ aggregates.forgetRows();
+ }
         Batch finished = finish(closed, GroupAggregates.Effort.ALL);
         for (int group : closed.numbers()) {
             clear(group);

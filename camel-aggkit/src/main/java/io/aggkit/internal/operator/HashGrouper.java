@@ -1,5 +1,6 @@
 package io.aggkit.internal.operator;
 
+import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -16,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** A group for each key. */
 public final class HashGrouper implements Grouper {
-    private final int slot;
+    final int slot;
     private final int width;
     private final boolean keylessRowsStandAlone;
     private final Conventions conventions;
@@ -39,8 +40,44 @@ public final class HashGrouper implements Grouper {
         return width == 0 ? new int[prepared.size()] : assign((Keys) prepared.column(slot));
     }
 
-    private int[] assign(Keys keys) {
-        if (!keylessRowsStandAlone || IntStream.range(0, keys.size()).noneMatch(keys::isAllMissing)) {
+    boolean hasKeys() {
+        return width > 0;
+    }
+
+    HashGrouper fresh() {
+        return new HashGrouper(slot, width, keylessRowsStandAlone, conventions);
+    }
+
+    /** The keys of its groups. */
+    Keys keys() {
+        return table.keys();
+    }
+
+    /** The group of each key, or -1. One that stands alone is never found. */
+    int[] find(Keys keys) {
+        return table.findAll(keys);
+    }
+
+    /** See {@link RowRoutes#byHash}. Rows that stand alone are dealt out in turn. */
+    int[] routes(Keys keys, int partitions, int depth) {
+        int[] routes = RowRoutes.byHash(keys, partitions, depth);
+        for (int row = 0; keylessRowsStandAlone && row < routes.length; row++) {
+            routes[row] = keys.isAllMissing(row) ? row % partitions : routes[row];
+        }
+        return routes;
+    }
+
+    @Override
+    public long bytes() {
+        return table.bytes();
+    }
+
+    int[] assign(Keys keys) {
+        boolean anyAlone = false;
+ for (int row = 0; keylessRowsStandAlone && row < keys.size(); row++) {
+ anyAlone |= keys.isAllMissing(row);
+ }
+ if (!anyAlone) {
             return table.addAll(keys);
         }
         int[] groups = new int[keys.size()];

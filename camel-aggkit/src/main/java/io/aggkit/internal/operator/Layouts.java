@@ -44,8 +44,8 @@ public final class Layouts {
                 table(Item.schemaOf(select.stream().map(Item::name).toList()), select);
         return groups -> {
             Column rows = kept.eval(groups);
-            Column overrides = NumberTypes.unify(List.of(items.apply(groups)), name -> true)
-                    .get(0);
+            NumberTypes types = new NumberTypes(name -> true);
+            Column overrides = types.unified(types.see(items.apply(groups)));
             return ObjectColumn.of(groups.size(), group -> {
                 Object row = Objects.requireNonNullElse(rows.get(group), Map.of());
                 Shape shape = Shape.of(row);

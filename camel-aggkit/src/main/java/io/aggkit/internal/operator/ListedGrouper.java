@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class ListedGrouper implements Grouper {
     private static final String MISSING = "null";
 
-    private final int slot;
+    final int slot;
     private final Listing listing;
     /** Each key as its first row had it, which is a number or a date where the list has only its text. */
     private final @Nullable Object[] spellings;

@@ -1,5 +1,9 @@
 package io.aggkit.internal.operator;
 
+import io.aggkit.internal.spill.BatchStore;
+import io.aggkit.internal.spill.RowRoutes;
+import io.aggkit.internal.spill.SpillFile;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -25,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class PivotOperator extends GroupingOperator {
     /** The cell that stands for all those without rows. */
     private static final int EMPTY = 0;
+
+    private static final long CELL_BYTES = 32;
 
     /** In place of the number of a column. */
     private static final int TOTALS = Integer.MAX_VALUE;
@@ -55,9 +61,57 @@ public final class PivotOperator extends GroupingOperator {
     @Override
     public void add(Batch input) {
         Batch prepared = rows.withPlaces(input);
+        int[] columnOfRow = columnsOf(prepared);
+        add(rows.assign(prepared), columnOfRow, prepared);
+    }
+
+    private int[] columnsOf(Batch prepared) {
         int[] columnOfRow = columns.assign(prepared);
         requireFewColumns();
-        for (int[] groups = rows.assign(prepared); groups != null; groups = rows.totalsOf(groups)) {
+        return columnOfRow;
+    }
+
+    @Override
+    void observe(Batch prepared) {
+        columnsOf(prepared);
+    }
+
+    /** They share their columns, and so take turns. */
+    @Override
+    GroupingOperator sibling(Grouper keys) {
+        return new PivotOperator(keys, columns, aggregates.fresh(), layout, conventions);
+    }
+
+    @Override
+    void addLarge(int group, Iterable<Batch> prepared, long count, Workspace space) {
+        try (SpillFile file = space.newFile()) {
+            List<BatchStore> byColumn = RowRoutes.stores(columns.capacity(), space, file);
+            prepared.forEach(batch -> RowRoutes.distribute(batch, columnsOf(batch), byColumn));
+            for (int column = 0; column < byColumn.size(); column++) {
+                BatchStore own = byColumn.get(column);
+                if (own.rows() > 0) {
+                    aggregates.addLarge(cell(group, column), own, own.rows(), space);
+                }
+                own.clear();
+            }
+        }
+        if (layout.totals != null) {
+            aggregates.addLarge(cell(group, TOTALS), prepared, count, space);
+        }
+    }
+
+    @Override
+    public long bytes() {
+        return super.bytes() + cells.size() * CELL_BYTES;
+    }
+
+    @Override
+    void add(int[] groups, Batch prepared) {
+        add(groups, columnsOf(prepared), prepared);
+    }
+
+    private void add(int[] own, int[] columnOfRow, Batch prepared) {
+        for (int[] groups = own; groups != null; groups = rows.totalsOf(groups)) {
             add(groups, row -> columnOfRow[row], prepared);
             if (layout.totals != null) {
                 add(groups, row -> TOTALS, prepared);

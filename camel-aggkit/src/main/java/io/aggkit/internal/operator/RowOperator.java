@@ -26,6 +26,11 @@ public final class RowOperator implements Operator {
         finished.add(resultOf.apply(prepared));
     }
 
+    /** The finished rows of a batch, apart from all others. Any thread may ask. */
+    public Batch finish(Batch prepared) {
+        return Finished.of(List.of(), resultOf.apply(prepared));
+    }
+
     @Override
     public Batch takeClosed() {
         Batch output = Finished.of(List.of(), Tables.join(finished));

@@ -1,5 +1,7 @@
 package io.aggkit.internal.operator;
 
+import java.util.stream.IntStream;
+import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -209,6 +211,11 @@ public final class RunGrouper implements Grouper {
         free.addAll(closed);
         closed.clear();
         return withKeys(groups);
+    }
+
+    /** How many groups began before each of these, which have just been taken. */
+    Column beginningsOf(int[] groups) {
+        return NumberColumn.of(IntStream.of(groups).mapToLong(began::getLong).toArray());
     }
 
     @Override

@@ -23,7 +23,7 @@ final class MapPlanner {
     private final DefinitionCompiler compiler;
     private final List<Item> items;
 
-    /** By item, how many inputs had been asked for at its end. */
+    /** By named item, how many inputs had been asked for at its end. */
     private final List<Integer> requestsUpTo = new ArrayList<>();
 
     private final RowMaker rows;
@@ -59,7 +59,8 @@ final class MapPlanner {
         usedByHaving.or(compiler.functions.placesOf(requests.subList(earlier, requests.size())));
         // An item may use those before it by their aliases.
         if (results.lastItemUsed >= 0) {
-            usedByHaving.or(compiler.functions.placesOf(requests.subList(0, requestsUpTo.get(results.lastItemUsed))));
+            long named = items.stream().limit(results.lastItemUsed).filter(item -> !(item.expr() instanceof Star)).count();
+            usedByHaving.or(compiler.functions.placesOf(requests.subList(0, requestsUpTo.get((int) named))));
         }
         List<Item> order = compiler.order(Option.ORDER_BY, results);
         List<Stage> stages = new ArrayList<>();
@@ -67,7 +68,7 @@ final class MapPlanner {
             stages.add(new HavingStage(having));
         }
         if (!order.isEmpty()) {
-            stages.add(new SortStage(order, (int) compiler.definition().number(Option.LIMIT, Integer.MAX_VALUE)));
+            stages.add(new SortStage(order, compiler.definition().number(Option.LIMIT, Long.MAX_VALUE), null));
         }
         return OperatorPlan.ofRows(compiler.prepare(rows::eval), rows.schema()).with(List.of(), stages);
     }

@@ -1,5 +1,7 @@
 package io.aggkit.internal.plan;
 
+import io.aggkit.internal.stage.BestRows;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.column.Batch;
@@ -146,12 +148,23 @@ public final class Plan {
         }
         filter.add(new FilterStage(where));
         filter.addAll(operator.beforeSort());
-        List<Stage> sort = sorts ? List.of(new SortStage(sortInput, Integer.MAX_VALUE)) : List.of();
+        List<Stage> sort = sorts ? List.of(new SortStage(sortInput, Long.MAX_VALUE, sortInput.isEmpty() ? null : bestRows())) : List.of();
         stages = sortsFirst ? stages(sort, filter) : stages(filter, sort);
         filteringFirst = sortsFirst ? stages(filter, sort) : null;
         preparesAhead = definition.functions().isEmpty()
                 && !(live && !unnesting.isEmpty())
                 && intake().stream().allMatch(Stage.Stateless.class::isInstance);
+    }
+
+    /** Set if all that counts of a key's rows is the one that {@code distinct} keeps. */
+    private BestRows.@Nullable Rule bestRows() {
+        boolean keepsOneRow = definition.operation() == Operation.DISTINCT
+                && definition.has(Option.BY)
+                && Stream.of(Option.FILL, Option.SORTED).noneMatch(definition::flag)
+                && Objects.requireNonNull(compiled.aggregates).parts().size() == 1;
+        return keepsOneRow && compiled.windows == null && !keepsPositions && definition.functions().isEmpty()
+                ? new BestRows.Rule(compiled.byItems, definition.is(Option.KEEP, "last"), compiled.conventions())
+                : null;
     }
 
     private void requireFitPositions() {
@@ -192,7 +205,7 @@ public final class Plan {
         all.add(compiled.preparation());
         all.add(new OperateStage(
                 operator.operators(),
-                finish.orderBy().isEmpty() ? operator.closing() : OperateStage.Closing.AT_THE_END));
+                operator.closing(), !finish.ofGroups().isEmpty(), !finish.orderBy().isEmpty()));
         all.add(finish);
         return all;
     }
@@ -269,9 +282,14 @@ public final class Plan {
                 : Stream.concat(input.stream(), added).toList();
     }
 
-    /** Gives each computed column of numbers one Java type, over all parts of a result. */
-    public List<Column> withUniformNumbers(List<Column> parts) {
-        return isComputed == null ? parts : NumberTypes.unify(parts, isComputed);
+    /** What gives each computed column of numbers one Java type, over all parts of a result; null if there is none. */
+    public @Nullable NumberTypes newNumberTypes() {
+        return isComputed == null ? null : new NumberTypes(isComputed);
+    }
+
+    /** Whether it calls code of its user, which stays on the caller's thread. */
+    public boolean runsUsersCode() {
+        return !definition.functions().isEmpty() || !definition.folds().isEmpty();
     }
 
     /** The same, for the result of a step that read its input in this way. */
@@ -279,15 +297,14 @@ public final class Plan {
         return new Plan(definition, false, earlier);
     }
 
-    /** A run over any number of inputs. */
+    /** A run over any number of inputs, whose state can be written. */
     public Run start() {
-        return start(OpeningRows.NONE);
+        return start(stages, new RunContext(projection));
     }
 
     /** A run over the one input that has these opening rows. */
-    public Run start(OpeningRows opening) {
-        return start(
-                stages, new RunContext(projection.with(projection.conventions().with(opening))));
+    public Run start(OpeningRows opening, Workspace space) {
+        return start(stages, new RunContext(projection.with(projection.conventions().with(opening)), space, false));
     }
 
     private static Run start(List<Stage> stages, RunContext context) {

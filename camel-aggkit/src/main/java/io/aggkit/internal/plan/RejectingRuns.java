@@ -1,5 +1,6 @@
 package io.aggkit.internal.plan;
 
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.input.BadRow;
 import io.aggkit.internal.option.Option;
@@ -15,8 +16,8 @@ public final class RejectingRuns {
     private RejectingRuns() {}
 
     /** @param mayWait see {@link Sifting} */
-    public static Run start(Plan plan, OpeningRows opening, boolean mayWait, Consumer<BadRow> rejects) {
-        return plan.start(opening).sifting(new Sifting(plan.compiled.checks, mayWait, rejects));
+    public static Run start(Plan plan, OpeningRows opening, Workspace space, boolean mayWait, Consumer<BadRow> rejects) {
+ return plan.start(opening, space).sifting(new Sifting(plan.compiled.checks, mayWait, rejects));
     }
 
     /** Prepares the good rows of one message, for groups that outlive it. */

@@ -31,6 +31,10 @@ final class RowFunctions {
     private final InputSlots inputs;
     private final int step;
     private final boolean live;
+
+    /** How many inputs had been asked for when the last call began. If that lies within another, its own slot follows. */
+    private int callStart;
+
     private final List<Use> uses = new ArrayList<>();
     /** By slot, the canonical text of its function. */
     private final Map<Integer, String> slots = new LinkedHashMap<>();
@@ -41,7 +45,8 @@ final class RowFunctions {
     private record LookingBack(
             Positions.Call call, @Nullable List<Item> partitionBy) implements Use {}
 
-    private record OfWholeInput(WindowStage.Call call, String text) implements Use {}
+    /** @param isNested whether it reads the result of another */
+    private record OfWholeInput(WindowStage.Call call, String text, boolean isNested) implements Use {}
 
     /** @param step tells the functions before the filter from those after it */
     RowFunctions(InputSlots inputs, int step, boolean live) {
@@ -72,13 +77,20 @@ final class RowFunctions {
                         new Positions.Call(call.canonical(), slot, trackers, call.argument(), counts), null));
     }
 
+    /** Says that the parts of a call with {@code over} are compiled next. */
+    void beginCall() {
+        callStart = inputs.requests().size();
+    }
+
     Expr window(String text, WindowCall call, @Nullable WindowAggregate aggregate) {
+        List<Integer> requests = inputs.requests();
+        boolean isNested = requests.subList(callStart, requests.size()).stream().anyMatch(slots::containsKey);
         Supplier<Tracker> trackers = call.order().isEmpty() ? trackersOf(call, aggregate) : null;
         return add(
                 text,
                 call.canonical(),
                 slot -> trackers == null
-                        ? new OfWholeInput(new WindowStage.Call(call, aggregate, slot), text)
+                        ? new OfWholeInput(new WindowStage.Call(call, aggregate, slot), text, isNested)
                         : new LookingBack(
                                 new Positions.Call(call.canonical(), slot, trackers, call.argument(), false),
                                 call.partitionBy()));
@@ -146,8 +158,9 @@ final class RowFunctions {
                 stage.calls().add(own.call);
                 last = stage;
             } else {
-                WindowStage stage = last instanceof WindowStage open ? open : new WindowStage(new ArrayList<>());
-                stage.calls().add(((OfWholeInput) use).call);
+                OfWholeInput own = (OfWholeInput) use;
+                WindowStage stage = last instanceof WindowStage open && !own.isNested && open.serves(own.call.window()) ? open : new WindowStage(new ArrayList<>());
+                stage.calls().add(own.call);
                 last = stage;
             }
             if (stages.isEmpty() || !stages.get(stages.size() - 1).equals(last)) {

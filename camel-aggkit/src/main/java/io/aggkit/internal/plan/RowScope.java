@@ -170,7 +170,11 @@ class RowScope implements Scope {
 
     @Override
     public Scope requireWindows() {
-        return windows != null ? this : Scope.super.requireWindows();
+        if (windows == null) {
+ return Scope.super.requireWindows();
+ }
+ windows.beginCall();
+ return this;
     }
 
     @Override

@@ -33,32 +33,46 @@ final class ResultParts implements AutoCloseable {
             return null;
         }
         try {
-            while (scan != null && !run.isSatisfied()) {
-                InputBatch batch = scan.next();
+            Column rows = run.pollFinished();
+            while (rows == null && scan != null) {
+                InputBatch batch = run.isSatisfied() ? null : scan.next();
                 if (batch == null) {
-                    break;
-                }
-                run.add(batch);
-                Optional<Column> finished = run.takeFinished(inClosingOrder);
-                if (finished.isPresent() && finished.get().size() > 0) {
-                    return finished.get();
+                    closeScan();
+                } else {
+                    run.add(batch);
+                    run.passFinished(inClosingOrder);
+                    rows = run.pollFinished();
                 }
             }
-            Column rest = run.finish();
-            ended = true;
-            close();
-            return rest;
+            rows = rows != null ? rows : run.finishSome(inClosingOrder);
+            if (rows == null) {
+                ended = true;
+                close();
+            }
+            return rows;
         } catch (AggkitException e) {
-            close();
-            throw e.inFile(file);
+            RuntimeException first = run.firstFault(e);
+            discard();
+            throw first instanceof AggkitException own ? own.inFile(file) : first;
         } catch (RuntimeException | Error e) {
-            close();
+            discard();
             throw e;
         }
     }
 
+    /** Ends a run that has failed. */
+    void discard() {
+        run.space().discard();
+        close();
+    }
+
     @Override
     public void close() {
+        run.close();
+        closeScan();
+    }
+
+    private void closeScan() {
         Scan open = scan;
         scan = null;
         Utf8.close(open);

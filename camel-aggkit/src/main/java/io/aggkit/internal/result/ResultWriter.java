@@ -1,5 +1,11 @@
 package io.aggkit.internal.result;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.io.InputStream;
+import org.apache.commons.io.output.StringBuilderWriter;
+import io.aggkit.internal.spill.Workers;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ColumnList;
@@ -42,6 +48,11 @@ public final class ResultWriter {
     /** For how many rows a streamed header waits, if a later row may have more columns than the first. */
     private static final int ROWS_BEFORE_HEADER = 100_000;
 
+    private static final int ROWS_PER_PIECE = 4096;
+
+    /** The pieces, their joined copy, and what the route makes of that. */
+    private static final int TEXTS_PER_HEAP = 8;
+
     private final Plan plan;
     private final boolean mapsToClass;
     private final boolean lazy;
@@ -72,31 +83,43 @@ public final class ResultWriter {
     }
 
     /** The result of a run that has had all its rows. */
-    public Result of(Run run) {
-        return of(run, null, Body.of(null), plan.projection().conventions());
+    public Result of(Run run, ResultRows early) {
+        return of(run, early, null, Body.of(null), plan.projection().conventions());
+    }
+
+    public ResultRows newRows(Workspace space) {
+        return new ResultRows(space, format == null && !mapsToClass && !lazy ? plan.newNumberTypes() : null, mapping, format != null && needsColumns(format));
     }
 
     /** @param conventions those by which the scan reads the source */
-    public Result of(Run run, @Nullable Scan scan, Body source, Conventions conventions) {
+    public Result of(Run run, Scan scan, Body source, Conventions conventions) {
+        return of(run, newRows(run.space()), scan, source, conventions);
+    }
+
+    private Result of(Run run, ResultRows gathered, @Nullable Scan scan, Body source, Conventions conventions) {
         ResultParts parts = new ResultParts(run, scan, source.name(), lazy);
         if (lazy) {
-            RowIterator rows = new RowIterator(parts, mapping, reading(scan, source, conventions, false));
+            RowIterator rows = new RowIterator(gathered.all(), parts, mapping, reading(scan, source, conventions, false));
             // A fault that shows before the first row fails this step, not the one that reads the result.
             ResultHints reading = reading(scan, source, conventions, !rows.hasNext());
-            return new Result(
-                    format == null ? rows : lazily(rows, format, reading.columns(), scan != null && scan.mayWiden()),
-                    reading);
+            return new Result(format == null ? rows : lazily(rows, format, reading.columns(), scan != null && scan.mayWiden()), reading);
         }
-        List<Column> all = new ArrayList<>();
-        for (Column part = parts.next(); part != null; part = parts.next()) {
-            all.add(part);
+        try {
+            for (Column part = parts.next(); part != null; part = parts.next()) {
+                gathered.add(part);
+            }
+        } catch (RuntimeException | Error e) {
+            parts.discard();
+            throw e;
         }
-        all = format == null && !mapsToClass ? plan.withUniformNumbers(all) : all;
-        all.replaceAll(mapping);
-        Column rows = JoinedColumn.of(all);
+        Column rows = gathered.all();
         ResultHints reading = reading(scan, source, conventions, rows.size() == 0);
-        return new Result(
-                format == null ? new ColumnList(rows, reading) : whole(rows, format, reading.columns()), reading);
+        if (format == null) {
+            return new Result(new ColumnList(rows, reading), reading);
+        }
+        Collection<String> columns = !needsColumns(format) ? knownColumns : rows.size() == 0 ? reading.columns() : gathered.columns();
+        Object whole = whole(rows, format, columns, rows.isOnDisk() ? Workers.ONE : run.space().workers());
+        return new Result(whole != null ? whole : streamed(new RowIterator(rows, parts, mapping, reading), format, columns), reading);
     }
 
     /** @param needsColumns only an empty result does not show them */
@@ -133,64 +156,67 @@ public final class ResultWriter {
     /** One result row, as the body of its own message. */
     public @Nullable Object one(@Nullable Object row) {
         if (format != null && row instanceof List<?> members) {
-            return whole(mapping.apply(ObjectColumn.of(members.toArray())), format, List.of());
+            return whole(mapping.apply(ObjectColumn.of(members.toArray())), format);
         }
         Column mapped = mapping.apply(ObjectColumn.repeat(row, 1));
-        return format == null ? mapped.get(0) : whole(mapped, format == Format.JSON ? Format.JSONL : format, List.of());
+        return format == null ? mapped.get(0) : whole(mapped, format == Format.JSON ? Format.JSONL : format);
     }
 
-    private static Collection<String> columnsOf(Column rows) {
-        return OutputColumns.of(() -> IntStream.range(0, rows.size())
-                .<@Nullable Object>mapToObj(rows::get)
-                .iterator());
+    private @Nullable Object whole(Column rows, Format written) {
+        return whole(rows, written, needsColumns(written) ? OutputColumns.of(rows) : knownColumns, Workers.ONE);
     }
 
-    /**
-     * Text, or the bytes of a workbook.
-     *
-     * @param ofEmpty the columns if there are no rows
-     */
-    private Object whole(Column rows, Format written, List<String> ofEmpty) {
-        Collection<String> columns =
-                !needsColumns(written) ? knownColumns : rows.size() == 0 ? ofEmpty : columnsOf(rows);
+    /** Text, or the bytes of a workbook. Null for rows on disk whose text would crowd the heap. */
+    private @Nullable Object whole(Column rows, Format written, Collection<String> columns, Workers workers) {
+        if (written == Format.XLSX) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            XlsxOutput workbook = workbook(bytes, columns);
+            workbook.requireRoom(rows.size());
+            write(rows, 0, rows.size(), workbook);
+            return bytes.toByteArray();
+        }
+        long room = rows.isOnDisk() ? Math.min(Runtime.getRuntime().maxMemory(), Integer.MAX_VALUE * 2L) / TEXTS_PER_HEAP : Long.MAX_VALUE;
+        AtomicLong length = new AtomicLong();
+        List<Integer> starts = IntStream.rangeClosed(0, Math.max(0, rows.size() - 1) / ROWS_PER_PIECE).map(piece -> piece * ROWS_PER_PIECE).boxed().toList();
+        List<String> pieces = workers.map(starts, from -> {
+            String piece = length.get() > room ? "" : pieceOf(rows, from, written, columns);
+            length.addAndGet(piece.length());
+            return piece;
+        });
+        if (length.get() > room) {
+            return null;
+        }
+        return written == Format.JSON ? pieces.stream().collect(Collectors.joining(",", "[", "]")) : String.join("", pieces);
+    }
+
+    /** A piece of a JSON array has no brackets. */
+    private String pieceOf(Column rows, int from, Format written, Collection<String> columns) {
+        StringBuilderWriter text = new StringBuilderWriter();
+        write(rows, from, (int) Math.min(rows.size(), (long) from + ROWS_PER_PIECE), text(written, text, from == 0 ? style : style.withoutHeader(), columns));
+        return written == Format.JSON ? text.getBuilder().substring(1, text.getBuilder().length() - 1) : text.toString();
+    }
+
+    private void write(Column rows, int from, int to, TextOutput output) {
         try {
-            if (written == Format.XLSX) {
-                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-                XlsxOutput workbook = workbook(bytes, columns);
-                workbook.requireRoom(rows.size());
-                writeAll(rows, workbook);
-                return bytes.toByteArray();
+            for (int row = from; row < to; row++) {
+                output.write(rows.get(row));
             }
-            StringWriter text = new StringWriter();
-            writeAll(rows, text(written, text, columns));
-            return text.toString();
+            output.end();
         } catch (IOException e) {
             throw unwritable(e);
         }
-    }
-
-    private static void writeAll(Column rows, TextOutput output) throws IOException {
-        for (int row = 0; row < rows.size(); row++) {
-            output.write(rows.get(row));
-        }
-        output.end();
     }
 
     private Object lazily(RowIterator rows, Format written, List<String> ofEmpty, boolean mayWiden) {
         Collection<String> columns = !needsColumns(written)
                 ? knownColumns
-                : mayWiden && rows.hasNext() ? columnsOf(rows.peek(ROWS_BEFORE_HEADER)) : ofEmpty;
+                : mayWiden && rows.hasNext() ? OutputColumns.of(rows.peek(ROWS_BEFORE_HEADER)) : ofEmpty;
+        return streamed(rows, written, columns);
+    }
+
+    private InputStream streamed(RowIterator rows, Format written, Collection<String> columns) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try {
-            return new LazyBytes(
-                    rows,
-                    bytes,
-                    written == Format.XLSX
-                            ? workbook(bytes, columns)
-                            : text(written, new OutputStreamWriter(bytes, StandardCharsets.UTF_8), columns));
-        } catch (IOException e) {
-            throw unwritable(e);
-        }
+        return new LazyBytes(rows, bytes, written == Format.XLSX ? workbook(bytes, columns) : text(written, new OutputStreamWriter(bytes, StandardCharsets.UTF_8), style, columns));
     }
 
     /** Whether the format has a header, which only the rows can tell. */
@@ -198,10 +224,12 @@ public final class ResultWriter {
         return (written == Format.CSV || written == Format.XLSX) && knownColumns.isEmpty();
     }
 
-    private TextOutput text(Format written, Writer text, Collection<String> columns) throws IOException {
-        return written == Format.CSV
-                ? new CsvOutput(text, style, columns)
-                : new JsonOutput(text, written == Format.JSONL);
+    private TextOutput text(Format written, Writer text, CsvOutput.Style own, Collection<String> columns) {
+        try {
+            return written == Format.CSV ? new CsvOutput(text, own, columns) : new JsonOutput(text, written == Format.JSONL);
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
     }
 
     private XlsxOutput workbook(OutputStream bytes, Collection<String> columns) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class RowIterator implements Iterator<@Nullable Object>, Closeable, ResultHints.Known {
     private final ResultParts parts;
     private final UnaryOperator<Column> mapping;
-    private Column part = ObjectColumn.repeat(null, 0);
+    private Column part;
     private int next;
     private boolean ended;
     /** Kept, so that a cut-off result never passes for a whole one. */
@@ -25,7 +25,9 @@ final class RowIterator implements Iterator<@Nullable Object>, Closeable, Result
 
     private final ResultHints reading;
 
-    RowIterator(ResultParts parts, UnaryOperator<Column> mapping, ResultHints reading) {
+    /** @param first rows that are finished already */
+    RowIterator(Column first, ResultParts parts, UnaryOperator<Column> mapping, ResultHints reading) {
+        this.part = first;
         this.reading = reading;
         this.parts = parts;
         this.mapping = mapping;

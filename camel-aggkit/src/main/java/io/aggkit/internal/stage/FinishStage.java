@@ -1,5 +1,9 @@
 package io.aggkit.internal.stage;
 
+import io.aggkit.internal.spill.BatchStore;
+import java.util.function.BooleanSupplier;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.Origin;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
@@ -16,8 +20,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies {@code having}, {@code orderBy} and {@code limit} to {@link Finished} rows. With {@code orderBy}, it is given
- * all at once.
+ * Applies {@code having}, {@code orderBy} and {@code limit} to {@link Finished} rows.
  *
  * @param projection what those options read of a result row
  * @param ofGroups by slot, what they read of the group behind it
@@ -35,57 +38,101 @@ public record FinishStage(
         implements Stage {
     /** The batch that {@code having} and {@code orderBy} are evaluated on. */
     public Batch view(Batch finished, Conventions run) {
-        Batch batch = projection.with(run).project(Finished.rowsOf(finished), Envelope.NONE, Finished.ORIGIN);
+        Batch batch = projection.with(run).project(Finished.rowsOf(finished), Envelope.NONE, Origin.RESULT);
         for (Map.Entry<Integer, Expr> slot : ofGroups.entrySet()) {
             batch = batch.withColumn(slot.getKey(), slot.getValue().eval(finished));
         }
         return batch;
     }
 
-    private int[] choose(Batch view, int most) {
-        int[] passing = having == null ? RowSets.all(view.size()) : having.rowsWhere(view);
-        if (orderBy.isEmpty()) {
-            return Arrays.copyOf(passing, Math.min(most, passing.length));
-        }
-        int[] chosen = Sorter.sort(passing.length == view.size() ? view : view.select(passing), orderBy, most);
-        Arrays.setAll(chosen, place -> passing[chosen[place]]);
-        return chosen;
-    }
+    
 
     @Override
-    public State start(RunContext run, Consumer<Batch> next) {
-        InputCheck check = new InputCheck(projection.inputs());
-        return new State() {
-            private long left = limit;
+    public State start(RunContext run, Sink next) {
+        return new Finishing(this, run, next);
+    }
 
-            @Override
-            public void accept(Batch all) {
-                Batch finished = endsWithTotals ? all.select(RowSets.all(all.size() - 1)) : all;
-                int most = (int) Math.min(left, finished.size());
-                int[] chosen = most < finished.size() ? RowSets.all(most) : null;
-                if (having != null || !orderBy.isEmpty()) {
-                    Batch view = view(finished, run.conventions());
-                    check.addColumns(view);
-                    chosen = choose(view, most);
-                    check.addMarks(view);
-                }
-                left -= chosen == null ? finished.size() : chosen.length;
-                if (chosen != null && endsWithTotals) {
-                    chosen = Arrays.copyOf(chosen, chosen.length + 1);
-                    chosen[chosen.length - 1] = finished.size();
-                }
-                next.accept(chosen == null ? all : all.select(chosen));
+    private static final class Finishing implements Eager {
+        private final FinishStage options;
+        private final RunContext run;
+        private final Sink next;
+        private final SortOrder order;
+        private final @Nullable SpillingSort sort;
+        private @Nullable InputCheck check;
+        private @Nullable BooleanSupplier sorted;
+        private @Nullable Batch totals;
+        private long left;
+
+        Finishing(FinishStage options, RunContext run, Sink next) {
+            this.options = options;
+            this.run = run;
+            this.next = next;
+            this.order = new SortOrder(options.orderBy);
+            this.sort = options.orderBy.isEmpty() ? null : new SpillingSort(order, options.limit, run.projection().conventions(), run.space());
+            this.left = options.limit;
+        }
+
+        @Override
+        public Runnable ahead(Batch all) {
+            if (!options.endsWithTotals) {
+                return choose(all);
             }
+            Runnable others = choose(all.select(RowSets.all(all.size() - 1)));
+            return () -> {
+                others.run();
+                totals = all.row(all.size() - 1);
+            };
+        }
 
-            @Override
-            public void end() {
+        private Runnable choose(Batch finished) {
+            if (options.having == null && sort == null) {
+                return () -> pass(finished);
+            }
+            Batch view = options.view(finished, run.conventions());
+            int[] passing = options.having == null ? null : options.having.rowsWhere(view);
+            boolean isAll = passing == null || passing.length == view.size();
+            Column all = Finished.rowsOf(finished);
+            Batch rows = BatchStore.resultRows(passing == null || isAll ? all : all.select(passing));
+            Batch chosen = sort == null ? rows
+                    : sort.contenders(rows.withColumns(view.conventions(), rows.column(0)).plus(order.keysOf(passing == null || isAll ? view : view.select(passing))));
+            return () -> {
+                check = check != null ? check : new InputCheck(options.projection.inputs());
+                check.addColumns(view);
+                check.addMarks(view);
+                if (sort == null) {
+                    pass(chosen);
+                } else {
+                    sort.add(chosen);
+                }
+            };
+        }
+
+        private void pass(Batch rows) {
+            int count = (int) Math.min(left, rows.size());
+            left -= count;
+            next.accept(count == rows.size() ? rows : rows.select(RowSets.all(count)));
+        }
+
+        @Override
+        public void end() {
+            if (check != null) {
                 check.requireColumns();
             }
+            sorted = sort == null ? null : sort.finish(next.after(order::withoutKeys));
+        }
 
-            @Override
-            public boolean isSatisfied() {
-                return left == 0 && endsEarly;
+        @Override
+        public boolean passMore() {
+            boolean hasMore = sorted != null && sorted.getAsBoolean();
+            if (!hasMore && totals != null) {
+                next.accept(totals);
             }
-        };
+            return hasMore;
+        }
+
+        @Override
+        public boolean isSatisfied() {
+            return left == 0 && options.endsEarly;
+        }
     }
 }

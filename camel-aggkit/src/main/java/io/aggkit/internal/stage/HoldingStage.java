@@ -1,29 +1,27 @@
 package io.aggkit.internal.stage;
 
+import java.util.ArrayList;
+import io.aggkit.internal.column.Batch;
+import java.util.function.BiConsumer;
+import io.aggkit.internal.column.Column;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
-import io.aggkit.internal.codec.StoredBatches;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-
+import io.aggkit.internal.codec.StoredBatches;
 /** A stage that holds the whole input, and works on it at the end. */
 public interface HoldingStage extends Stage {
-    /**
-     * @param batches at least one. It may change the list
-     * @param conventions those of the run
-     */
-    void release(List<Batch> batches, Conventions conventions, Consumer<Batch> next);
+    /** Its state, which cannot be written. */
+    State hold(RunContext run, Sink next);
 
     /** Reads of some rows what it will read at the end, so that a bad one shows now. It tells what it will order. */
     void rehearse(Batch rows, BiConsumer<Column, String> ordered);
 
     @Override
-    default State start(RunContext run, Consumer<Batch> next) {
+    default State start(RunContext run, Sink next) {
+        State working = hold(run, next);
+        if (!run.isStored()) {
+            return working;
+        }
         List<Batch> held = new ArrayList<>();
         return new State() {
             @Override
@@ -34,10 +32,14 @@ public interface HoldingStage extends Stage {
 
             @Override
             public void end() {
-                if (!held.isEmpty()) {
-                    release(held, run.projection().conventions(), next);
-                    held.clear();
-                }
+                held.forEach(working);
+                held.clear();
+                working.end();
+            }
+
+            @Override
+            public boolean passMore() {
+                return working.passMore();
             }
 
             @Override
@@ -53,9 +55,7 @@ public interface HoldingStage extends Stage {
             @Override
             public void read(Decoder in) {
                 in.repeat(() -> held.add(StoredBatches.read(in, run.projection().conventions())));
-                in.require(held.stream()
-                        .allMatch(batch ->
-                                batch.width() == run.projection().inputs().size()));
+                in.require(held.stream().allMatch(batch -> batch.width() == run.projection().inputs().size()));
             }
         };
     }

@@ -1,5 +1,7 @@
 package io.aggkit.internal.stage;
 
+import io.aggkit.internal.spill.BatchStore;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredKey;
@@ -29,7 +31,9 @@ public final class Positions implements Stage.State {
     private final Conventions conventions;
     private final Consumer<Batch> next;
     /** With {@code ntile}, the batches that wait until the size of each partition is known. */
-    private final @Nullable Queue<Batch> counted;
+    private final @Nullable BatchStore counted;
+
+    private int passed;
 
     private KeyTable table;
     private List<Tracker> trackers;
@@ -65,9 +69,9 @@ public final class Positions implements Stage.State {
             @Nullable Expr lagged,
             boolean needsCount) {}
 
-    Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Consumer<Batch> next) {
+    Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Workspace space, Consumer<Batch> next) {
         this.next = next;
-        this.counted = needWholeInput(calls) ? new ArrayDeque<>() : null;
+        this.counted = needWholeInput(calls) ? new BatchStore(space, space.newFile()) : null;
         this.calls = calls;
         this.partitionBy = partitionBy;
         this.conventions = conventions;
@@ -110,10 +114,12 @@ public final class Positions implements Stage.State {
     }
 
     @Override
-    public void end() {
-        while (counted != null && !counted.isEmpty()) {
-            next.accept(fill(counted.remove()));
+    public boolean passMore() {
+        if (counted == null || passed == counted.size()) {
+            return false;
         }
+        next.accept(fill(counted.take(passed++)));
+        return true;
     }
 
     /** Until the next mark, {@link #reset} can take back the one batch that follows. */

@@ -1,8 +1,6 @@
 package io.aggkit.internal.stage;
 
 import io.aggkit.internal.column.Batch;
-import java.util.function.Consumer;
-
 /**
  * Takes the batches that a scan has read, and finds the columns that no row has.
  *
@@ -10,15 +8,28 @@ import java.util.function.Consumer;
  */
 public record ReadStage(boolean isHeld) implements Stage {
     @Override
-    public State start(RunContext run, Consumer<Batch> next) {
+    public State start(RunContext run, Sink next) {
         return new State() {
             @Override
             public void accept(Batch input) {
+                check(input);
+                next.accept(input);
+            }
+
+            @Override
+            public Runnable ahead(Batch input) {
+                Runnable rest = next.ahead(input);
+                return () -> {
+                    check(input);
+                    rest.run();
+                };
+            }
+
+            private void check(Batch input) {
                 run.check().addColumns(input);
                 if (isHeld) {
                     run.projection().requireSameMeaning(input);
                 }
-                next.accept(input);
             }
 
             @Override

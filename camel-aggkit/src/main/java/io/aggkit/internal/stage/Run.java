@@ -1,5 +1,10 @@
 package io.aggkit.internal.stage;
 
+import io.aggkit.AggkitException;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+import java.util.Queue;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -17,7 +22,7 @@ import java.util.stream.Stream;
  * One pass of a plan's stages over an input: batches go in, in order, and result rows come out. It is used by one thread
  * at a time, and not again after it has thrown.
  */
-public final class Run {
+public final class Run implements AutoCloseable {
     /** For how long results wait for a column that no row has had yet, and that may be a typing error. */
     private static final long ROWS_OF_PATIENCE = 100_000;
 
@@ -25,15 +30,24 @@ public final class Run {
     private final List<Stage> stages;
     private final Stage.State[] states;
     private final int firstInTurn;
-    private final List<Column> results = new ArrayList<>(1);
+    private final Queue<Column> results = new ArrayDeque<>(2);
     private long rows;
+
+    /** How many stages have been told of the end, and how many have passed all on. */
+    private int ended;
+
+    private int drained;
 
     /** @param firstInTurn the stage at which a batch goes on that was prepared before its turn */
     public Run(List<Stage> stages, int firstInTurn, RunContext context) {
         this.context = context;
         this.stages = stages;
         this.firstInTurn = firstInTurn;
-        this.states = Stage.startAll(stages, context, finished -> results.add(Finished.rowsOf(finished)));
+        this.states = Stage.startAll(stages, context, finished -> {
+ if (finished.size() > 0) {
+ results.add(Finished.rowsOf(finished));
+ }
+ });
     }
 
     /** Says on what occasion its results are worked out. */
@@ -48,12 +62,26 @@ public final class Run {
         all.addAll(sifting.arrange(stages.subList(1, firstInTurn)));
         int operating = all.size();
         all.addAll(stages.subList(firstInTurn, stages.size()));
-        return new Run(all, operating, new RunContext(context.projection()));
+        return new Run(all, operating, new RunContext(context.projection(), context.space(), context.isStored()));
     }
 
     /** The number of rows so far, for the {@link Origin} of the next batch. */
     public long rows() {
         return rows;
+    }
+
+    /** See {@link Sink#ahead}. Null if it sets bad rows aside. */
+    public @Nullable InputBatch workAhead(Batch input) {
+        return states[1] instanceof SiftingState ? null : new InputBatch(input, null, states[0].tryAhead(input));
+    }
+
+    public Workspace space() {
+        return context.space();
+    }
+
+    /** Whether each column in use has been in some row. */
+    public boolean hasAllColumns() {
+        return context.check().hasAllColumns();
     }
 
     public void add(Batch input) {
@@ -62,6 +90,11 @@ public final class Run {
 
     public void add(InputBatch batch) {
         rows += batch.input().size();
+        context.space().noteInput(batch.input());
+        if (batch.rest() != null) {
+            batch.rest().run();
+            return;
+        }
         if (batch.prepared() == null) {
             states[0].accept(batch.input());
             return;
@@ -74,20 +107,20 @@ public final class Run {
         }
     }
 
-    /** Takes out the result rows that are finished: see {@link Stage.State#passFinished}. */
-    public Optional<Column> takeFinished(boolean inClosingOrder) {
-        if (rows >= ROWS_OF_PATIENCE || context.check().hasAllColumns()) {
-            for (Stage.State state : states) {
-                state.passFinished(inClosingOrder);
-            }
+    /** Has {@link #pollFinished} give the result rows that are finished: see {@link Stage.State#passFinished}. */
+    public void passFinished(boolean inClosingOrder) {
+        if (rows < ROWS_OF_PATIENCE && !hasAllColumns()) {
+            return;
         }
-        return results.isEmpty() ? Optional.empty() : Optional.of(takeResults());
+        for (Stage.State state : states) {
+            state.passFinished(inClosingOrder);
+        }
+        
     }
 
-    private Column takeResults() {
-        Column all = Tables.join(results);
-        results.clear();
-        return all;
+    /** One of those that are finished. Joining them would hide the types of their columns. */
+    public @Nullable Column pollFinished() {
+        return rows < ROWS_OF_PATIENCE && ended == 0 && !hasAllColumns() ? null : results.poll();
     }
 
     /** Whether {@code limit} is reached, so that no further row can change the result. */
@@ -95,16 +128,41 @@ public final class Run {
         return states[states.length - 1].isSatisfied() && context.check().hasAllColumns();
     }
 
-    /** Ends the input, and gives the result rows that were not taken yet. */
-    public Column finish() {
-        if (states[1] instanceof SiftingState sieve) {
+    /** Ends the input, and gives some of the result rows that were not taken yet; null once there are none. */
+    public @Nullable Column finishSome(boolean inClosingOrder) {
+        if (ended == 0 && states[1] instanceof SiftingState sieve) {
             // The rows that it still holds may have columns that unnest is yet to find.
             sieve.end();
         }
-        for (Stage.State state : states) {
-            state.end();
+        while (drained < states.length && (ended == 0 || results.isEmpty())) {
+            if (ended == drained) {
+                states[ended++].end();
+            }
+            if ((drained < states.length - 1 && isSatisfied()) || !states[drained].passMore()) {
+                drained++;
+            } else {
+                for (int later = drained + 1; later < states.length; later++) {
+                    states[later].passFinished(inClosingOrder);
+                }
+            }
         }
-        return takeResults();
+        return results.poll();
+    }
+
+    /** The fault to report in place of one that has just shown: that of an earlier row, if there is one. */
+    public RuntimeException firstFault(RuntimeException latest) {
+        try {
+            Stream.of(states).forEach(Stage.State::catchUp);
+            return latest;
+        } catch (AggkitException earlier) {
+            return earlier;
+        }
+    }
+
+    /** Gives back its memory and its temporary files. */
+    @Override
+    public void close() {
+        context.space().close();
     }
 
     /** Writes the state of a run from which nothing was taken. */

@@ -65,7 +65,11 @@ public final class Sifting {
                 || after.stream().anyMatch(HoldingStage.class::isInstance)) {
             all.addAll(after);
         } else {
-            all.add(stage(after, checks::inspect, checks.ordersValues(), this::rejectSorted));
+            Stage sorted = stage(after, checks::inspect, checks.ordersValues(), this::rejectSorted);
+            all.add((run, next) -> {
+                run.space().ledger().keepOriginals();
+                return sorted.start(run, next);
+            });
         }
         return all;
     }

@@ -1,5 +1,9 @@
 package io.aggkit.internal.stage;
 
+import io.aggkit.internal.expr.Expr;
+import java.time.Instant;
+import io.aggkit.internal.column.TimeColumn;
+import java.time.ZoneOffset;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
@@ -18,16 +22,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each row a number from 0 that is in the order of its value. */
 final class SortKeys {
+    private static final int LETTERS_IN_LONG = 9;
     private static final long MISSING = Long.MIN_VALUE;
     private static final long BOUND = Long.MAX_VALUE / 4;
 
     private SortKeys() {}
 
-    static long[] of(Batch batch, Item item) {
-        Column values = item.expr().eval(batch);
-        String name = item.expr().text();
-        long[] keys = isNumeric(batch, values, name) ? scaled(batch.numbers(values, name)) : null;
-        return fromZero(keys != null ? keys : ranked(batch, values, name), item.descending());
+    /** The values of a key, as numbers or times where they all are. */
+    static Column typed(Batch batch, Expr key) {
+        Column values = key.eval(batch);
+        if (isNumeric(batch, values, key.text())) {
+            return batch.numbers(values, key.text());
+        }
+        TimeColumn times = TimeColumn.of(values, batch.conventions());
+        // Where clocks change, the time that they show is not in order.
+        boolean isInOrder = times != null && (times.kind() != TimeColumn.Kind.LOCAL || batch.conventions().dates().zone() instanceof ZoneOffset);
+        return times != null && isInOrder ? times : values.compact();
+    }
+
+    /** @param values as {@link #typed} gives them, or several such columns joined */
+    static long[] of(Batch batch, Column values, String name, boolean descending) {
+        long[] keys = values instanceof TimeColumn times ? scaled(times.seconds()) : isNumeric(batch, values, name) ? scaled(batch.numbers(values, name)) : null;
+        return fromZero(keys != null ? keys : ranked(batch, values, name), descending);
     }
 
     /** The values as {@link Batch#ranks} gives them, each different one read once. */
@@ -43,12 +59,8 @@ final class SortKeys {
     }
 
     private static boolean isNumeric(Batch batch, Column values, String name) {
-        // A first word settles it, and saves trying every other as a number.
-        return !values.isVerbatim()
-                && !values.select(RowSets.all(Math.min(1, batch.size())))
-                        .readNumbers(batch.conventions().of(name))
-                        .hasWords()
-                && !values.readNumbers(batch.conventions().of(name)).hasWords();
+        
+        return !values.isVerbatim() && !values.beginsWithWord(batch.conventions().of(name)) && !values.readNumbers(batch.conventions().of(name)).hasWords();
     }
 
     /** The numbers at one scale, or null if they do not fit. */
@@ -59,6 +71,10 @@ final class SortKeys {
         }
         long[] keys = new long[numbers.size()];
         for (int row = 0; row < keys.length; row++) {
+            if (numbers.scale(row) == scale && numbers.unscaled(row) <= BOUND && numbers.unscaled(row) >= -BOUND) {
+                keys[row] = numbers.unscaled(row);
+                continue;
+            }
             if (numbers.isMissing(row)) {
                 keys[row] = MISSING;
                 continue;
@@ -113,7 +129,11 @@ final class SortKeys {
                 throw batch.badValue(row, name, ranks[row].value(), e);
             }
         }
-        IntArrays.mergeSort(present, (a, b) -> ranks[a].compareWith(ranks[b]));
+        long[] starts = new long[ranks.length];
+        for (int row : present) {
+            starts[row] = startOf(ranks[row]);
+        }
+        IntArrays.mergeSort(present, (a, b) -> starts[a] != starts[b] ? Long.compare(starts[a], starts[b]) : ranks[a].compareWith(ranks[b]));
         long[] places = new long[batch.size()];
         Arrays.fill(places, MISSING);
         for (int i = 0; i < present.length; i++) {
@@ -121,6 +141,20 @@ final class SortKeys {
             places[present[i]] = tied ? places[present[i - 1]] : i;
         }
         return places;
+    }
+
+    /** A number that is in the order of the values wherever it differs, and spares most comparisons the look at them. */
+    private static long startOf(Rank rank) {
+        if (!(rank.meaning() instanceof String text)) {
+            return rank.meaning() instanceof Instant moment ? moment.getEpochSecond() : 0;
+        }
+        long start = 0;
+        int letter = 0;
+        for (int at = 0; at < LETTERS_IN_LONG; at++) {
+            letter = letter == Byte.MAX_VALUE ? letter : at < text.length() ? Math.min(text.charAt(at), Byte.MAX_VALUE) : 0;
+            start = start << (Byte.SIZE - 1) | letter;
+        }
+        return start;
     }
 
     private static long[] fromZero(long[] keys, boolean descending) {

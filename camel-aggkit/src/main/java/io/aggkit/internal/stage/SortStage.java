@@ -1,32 +1,53 @@
 package io.aggkit.internal.stage;
+import org.jspecify.annotations.Nullable;
 
 import io.aggkit.internal.column.Batch;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.Item;
-import io.aggkit.internal.expr.RowSets;
-import io.aggkit.internal.value.Conventions;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-
-/** Passes the whole input on in this order, up to a limit. Without an order, it stays as it came. */
-public record SortStage(List<Item> order, int limit) implements HoldingStage {
-    private static final int SLICE_ROWS = 4096;
-
+/**
+ * Passes the whole input on in this order, up to a limit. Without an order, it stays as it came.
+ *
+ * @param best set if only the ends of each key's rows count
+ */
+public record SortStage(List<Item> order, long limit, BestRows.@Nullable Rule best) implements HoldingStage {
     @Override
-    public void release(List<Batch> batches, Conventions conventions, Consumer<Batch> next) {
-        Batch all = Batch.join(batches, conventions);
-        batches.clear();
-        int[] rows = order.isEmpty() ? RowSets.all(all.size()) : Sorter.sort(all, order, limit);
-        for (int from = 0; from < rows.length; from += SLICE_ROWS) {
-            next.accept(all.select(Arrays.copyOfRange(rows, from, Math.min(rows.length, from + SLICE_ROWS))));
-        }
+    public State hold(RunContext run, Sink next) {
+        SortOrder keys = new SortOrder(order);
+        SpillingSort sort = new SpillingSort(keys, limit, run.projection().conventions(), run.space());
+        BestRows filter = best == null ? null : new BestRows(best, order.get(0).descending(), run.space(), sort::add);
+        return new Eager() {
+            private BooleanSupplier rest = () -> false;
+
+            @Override
+            public Runnable ahead(Batch batch) {
+                Batch keyed = sort.contenders(batch.detached().plus(keys.keysOf(batch)));
+                Runnable adding = filter == null ? () -> sort.add(keyed) : filter.ahead(keyed, keyed.column(batch.width()));
+                return () -> {
+                    run.check().addLateFindings(batch);
+                    adding.run();
+                };
+            }
+
+            @Override
+            public void end() {
+                if (filter != null) {
+                    filter.flush();
+                }
+                rest = sort.finish(next.after(keys::withoutKeys));
+            }
+
+            @Override
+            public boolean passMore() {
+                return rest.getAsBoolean();
+            }
+        };
     }
 
     @Override
     public void rehearse(Batch rows, BiConsumer<Column, String> ordered) {
-        order.forEach(
-                key -> ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
+        order.forEach(key -> ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
     }
 }

@@ -1,5 +1,7 @@
 package io.aggkit.internal.stage;
 
+import java.util.ArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.expr.RowSets;
@@ -18,35 +20,81 @@ final class Sorter {
 
     private Sorter() {}
 
-    /** The first {@code limit} rows of the batch in this order. */
-    static int[] sort(Batch batch, List<Item> order, int limit) {
-        return sort(order.stream().map(item -> SortKeys.of(batch, item)).toList(), limit);
-    }
+    
 
     /** @param keys at least one, none of them negative */
     static int[] sort(List<long[]> keys, int limit) {
         int size = keys.get(0).length;
         int[] rows =
                 limit > 0 && limit < size / CUT_PAYS_BELOW_ONE_IN ? contenders(keys.get(0), limit) : RowSets.all(size);
-        for (int place = keys.size() - 1; place >= 0; place--) {
-            rows = sortBy(keys.get(place), rows);
+        List<long[]> packed = packed(keys);
+        for (int place = packed.size() - 1; place >= 0; place--) {
+            rows = sortBy(packed.get(place), rows);
         }
         return limit < rows.length ? Arrays.copyOf(rows, limit) : rows;
+    }
+
+    private static int bitsOf(long[] key) {
+        long all = 0;
+        for (long value : key) {
+            all |= value;
+        }
+        return Long.SIZE - Long.numberOfLeadingZeros(all);
+    }
+
+    /** Neighbouring keys that fit one number together are sorted at once. Last keys that the rows follow already are left out. */
+    private static List<long[]> packed(List<long[]> keys) {
+        int needed = keys.size();
+        while (needed > 0 && ascends(keys.get(needed - 1))) {
+            needed--;
+        }
+        List<long[]> packed = new ArrayList<>();
+        int used = Long.SIZE;
+        for (long[] key : keys.subList(0, needed)) {
+            int bits = needed == 1 ? 0 : bitsOf(key);
+            used += bits;
+            if (used >= Long.SIZE) {
+                packed.add(key);
+                used = bits;
+            } else {
+                long[] before = packed.get(packed.size() - 1);
+                long[] both = new long[key.length];
+                Arrays.setAll(both, row -> before[row] << bits | key[row]);
+                packed.set(packed.size() - 1, both);
+            }
+        }
+        return packed;
+    }
+
+    private static boolean ascends(long[] key) {
+        int row = 1;
+        while (row < key.length && key[row - 1] <= key[row]) {
+            row++;
+        }
+        return row >= key.length;
     }
 
     /** The rows that the first key does not rule out. */
     private static int[] contenders(long[] key, int limit) {
         LongHeapPriorityQueue best = new LongHeapPriorityQueue(LongComparators.OPPOSITE_COMPARATOR);
+        long worst = Long.MAX_VALUE;
         for (long value : key) {
-            if (best.size() == limit && value < best.firstLong()) {
-                best.dequeueLong();
-            }
-            if (best.size() < limit) {
+            if (value < worst) {
+                if (best.size() == limit) {
+                    best.dequeueLong();
+                }
                 best.enqueue(value);
+                worst = best.size() == limit ? best.firstLong() : worst;
             }
         }
-        long last = best.firstLong();
-        return IntStream.range(0, key.length).filter(row -> key[row] <= last).toArray();
+        long last = worst;
+        IntArrayList rows = new IntArrayList();
+        for (int row = 0; row < key.length; row++) {
+            if (key[row] <= last) {
+                rows.add(row);
+            }
+        }
+        return rows.toIntArray();
     }
 
     private static int[] sortBy(long[] key, int[] given) {
@@ -63,7 +111,7 @@ final class Sorter {
         }
         int[] movedRows = new int[rows.length];
         long[] movedValues = new long[rows.length];
-        for (int shift = 0; shift < Long.SIZE - Long.numberOfLeadingZeros(allBits); shift += RADIX_BITS) {
+        for (int shift = Long.numberOfTrailingZeros(allBits); shift < Long.SIZE - Long.numberOfLeadingZeros(allBits); shift += RADIX_BITS) {
             distribute(values, rows, movedValues, movedRows, shift);
             int[] spareRows = rows;
             long[] spareValues = values;

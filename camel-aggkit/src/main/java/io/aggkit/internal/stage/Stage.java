@@ -9,10 +9,10 @@ import java.util.function.Consumer;
 /** One step of a plan: batches in, batches out. It holds no state; each run starts it anew. */
 public interface Stage {
     /** @param next takes what the stage passes on */
-    State start(RunContext run, Consumer<Batch> next);
+    State start(RunContext run, Sink next);
 
     /** A stage within one run. */
-    interface State extends Consumer<Batch> {
+    interface State extends Sink {
         /**
          * Passes on what is finished, so that the run need not hold it.
          *
@@ -20,8 +20,16 @@ public interface Stage {
          */
         default void passFinished(boolean inClosingOrder) {}
 
-        /** Passes on all that it has held back, since the input has ended. */
+        /** Says that the input has ended. It passes on what it has held back, or leaves that to {@link #passMore}. */
         default void end() {}
+
+        /** After the end, passes on some more. False once there is nothing left. */
+        default boolean passMore() {
+            return false;
+        }
+
+        /** Does the work that it has put off, so that a fault in that is reported before a later one. */
+        default void catchUp() {}
 
         /** Whether no further row can change the result. */
         default boolean isSatisfied() {
@@ -48,13 +56,34 @@ public interface Stage {
         }
 
         @Override
-        default State start(RunContext run, Consumer<Batch> next) {
-            return batch -> next.accept(apply(batch));
+        default State start(RunContext run, Sink next) {
+            return new State() {
+                @Override
+                public void accept(Batch batch) {
+                    next.accept(apply(batch));
+                }
+
+                @Override
+                public Runnable ahead(Batch batch) {
+                    return next.ahead(apply(batch));
+                }
+            };
+        }
+    }
+
+    /** A state that takes a batch in its turn as it would have ahead of it. */
+    interface Eager extends State {
+        @Override
+        Runnable ahead(Batch batch);
+
+        @Override
+        default void accept(Batch batch) {
+            ahead(batch).run();
         }
     }
 
     /** Starts stages, each of which passes on to the next. */
-    static State[] startAll(List<Stage> stages, RunContext run, Consumer<Batch> last) {
+    static State[] startAll(List<Stage> stages, RunContext run, Sink last) {
         State[] states = new State[stages.size()];
         for (int place = states.length - 1; place >= 0; place--) {
             states[place] = stages.get(place).start(run, place + 1 < states.length ? states[place + 1] : last);

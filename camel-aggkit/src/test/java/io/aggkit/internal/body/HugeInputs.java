@@ -32,7 +32,7 @@ final class HugeInputs {
             new Case("group?format=csv&select=sum(v)", "v\n", "1e999999999\n", "maxDigits"),
             new Case("pivot?format=csv&on=k", "k\n", "#\n", "maxPivotColumns"),
             new Case("group?format=csv&by=k&select=count(*)&maxGroups=100000", "k\n", "#\n", "maxGroups"),
-            new Case("group?format=csv&by=k&select=count(*)", "k\n", "#\n", "do not fit in the heap"));
+            new Case("group?format=csv&by=rollup(k)&select=count(*)", "k\n", "#\n", "do not fit in the heap"));
 
     private HugeInputs() {}
 

@@ -1,5 +1,6 @@
 package io.aggkit.benchmarks;
 
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,8 +66,11 @@ final class AnswerCheck {
 
     /** A number as a double. NaN, such as the correlation of a constant, counts as no value. */
     private static @Nullable Object typed(@Nullable Object value) {
+        if (value instanceof LocalDate day) {
+ return day.toString();
+ }
         if (value instanceof Number number) {
-            return Double.isNaN(number.doubleValue()) ? null : number.doubleValue();
+ return Double.isNaN(number.doubleValue()) ? null : number.doubleValue();
         }
         return value instanceof String text && NUMBER.matcher(text).matches() ? Double.valueOf(text) : value;
     }

@@ -1,5 +1,6 @@
 package io.aggkit.benchmarks;
 
+import java.util.stream.Stream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ public final class Benchmarks implements Callable<Integer> {
             showDefaultValue = CommandLine.Help.Visibility.NEVER,
             description =
                     "The suites to run (default: all): ${COMPLETION-CANDIDATES}. The questions q1 to q10, pivot, runs"
-                            + " and fill narrow csv and jsonl; alone, they mean csv.")
+                            + " and fill narrow csv, ours and jsonl; alone, they mean the first two.")
     List<String> names = new ArrayList<>();
 
     @Option(names = "--rows", description = "Rows in the generated table.")
@@ -84,8 +85,11 @@ public final class Benchmarks implements Callable<Integer> {
 
     private static Map<String, Benchmark> all() {
         Map<String, Benchmark> all = new LinkedHashMap<>();
-        all.put("csv", new QuestionsBenchmark("csv"));
-        all.put("jsonl", new QuestionsBenchmark("jsonl"));
+        all.put("csv", new QuestionsBenchmark("csv", settings -> settings.questions(true)));
+        all.put("ours", new QuestionsBenchmark("csv", settings -> settings.questions(false)));
+        all.put("jobs", new ReportsBenchmark(Jobs.CASES, Jobs.ROWS));
+        all.put("spill", new SpillBenchmark());
+        all.put("jsonl", new QuestionsBenchmark("jsonl", settings -> settings.questions(true)));
         all.put("camel", new SplitAggregateBenchmark());
         all.put("heap", new SmallHeapBenchmark());
         all.put("objects", new ObjectsBenchmark());
@@ -105,7 +109,7 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("large", new StateBenchmark(true));
         all.put("merge", new MergeBenchmark());
         all.put("kafka", new KafkaBenchmark());
-        all.put("reports", new ReportsBenchmark());
+        all.put("reports", new ReportsBenchmark(ReportsBenchmark.CASES, Integer.MAX_VALUE));
         all.put("documents", new DocumentsBenchmark());
         all.put("windows", new WindowsBenchmark());
         all.put("topic-windows", new TopicWindowsBenchmark());
@@ -150,9 +154,9 @@ public final class Benchmarks implements Callable<Integer> {
         if (!BENCHMARKS.keySet().containsAll(suites)) {
             throw new ParameterException(spec.commandLine(), "No such benchmark among " + suites);
         }
-        if (!questions.isEmpty() && !suites.contains("csv") && !suites.contains("jsonl")) {
-            suites.add(0, "csv");
-        }
+        if (!questions.isEmpty() && Stream.of("csv", "ours", "jsonl").noneMatch(suites::contains)) {
+ suites.addAll(0, List.of("csv", "ours"));
+ }
         return suites;
     }
 

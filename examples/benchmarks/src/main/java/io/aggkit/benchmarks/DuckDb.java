@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
- * DuckDB on as many threads as aggkit has. It holds its answer as the temporary table {@code answer}, so that JDBC's
- * fetching is not counted against it.
+ * DuckDB on as many threads as aggkit has. It holds its answer as the temporary table {@code answer}, and reads each cell of it in SQL, so that JDBC's fetching is not counted against it.
  */
 final class DuckDb implements AutoCloseable {
     private final Connection connection = DriverManager.getConnection("jdbc:duckdb:");
@@ -53,7 +52,10 @@ final class DuckDb implements AutoCloseable {
 
     Timing time(int rows, String query) throws Exception {
         execute("drop table if exists answer");
-        return Timing.of(rows, () -> execute("create temp table answer as " + query));
+        return Timing.of(rows, () -> {
+            execute("create temp table answer as " + query);
+            execute("select max(hash(columns(*))) from answer");
+        });
     }
 
     void execute(String command) throws SQLException {

@@ -21,7 +21,7 @@ final class FeaturesBenchmark implements Benchmark {
     public void run(String name, Settings allSettings, Report report) throws Exception {
         Settings settings = allSettings.withAtMost(MOST_ROWS);
         for (Question question : Features.QUESTIONS) {
-            new QuestionsBenchmark("csv").ask(question, settings, null, report);
+            new QuestionsBenchmark("csv", all -> Features.QUESTIONS).ask(question, settings, null, report);
         }
         members(settings, report);
         outputClass(settings, report);

@@ -1,5 +1,7 @@
 package io.aggkit.benchmarks;
 
+import java.util.function.Function;
+import java.util.Locale;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,8 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The questions on a file, against DuckDB, and for CSV against Polars too. Each ends holding its whole answer. */
-record QuestionsBenchmark(String format) implements Benchmark {
+/** The questions on a file, against DuckDB, and for CSV against Polars too. Each reads its whole answer. */
+record QuestionsBenchmark(String format, Function<Settings, List<Question>> own) implements Benchmark {
+    private static final int FEWEST_ROWS_FOR_SHARE = 2_000_000;
+
     @Override
     public void run(String name, Settings settings, Report report) throws Exception {
         boolean csv = format.equals("csv");
@@ -16,7 +20,7 @@ record QuestionsBenchmark(String format) implements Benchmark {
             if (csv && polars == null) {
                 report.remark(name, "Polars is skipped: " + settings.python() + " cannot import it. See --python.");
             }
-            for (Question question : settings.questions()) {
+            for (Question question : own.apply(settings)) {
                 ask(question, csv ? settings : settings.withAtMost(settings.jsonRows()), polars, report);
             }
         }
@@ -28,7 +32,8 @@ record QuestionsBenchmark(String format) implements Benchmark {
         File small = question.table(settings.forWarmUp())
                 .file(settings.data(), format)
                 .toFile();
-        try (Route aggkit = Route.aggkit(question.step());
+        try (Route aggkit = Route.reading(question.step());
+                Route checked = Route.aggkit(question.step());
                 DuckDb duckDb = new DuckDb()) {
             aggkit.warmUp(small);
             duckDb.time(small, 1, question.sql());
@@ -38,9 +43,12 @@ record QuestionsBenchmark(String format) implements Benchmark {
                 laps.add(() -> polars.time(question, table, file));
             }
             List<Timing> best = Race.best(settings.repeats(), laps.toArray(Race.Lap[]::new));
-            var answer = new AnswerSummary(question.keys(), aggkit.rows());
+            var answer = new AnswerSummary(question.keys(), (List<?>) checked.send(file));
             answer.requireSame(duckDb, "answer");
             report.compare(question.name(), best.get(0), duckDb.name(), best.get(1));
+            if (table.rows() >= FEWEST_ROWS_FOR_SHARE) {
+                report.remark("", String.format(Locale.ROOT, "%.1f%% of the CPU time is bound to one thread", 100 * SerialShare.of(question.step(), file)));
+            }
             if (polars != null) {
                 Path saved = settings.data().resolve("polars-answer.parquet");
                 polars.saveAnswer(saved);

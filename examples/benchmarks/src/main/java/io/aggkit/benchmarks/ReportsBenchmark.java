@@ -7,13 +7,13 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The steps around a grouping, against the SQL that one would write for them, and on ten times as many rows. */
-final class ReportsBenchmark implements Benchmark {
+record ReportsBenchmark(List<Case> cases, int mostRows) implements Benchmark {
     private static final String TOTALS = "sum(qty) as qty, count(*) as n";
     private static final String REJECTS = "direct:rejects";
-    private static final String SALES = "'@sales.csv'";
+    static final String SALES = "'@sales.csv'";
 
     /** @param keys tell the result's rows apart */
-    private record Case(String name, String input, String step, String sql, String keys) {
+    record Case(String name, String input, String step, String sql, String keys) {
         Case(String name, String step, String sql, String keys) {
             this(name, "sales.csv", step, sql + (sql.contains(" from ") ? "" : " from " + SALES), keys);
         }
@@ -36,7 +36,7 @@ final class ReportsBenchmark implements Benchmark {
         }
     }
 
-    private static final List<Case> CASES = List.of(
+    static final List<Case> CASES = List.of(
             Case.map("map", "qty * price"),
             Case.map("text", "lpad(regexp_replace(sku, '[^0-9]', '', 'g'), 6, '0')"),
             Case.map("dates", "strftime(last_day(day), '%d.%m.%Y')"),
@@ -116,11 +116,12 @@ final class ReportsBenchmark implements Benchmark {
                     "shop"));
 
     @Override
-    public void run(String name, Settings settings, Report report) throws Exception {
+    public void run(String name, Settings given, Report report) throws Exception {
+        Settings settings = given.withAtMost(mostRows);
         try (DuckDb duckDb = new DuckDb()) {
             ReportFiles all = ReportFiles.of(settings, duckDb);
             ReportFiles tenth = ReportFiles.of(settings.withAtMost(Math.max(1, settings.rows() / 10)), duckDb);
-            for (Case step : CASES) {
+            for (Case step : cases) {
                 if (step.name.matches(System.getProperty("aggkit.only", ".*"))) {
                     race(step, all, tenth, settings.repeats(), duckDb, report);
                 }
@@ -128,7 +129,7 @@ final class ReportsBenchmark implements Benchmark {
         }
     }
 
-    private static void race(Case step, ReportFiles all, ReportFiles tenth, int repeats, DuckDb duckDb, Report report)
+    static void race(Case step, ReportFiles all, ReportFiles tenth, int repeats, DuckDb duckDb, Report report)
             throws Exception {
         try (Route large = reading(step, all);
                 Route small = reading(step, tenth);
@@ -153,16 +154,7 @@ final class ReportsBenchmark implements Benchmark {
 
     /** It makes each result row as a map, with all its values. */
     private static Route reading(Case step, ReportFiles files) throws Exception {
-        return new Route(route -> route.to("aggkit:" + files.named(step.step) + "&outputType=StreamList")
-                        .process(exchange -> {
-                            long cells = 0;
-                            for (Iterator<?> rows = exchange.getMessage().getMandatoryBody(Iterator.class);
-                                    rows.hasNext(); ) {
-                                cells += ((Map<?, ?>) rows.next()).size();
-                            }
-                            exchange.getMessage().setBody(cells);
-                        }))
-                .discarding(REJECTS);
+        return Route.reading(files.named(step.step)).discarding(REJECTS);
     }
 
     private static File inputOf(Case step, ReportFiles files) {

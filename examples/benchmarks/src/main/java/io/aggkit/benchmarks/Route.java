@@ -1,5 +1,6 @@
 package io.aggkit.benchmarks;
 
+import java.util.Iterator;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -54,6 +55,20 @@ final class Route implements AutoCloseable {
 
     Timing time(Object body, int rows) throws Exception {
         return Timing.of(rows, () -> send(body));
+    }
+
+    
+
+    static long readAll(Iterator<?> rows) {
+        long[] cells = {0};
+        rows.forEachRemaining(row -> ((Map<?, ?>) row).forEach((name, cell) -> cells[0] += cell == null ? 0 : 1));
+        return cells[0];
+    }
+
+    /** One that reads the result of a step as it comes, and answers with the number of its cells. */
+    static Route reading(String step) throws Exception {
+        return new Route(route -> route.to("aggkit:" + step + "&outputType=StreamList")
+                .process(exchange -> exchange.getMessage().setBody(readAll(exchange.getMessage().getMandatoryBody(Iterator.class)))));
     }
 
     /** Gives the JIT compiler a small input to work on. */

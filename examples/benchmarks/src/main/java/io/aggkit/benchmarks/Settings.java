@@ -17,6 +17,11 @@ record Settings(
         List<Question> questions) {
     private static final int WARM_UP_ROWS = 200_000;
 
+    /** The chosen questions that are among the ten of the public db-benchmark, or the others. */
+    List<Question> questions(boolean standard) {
+        return questions.stream().filter(question -> question.name().matches("q\\d+") == standard).toList();
+    }
+
     GroupByTable table() {
         return GroupByTable.of(rows, shape, seed);
     }

@@ -56,6 +56,8 @@ def main() -> None:
             answers.pop(engine, None)
             start = time.perf_counter()
             answers[engine] = answer(command, engine, path, rest == ["true"])
+            # Every cell is read.
+            answers[engine].select(pl.all().hash().max())
             print(time.perf_counter() - start, flush=True)
 
 

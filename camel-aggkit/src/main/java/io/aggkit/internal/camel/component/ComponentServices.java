@@ -1,5 +1,6 @@
 package io.aggkit.internal.camel.component;
 
+import io.aggkit.internal.spill.MemoryBudget;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.lineage.LineageTracker;
 import io.aggkit.internal.exec.Parallelism;
@@ -52,7 +53,8 @@ public final class ComponentServices {
     }
 
     public Parallelism parallelism() {
-        return settings.getScanThreads() == 0 ? Parallelism.allCores() : Parallelism.of(settings.getScanThreads());
+        Parallelism threads = settings.getScanThreads() == 0 ? Parallelism.allCores() : Parallelism.of(settings.getScanThreads());
+        return threads.with(MemoryBudget.of(settings.getMaxMemory(), settings.getTempDirectory()));
     }
 
     public StateCache cache() {

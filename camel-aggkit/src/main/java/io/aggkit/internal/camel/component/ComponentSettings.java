@@ -20,6 +20,10 @@ public abstract class ComponentSettings extends DefaultComponent {
 
     public abstract int getScanThreads();
 
+    public abstract int getMaxMemory();
+
+    public abstract @Nullable String getTempDirectory();
+
     public abstract @Nullable String getBrokers();
 
     public abstract int getPartitions();

@@ -1,5 +1,6 @@
 package io.aggkit.internal.camel.strategy;
 
+import io.aggkit.internal.body.MessageRun;
 import io.aggkit.AggkitException;
 import io.aggkit.camel.AggkitHeaders;
 import io.aggkit.internal.body.Pipeline;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class FanOutRun {
     private final Pipeline pipeline;
     private final Set<String> filterProperties;
-    private final Run run;
+    private final MessageRun run;
     private final AtomicLong rejected = new AtomicLong();
     private final @Nullable Consumer<BadRow> rejects;
     private final Map<Long, Exchange> early = new HashMap<>();
@@ -30,6 +31,7 @@ final class FanOutRun {
     private final Map<Long, Exchange> unnumbered = new TreeMap<>();
 
     private long taken;
+    
     private @Nullable Exception failure;
 
     FanOutRun(Pipeline pipeline, Set<String> filterProperties, @Nullable RejectsEndpoint endpoint) {
@@ -58,10 +60,10 @@ final class FanOutRun {
         }
         if (failure == null && !isLeftOut(row)) {
             try {
-                pipeline.add(MessageBodies.ofMessage(row, pipeline, null, null).rejectingTo(rejects), run);
-            } catch (RuntimeException e) {
-                failure = e;
-            }
+                run.add(MessageBodies.ofMessage(row, pipeline, null, null).rejectingTo(rejects));
+ } catch (RuntimeException e) {
+ failure = run.firstFault(e);
+ }
         }
     }
 
@@ -88,16 +90,22 @@ final class FanOutRun {
         return row.isRouteStop();
     }
 
+    /** Gives back what the run holds, since there is no result. */
+    void abandon() {
+        run.discard();
+    }
+
     /** @param target gets the count of the bad rows */
     Object finish(Exchange target) throws Exception {
         unnumbered.values().forEach(this::take);
+        if (failure == null && !early.isEmpty()) {
+            failure = new AggkitException("Row " + (taken + 1) + " did not arrive, or has lost its exchange properties");
+        }
         if (failure != null) {
+            abandon();
             throw failure;
         }
-        if (!early.isEmpty()) {
-            throw new AggkitException("Row " + (taken + 1) + " did not arrive, or has lost its exchange properties");
-        }
-        Object result = pipeline.result(run);
+        Object result = run.finish();
         if (rejects != null) {
             target.getMessage().setHeader(AggkitHeaders.REJECTED, rejected.get());
         }

@@ -109,7 +109,10 @@ public abstract class StepStrategy extends ContextService implements Aggregation
             complete(input, () -> newFanOut().finish(input));
         } else if (result.getMessage().getBody() instanceof FanOutRun gathering) {
             result.getMessage().setBody(input.getMessage().getBody());
-            complete(result, () -> gathering.finish(result));
+            if (result.getException() != null) {
+ gathering.abandon();
+ }
+ complete(result, () -> gathering.finish(result));
         } else if (result.isRouteStop() && result.getException() == null && FanOutRun.failureOf(result) == null) {
             result.setRouteStop(false);
             result.setException(new AggkitException(

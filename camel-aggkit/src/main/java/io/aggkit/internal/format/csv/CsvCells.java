@@ -1,5 +1,7 @@
 package io.aggkit.internal.format.csv;
 
+import io.aggkit.internal.value.Markers;
+import java.util.Objects;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.aggkit.internal.column.Column;
@@ -392,11 +394,11 @@ final class CsvCells extends CsvCallbackHandler<Void> {
 
     private List<Column> columns() {
         List<Column> columns = new ArrayList<>(width);
+        Markers markers = conventions.missing().isEmpty() ? null : new Markers(conventions);
         for (int place = 0; place < width; place++) {
-            TextColumn column = new TextColumn(text, cells, place, width, rows());
-            for (int row = 0; !conventions.missing().isEmpty() && row < rows(); row++) {
-                String cell = column.get(row);
-                if (cell != null && conventions.isMarker(cell)) {
+            TextColumn column = new TextColumn(text, cells, place, width, rows()).holding(text.length / Math.max(1, rows() * width) + 1);
+            for (int row = 0; markers != null && row < rows(); row++) {
+                if (column.mayBe(row, markers) && conventions.isMarker(Objects.requireNonNull(column.get(row)))) {
                     cells[row * width + place] = TextColumn.MISSING;
                 }
             }

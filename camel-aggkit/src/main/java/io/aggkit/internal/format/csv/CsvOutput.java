@@ -33,6 +33,10 @@ public final class CsvOutput implements TextOutput {
     private final OutputColumns columns;
 
     public record Style(char delimiter, char decimalMark, boolean hasHeader, boolean guard) {
+        public Style withoutHeader() {
+            return new Style(delimiter, decimalMark, false, guard);
+        }
+
         /** @param conventions those of the input */
         public static Style of(Definition definition, Conventions conventions) {
             char delimiter = Stream.of(Option.OUTPUT_DELIMITER, Option.DELIMITER)

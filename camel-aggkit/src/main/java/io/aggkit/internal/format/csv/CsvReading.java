@@ -1,5 +1,8 @@
 package io.aggkit.internal.format.csv;
 
+import io.aggkit.internal.format.FileText;
+import org.jspecify.annotations.Nullable;
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.Chunk;
@@ -22,12 +25,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** Finds the header of a CSV text, and opens a scan of the rows below it. */
-public record CsvReading(CsvOptions csv, Plan plan, Parallelism parallelism) {
+public record CsvReading(CsvOptions csv, WorkAhead ahead, Parallelism parallelism) {
     private static final int OPENING_BYTES = 8192;
 
     /** @param oneRow whether the text is a message's one row */
     public Scan open(
-            InputStream text, boolean isTsv, Projection projection, Envelope envelope, long rowsBefore, boolean oneRow)
+            InputStream text, @Nullable FileText file, boolean isTsv, Projection projection, Envelope envelope, long rowsBefore, boolean oneRow)
             throws IOException {
         Limits limits = projection.conventions().limits();
         long linesAbove = Math.max(0, csv.headerLine() - 1);
@@ -75,7 +78,7 @@ public record CsvReading(CsvOptions csv, Plan plan, Parallelism parallelism) {
                 : null;
         CsvParser parser = new CsvParser(new CsvRecords(layout, names), projection, envelope);
         return new CsvScan(
-                new ChunkScan(data, parser, plan, parallelism, rowsBefore, firstLine - 1), parser, layout, oneRow);
+                new ChunkScan(data, file == null || linesAbove > 0 || csv.hasEscapes() ? null : file.after(start), parser, ahead, parallelism, rowsBefore, firstLine - 1), parser, layout, oneRow);
     }
 
     private static InputStream skipLines(InputStream text, long lines) throws IOException {

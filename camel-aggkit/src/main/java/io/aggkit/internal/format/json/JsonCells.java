@@ -1,5 +1,6 @@
 package io.aggkit.internal.format.json;
 
+import io.aggkit.internal.value.Markers;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.aggkit.internal.column.Column;
@@ -22,6 +23,7 @@ final class JsonCells {
 
     private final Conventions conventions;
     private final NestedValues nested;
+    private final @Nullable Markers markers;
     private final List<Object> objects = new ArrayList<>();
     /** A number's scale, or what else the cell is. */
     private byte[] kinds = new byte[16];
@@ -34,6 +36,7 @@ final class JsonCells {
 
     JsonCells(Conventions conventions) {
         this.conventions = conventions;
+        this.markers = conventions.missing().isEmpty() ? null : new Markers(conventions);
         this.nested = new NestedValues(conventions.limits());
     }
 
@@ -64,7 +67,7 @@ final class JsonCells {
         if (length == 0
                 || chars[offset] <= ' '
                 || length > conventions.limits().maxCellSize()
-                || !conventions.missing().isEmpty()) {
+                || (markers != null && markers.mayBe(chars[offset], chars[offset + length - 1], length))) {
             return false;
         }
         if (usedBytes + length + 2 * TextColumn.PADDING > utf8.length) {
