@@ -1,5 +1,6 @@
 package io.aggkit.internal.column;
 
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.io.Serial;
 import java.io.Serializable;
@@ -33,6 +34,22 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
     /** Null once a column has been added or removed. */
     public @Nullable Schema schema() {
         return reshaped == null ? schema : null;
+    }
+
+    /** The value at a place of its {@link #schema}. */
+    public @Nullable Object at(int place) {
+        return values[place];
+    }
+
+    @Override
+    public void forEach(BiConsumer<? super String, ? super @Nullable Object> action) {
+        if (reshaped != null) {
+            reshaped.forEach(action);
+            return;
+        }
+        for (int place = 0; place < values.length; place++) {
+            action.accept(schema.names().get(place), values[place]);
+        }
     }
 
     private void noteChange() {

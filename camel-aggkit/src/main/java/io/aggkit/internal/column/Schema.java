@@ -39,7 +39,8 @@ public final class Schema {
         return hash;
     }
 
-    int placeOf(@Nullable Object name) {
+    /** Gives -1 if it has no column of exactly this name. */
+    public int placeOf(@Nullable Object name) {
         return places.getOrDefault(name, -1);
     }
 }

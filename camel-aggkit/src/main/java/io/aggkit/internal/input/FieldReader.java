@@ -1,5 +1,6 @@
 package io.aggkit.internal.input;
 
+import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
@@ -131,6 +132,8 @@ public final class FieldReader {
         private @Nullable Class<?> type;
         private @Nullable Function<Object, @Nullable Object> getter;
         private @Nullable String spelling;
+        private @Nullable Schema schema;
+        private int place;
 
         Lookup(String name) {
             this.name = name;
@@ -139,7 +142,7 @@ public final class FieldReader {
         @Nullable
         Object in(Object row) {
             Object value =
-                    row instanceof HashMap<?, ?> map ? map.get(name) : row instanceof Row own ? own.get(name) : null;
+                    row instanceof HashMap<?, ?> map ? map.get(name) : row instanceof Row own ? inPlace(own) : null;
             if (value != null) {
                 return value;
             }
@@ -149,6 +152,16 @@ public final class FieldReader {
             }
             value = getter.apply(row);
             return value == Shape.ABSENT ? loosely(row, Shape.of(row)) : value;
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        private @Nullable Object inPlace(Row row) {
+            Schema own = row.schema();
+            if (own != schema) {
+                schema = own;
+                place = own == null ? -1 : own.placeOf(name);
+            }
+            return own == null || place < 0 ? null : row.at(place);
         }
 
         private @Nullable Object loosely(Object row, Shape shape) {

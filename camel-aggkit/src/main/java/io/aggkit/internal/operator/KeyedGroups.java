@@ -141,15 +141,16 @@ public final class KeyedGroups {
         return operator.takeAll();
     }
 
-    /** Takes out the groups from one up to, but without, another. None is opened afterwards. */
+    /** The groups from one up to, but without, another. None is opened afterwards. */
     public Batch finish(int from, int to, Conventions run) {
         all = all != null ? all : operator.rows.takeAll();
         operator.finishBy(run);
         int[] numbers = Arrays.copyOfRange(all.numbers(), from, to);
-        Batch finished = operator.finish(new Grouper.Groups(numbers, all.keys().stream().map(part -> part.slice(from, to)).toList()), GroupAggregates.Effort.ALL);
-        if (growsWithRows()) {
-            IntStream.of(numbers).forEach(operator::clear);
-        }
-        return finished;
+        return operator.finish(new Grouper.Groups(numbers, all.keys().stream().map(part -> part.slice(from, to)).toList()), GroupAggregates.Effort.ALL);
+    }
+
+    /** Gives back the room of groups that are finished. */
+    public void clear(int from, int to) {
+        IntStream.range(from, to).forEach(operator::clear);
     }
 }

@@ -169,6 +169,9 @@ final class GroupPartition {
                 int to = Math.min(end, from + space.grain());
                 long[] places = depth == 0 ? LongStream.range(from, to).toArray() : Arrays.copyOfRange(firstPlaces.elements(), from, to);
                 finished.accept(own.finish(from, to, run), NumberColumn.of(places));
+ if (deferred != null) {
+ own.clear(from, to);
+ }
             }
             done[0] = end;
         };

@@ -34,6 +34,7 @@ final class SharedGrouping implements Stage.State {
     private static final int ROWS_PER_GROUP = 8;
 
     private static final int GRAINS_BEFORE_DIVIDING = 8;
+    private static final int CACHE_BYTES_PER_GRAIN = 2048;
     private static final int GRAINS_PER_ROUND = 64;
     private static final int ROUNDS_PER_ROOM = 8;
     private static final double ROOM_OF_TABLES = 0.75;
@@ -137,7 +138,8 @@ final class SharedGrouping implements Stage.State {
             return;
         }
         int threads = space.workers().threads();
-        boolean gains = kind.size() > (long) GRAINS_BEFORE_DIVIDING * space.grain() ? !combines || threads == 1 : !combines && threads > 1 && kind.size() > 1;
+        // A table that fits the cache is worth dividing only where one thread cannot keep up with the others.
+        boolean gains = kind.bytes() > (long) CACHE_BYTES_PER_GRAIN * space.grain() ? !combines || threads == 1 : !combines && threads > 2 && kind.size() > 1;
         if (gains && rows > (long) GRAINS_BEFORE_DIVIDING * space.grain() && kind.hasKeys() && kind.isIndependent() && !partitions.get(0).spills()) {
             int parts = Math.min(MOST_PARTITIONS, Math.max(FEWEST_PARTITIONS, Integer.highestOneBit(threads * PARTITIONS_PER_THREAD)));
             partitions = partitions.get(0).divide(parts);
