@@ -1,12 +1,12 @@
 package io.aggkit.internal.aggregate;
 
-import io.aggkit.internal.column.Sizes;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.Sizes;
 import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.spill.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,20 +1,20 @@
 package io.aggkit.internal.aggregate;
 
-import java.util.stream.IntStream;
-import io.aggkit.internal.column.Sizes;
-import java.util.stream.StreamSupport;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.Sizes;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.expr.Ranks;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Conventions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,7 +94,9 @@ public record Aggregate(List<Expr> arguments, Supplier<Accumulator> accumulators
 
     /** Some values, and then the first arguments of later rows. Each batch is read when it is asked for. */
     static Stream<Column> valuesOf(Column earlier, Iterable<Batch> later) {
-        return Stream.concat(Stream.of(earlier), StreamSupport.stream(later.spliterator(), false).map(batch -> batch.column(0)));
+        return Stream.concat(
+                Stream.of(earlier),
+                StreamSupport.stream(later.spliterator(), false).map(batch -> batch.column(0)));
     }
 
     /** The arguments of the rows that have passed the filter. */
@@ -103,7 +105,8 @@ public record Aggregate(List<Expr> arguments, Supplier<Accumulator> accumulators
     }
 
     /** The result of a group with these later rows, which may be more than the heap holds. */
-    public static Column finishLarge(Accumulator accumulator, int group, Iterable<Batch> later, long rows, Workspace space) {
+    public static Column finishLarge(
+            Accumulator accumulator, int group, Iterable<Batch> later, long rows, Workspace space) {
         Column result = accumulator.finishLarge(group, later, rows, space);
         if (result != null) {
             return result;
@@ -121,6 +124,8 @@ public record Aggregate(List<Expr> arguments, Supplier<Accumulator> accumulators
 
     /** What the arguments of one row take as objects. */
     public static long bytesOfRow(Batch arguments) {
-        return IntStream.range(0, arguments.width()).mapToLong(slot -> Sizes.ofOne(arguments.column(slot))).sum();
+        return IntStream.range(0, arguments.width())
+                .mapToLong(slot -> Sizes.ofOne(arguments.column(slot)))
+                .sum();
     }
 }

@@ -1,16 +1,16 @@
 package io.aggkit.internal.aggregate;
 
-import java.util.Iterator;
-import io.aggkit.internal.column.ObjectColumn;
-import java.util.Objects;
-import io.aggkit.internal.spill.StoredColumn;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.spill.StoredColumn;
+import io.aggkit.internal.spill.Workspace;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class Collect extends PerGroup<List<@Nullable Object>> {
     private final boolean skipMissing;
     private final Supplier<@Nullable Object> ofNothing;
-    
+
     /** Null if the list is the result. */
     private final @Nullable Function<List<@Nullable Object>, Object> ofValues;
 
     Collect(
             boolean skipMissing,
-            Supplier<@Nullable Object> ofNothing, @Nullable Function<List<@Nullable Object>, Object> ofValues) {
+            Supplier<@Nullable Object> ofNothing,
+            @Nullable Function<List<@Nullable Object>, Object> ofValues) {
         this.skipMissing = skipMissing;
         this.ofNothing = ofNothing;
         this.ofValues = ofValues;
@@ -49,7 +50,8 @@ final class Collect extends PerGroup<List<@Nullable Object>> {
 
     @Override
     public Column finishLarge(int group, Iterable<Batch> later, long rows, Workspace space) {
-        Column earlier = ObjectColumn.of(Objects.requireNonNullElse(state(group), List.of()).toArray());
+        Column earlier = ObjectColumn.of(
+                Objects.requireNonNullElse(state(group), List.of()).toArray());
         Iterator<Column> parts = Aggregate.valuesOf(earlier, later)
                 .map(values -> skipMissing ? values.select(values.presentRows()) : values)
                 .iterator();

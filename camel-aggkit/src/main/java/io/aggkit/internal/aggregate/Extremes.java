@@ -203,7 +203,8 @@ final class Extremes implements Accumulator {
 
     @Override
     public long bytes(int groups, long rows, long valueBytes) {
-        long numbers = numbersKept == null ? 0 : (long) groups * Math.max(1, top) * (Long.BYTES + 1 + (isBy ? valueBytes : 0));
+        long numbers =
+                numbersKept == null ? 0 : (long) groups * Math.max(1, top) * (Long.BYTES + 1 + (isBy ? valueBytes : 0));
         return numbers + Math.min(rows, (long) lists.size() * Math.max(1, top)) * (ENTRY_BYTES + valueBytes);
     }
 }

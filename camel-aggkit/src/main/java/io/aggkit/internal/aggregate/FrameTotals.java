@@ -1,9 +1,8 @@
 package io.aggkit.internal.aggregate;
 
-import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.JoinedColumn;
+import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.expr.RowSets;
 import java.util.ArrayList;
 import java.util.List;

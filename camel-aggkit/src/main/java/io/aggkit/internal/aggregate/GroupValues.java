@@ -1,16 +1,17 @@
 package io.aggkit.internal.aggregate;
 
-import java.util.Arrays;
-import java.util.BitSet;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.stream.IntStream;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
-import java.util.List;
+import io.aggkit.internal.value.Conventions;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** The different values of many groups in one table, each group's in the order in which they first came. Equal keys are one value. */
 final class GroupValues {
     private static final int END = -1;
@@ -110,14 +111,18 @@ final class GroupValues {
     /** All ones unless it counts. */
     long[] countsOf(int group) {
         LongArrayList known = counts;
-        return IntStream.of(entriesOf(group, Integer.MAX_VALUE)).mapToLong(entry -> known == null ? 1 : known.getLong(entry)).toArray();
+        return IntStream.of(entriesOf(group, Integer.MAX_VALUE))
+                .mapToLong(entry -> known == null ? 1 : known.getLong(entry))
+                .toArray();
     }
 
     void clear(int group) {
         garbage += sizes[group];
         forget(group);
         if (garbage > Math.max(LEAST_GARBAGE + sizes.length, next.size() / 2)) {
-            int[] groups = IntStream.range(0, sizes.length).filter(own -> sizes[own] > 0).toArray();
+            int[] groups = IntStream.range(0, sizes.length)
+                    .filter(own -> sizes[own] > 0)
+                    .toArray();
             List<Column> values = IntStream.of(groups).mapToObj(this::of).toList();
             List<long[]> times = IntStream.of(groups).mapToObj(this::countsOf).toList();
             IntStream.of(groups).forEach(this::forget);

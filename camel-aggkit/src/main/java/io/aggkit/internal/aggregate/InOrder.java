@@ -1,6 +1,5 @@
 package io.aggkit.internal.aggregate;
 
-import io.aggkit.internal.column.Sizes;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
@@ -9,6 +8,7 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.column.Sizes;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.UnusableValue;
 import java.util.ArrayList;

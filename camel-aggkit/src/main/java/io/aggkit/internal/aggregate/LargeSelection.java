@@ -1,11 +1,12 @@
 package io.aggkit.internal.aggregate;
 
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.util.Arrays;
 import java.util.function.Consumer;
-import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.util.function.DoubleConsumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
+
 /** Finds the value at a place in the sorted order of more doubles than the heap holds. Each pass over them settles 16 more of its bits. */
 final class LargeSelection {
     private static final int BITS = 16;
@@ -60,7 +61,9 @@ final class LargeSelection {
             }
             known = known << BITS | digit;
             if (knownBits == Long.SIZE) {
-                return left + 1 < counts[digit] ? new double[] {valueOf(known), valueOf(known)} : new double[] {valueOf(known)};
+                return left + 1 < counts[digit]
+                        ? new double[] {valueOf(known), valueOf(known)}
+                        : new double[] {valueOf(known)};
             }
             if (counts[digit] <= mostHeld) {
                 return among(known, knownBits, (int) counts[digit], (int) left);
@@ -78,6 +81,7 @@ final class LargeSelection {
         });
         double[] all = held.elements();
         Quantile.select(all, count, place);
-        return DoubleStream.concat(DoubleStream.of(all[place]), Arrays.stream(all, place + 1, count).min().stream()).toArray();
+        return DoubleStream.concat(DoubleStream.of(all[place]), Arrays.stream(all, place + 1, count).min().stream())
+                .toArray();
     }
 }

@@ -1,17 +1,16 @@
 package io.aggkit.internal.aggregate;
 
-import io.aggkit.internal.column.DoubleColumn;
-import java.util.Objects;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.DoubleColumn;
 import io.aggkit.internal.column.NumberColumn;
-import io.aggkit.internal.column.ObjectColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 
 /** Keeps the exact sums that a {@link Statistic} needs, so that its result does not depend on how rows were split. */
 final class Moments implements Accumulator {
@@ -64,7 +63,10 @@ final class Moments implements Accumulator {
         return DoubleColumn.of(groups.length, i -> {
             long values = count.of(groups[i]);
             double mean = statistic == Statistic.AVG ? sums[0].quickMean(groups[i], values) : Double.NaN;
-            return Double.isNaN(mean) ? Objects.requireNonNullElse(statistic.of(values, place -> sums[place].of(groups[i])), DoubleColumn.MISSING) : mean;
+            return Double.isNaN(mean)
+                    ? Objects.requireNonNullElse(
+                            statistic.of(values, place -> sums[place].of(groups[i])), DoubleColumn.MISSING)
+                    : mean;
         });
     }
 
@@ -92,6 +94,8 @@ final class Moments implements Accumulator {
 
     @Override
     public long bytes(int groups, long rows, long valueBytes) {
-        return parts.stream().mapToLong(part -> part.bytes(groups, rows, valueBytes)).sum();
+        return parts.stream()
+                .mapToLong(part -> part.bytes(groups, rows, valueBytes))
+                .sum();
     }
 }

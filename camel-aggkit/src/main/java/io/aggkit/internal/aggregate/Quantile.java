@@ -1,17 +1,17 @@
 package io.aggkit.internal.aggregate;
 
-import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.ObjectColumn;
-import java.util.Objects;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Numbers;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.DoubleSupplier;
 
 /** The value at a fraction of the sorted values, interpolated between its two neighbours. */
@@ -64,7 +64,8 @@ final class Quantile extends PerGroup<DoubleArrayList> {
         }
         BigDecimal place = placeAmong(values.size());
         double[] found = values.from(place.longValue());
-        return ObjectColumn.repeat(between(found[0], () -> found.length > 1 ? found[1] : values.from(place.longValue() + 1)[0], place), 1);
+        return ObjectColumn.repeat(
+                between(found[0], () -> found.length > 1 ? found[1] : values.from(place.longValue() + 1)[0], place), 1);
     }
 
     /** A list that grows needs room for its copy too. */

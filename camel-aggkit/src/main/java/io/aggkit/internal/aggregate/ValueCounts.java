@@ -1,32 +1,33 @@
 package io.aggkit.internal.aggregate;
 
-import java.util.ArrayList;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
-import java.util.HashSet;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.stream.IntStream;
-import java.util.Iterator;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Rank;
 import io.aggkit.internal.key.Key;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.column.NumberColumn;
-import io.aggkit.internal.column.ObjectColumn;
-import java.util.Objects;
-import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.spill.BatchStore;
 import io.aggkit.internal.spill.RowRoutes;
-import java.util.Set;
 import io.aggkit.internal.spill.SpillFile;
-import java.util.function.Supplier;
-import io.aggkit.internal.value.UnusableValue;
 import io.aggkit.internal.spill.Workspace;
+import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.UnusableValue;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** {@code mode}, and any aggregate with {@code distinct}. */
 final class ValueCounts implements Accumulator {
     private static final int ENTRY_BYTES = 64;
@@ -40,7 +41,8 @@ final class ValueCounts implements Accumulator {
     private final Conventions conventions;
     private final GroupValues values;
 
-    private ValueCounts(@Nullable Supplier<Accumulator> ofDistinct, @Nullable String rankedColumn, Conventions conventions) {
+    private ValueCounts(
+            @Nullable Supplier<Accumulator> ofDistinct, @Nullable String rankedColumn, Conventions conventions) {
         this.ofDistinct = ofDistinct;
         this.rankedColumn = rankedColumn;
         this.conventions = conventions;
@@ -57,7 +59,8 @@ final class ValueCounts implements Accumulator {
      *
      * @param rankedColumn the argument's name, if its values are ranks that the aggregate will compare
      */
-    static ValueCounts distinct(Supplier<Accumulator> accumulators, @Nullable String rankedColumn, Conventions conventions) {
+    static ValueCounts distinct(
+            Supplier<Accumulator> accumulators, @Nullable String rankedColumn, Conventions conventions) {
         return new ValueCounts(accumulators, rankedColumn, conventions);
     }
 
@@ -89,7 +92,8 @@ final class ValueCounts implements Accumulator {
     @Override
     public Column finish(int[] groups) {
         if (ofDistinct != null && ofDistinct.get() instanceof Count) {
-            return NumberColumn.of(IntStream.of(groups).mapToLong(values::present).toArray());
+            return NumberColumn.of(
+                    IntStream.of(groups).mapToLong(values::present).toArray());
         }
         return ObjectColumn.of(groups.length, place -> resultOf(groups[place]));
     }
@@ -114,17 +118,23 @@ final class ValueCounts implements Accumulator {
         if (inner == null || rankedColumn != null || followsOrder()) {
             return null;
         }
-        int partitions = RowRoutes.partitionsFor(rows * 2 * ENTRY_BYTES, space.roomOfTask(space.workers().threads()), MOST_PARTITIONS);
+        int partitions = RowRoutes.partitionsFor(
+                rows * 2 * ENTRY_BYTES, space.roomOfTask(space.workers().threads()), MOST_PARTITIONS);
         try (SpillFile file = space.newFile()) {
             List<BatchStore> stores = RowRoutes.stores(partitions, space, file);
             List<Column> some = new ArrayList<>();
             long held = 0;
-            for (Iterator<Column> all = Aggregate.valuesOf(values.of(group), later).iterator(); all.hasNext(); ) {
+            for (Iterator<Column> all =
+                            Aggregate.valuesOf(values.of(group), later).iterator();
+                    all.hasNext(); ) {
                 some.add(all.next());
                 held += some.get(some.size() - 1).size();
                 if (held >= 16L * space.grain() || !all.hasNext()) {
                     Column joined = Column.join(some);
-                    RowRoutes.distribute(BatchStore.resultRows(joined), RowRoutes.byHash(new Keys(joined.size(), conventions, joined), partitions, 0), stores);
+                    RowRoutes.distribute(
+                            BatchStore.resultRows(joined),
+                            RowRoutes.byHash(new Keys(joined.size(), conventions, joined), partitions, 0),
+                            stores);
                     some.clear();
                     held = 0;
                 }
@@ -147,7 +157,9 @@ final class ValueCounts implements Accumulator {
                     fresh.add(row);
                 }
             }
-            total.add(new int[fresh.size()], Batch.of(fresh.size(), conventions, batch.column(0).pick(fresh.toIntArray())));
+            total.add(
+                    new int[fresh.size()],
+                    Batch.of(fresh.size(), conventions, batch.column(0).pick(fresh.toIntArray())));
         }
         store.clear();
         return total;
@@ -155,14 +167,18 @@ final class ValueCounts implements Accumulator {
 
     @Override
     public Sliding sliding(Batch arguments) {
-        return ofDistinct == null ? SlidingValues.mode(arguments) : SlidingValues.distinct(arguments, RowSubset.of(ofDistinct, arguments));
+        return ofDistinct == null
+                ? SlidingValues.mode(arguments)
+                : SlidingValues.distinct(arguments, RowSubset.of(ofDistinct, arguments));
     }
 
     @Override
     public int[] decisiveRows(Batch arguments) {
         Keys keys = new Keys(arguments.size(), conventions, arguments.column(0));
         Set<Key> seen = new HashSet<>();
-        return IntStream.range(0, arguments.size()).filter(row -> ofDistinct == null || seen.add(keys.get(row))).toArray();
+        return IntStream.range(0, arguments.size())
+                .filter(row -> ofDistinct == null || seen.add(keys.get(row)))
+                .toArray();
     }
 
     @Override

@@ -1,11 +1,11 @@
 package io.aggkit.internal.aggregate;
 
-import java.util.stream.StreamSupport;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.spill.Workspace;
 import java.util.stream.IntStream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate with {@code over}, and its filter. */
@@ -32,7 +32,9 @@ public record WindowAggregate(Aggregate aggregate, @Nullable Expr filter) {
 
     /** The result for all these rows, which may be more than the heap holds. */
     public Column ofAll(Iterable<Batch> read, long rows, Workspace space) {
-        Iterable<Batch> later = () -> StreamSupport.stream(read.spliterator(), false).map(batch -> Aggregate.passing(arguments(batch), passed(batch))).iterator();
+        Iterable<Batch> later = () -> StreamSupport.stream(read.spliterator(), false)
+                .map(batch -> Aggregate.passing(arguments(batch), passed(batch)))
+                .iterator();
         return Aggregate.finishLarge(accumulator(1), 0, later, rows, space);
     }
 

@@ -1,6 +1,5 @@
 package io.aggkit.internal.body;
 
-import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.ObjectColumn;
@@ -16,6 +15,7 @@ import io.aggkit.internal.input.Input;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Occasion;
@@ -202,7 +202,9 @@ final class BodyReader {
                 decoded,
                 declared == Format.JSONL ? Format.JSON : declared,
                 plan.projection().with(conventions),
-                rowsBefore, true, new WorkAhead(plan))) {
+                rowsBefore,
+                true,
+                new WorkAhead(plan))) {
             for (InputBatch batch = scan.next(); batch != null; batch = scan.next()) {
                 if (batch.input().size() > (only == null ? 1 : 0)) {
                     throw new SeveralRows();

@@ -1,6 +1,5 @@
 package io.aggkit.internal.body;
 
-import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.SourceFile;
 import io.aggkit.internal.format.OutputColumns;
@@ -8,6 +7,7 @@ import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.InputCheck;
 import io.aggkit.internal.input.Projection;
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.OpeningRows;
@@ -40,7 +40,7 @@ final class FilesScan implements Scan {
     /** @param projection its opening rows learn what all files prove, for whatever reads their texts later */
     FilesScan(FileList files, BodyReader bodies, Projection projection, long rowsBefore, WorkAhead ahead) {
         this.ahead = ahead;
- this.files = files;
+        this.files = files;
         this.waiting = files.members().iterator();
         this.bodies = bodies;
         this.projection = projection;

@@ -1,6 +1,5 @@
 package io.aggkit.internal.body;
 
-import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.Origin;
 import io.aggkit.internal.column.Row;
@@ -9,7 +8,7 @@ import io.aggkit.internal.exec.WorkerTasks;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
-import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.stage.InputBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -64,7 +63,8 @@ final class ListScan implements Scan {
             return false;
         }
         Object first = list.get(0);
-        return ((body instanceof ColumnList result && !result.isOnDisk()) || body.getClass().getModule() == List.class.getModule())
+        return ((body instanceof ColumnList result && !result.isOnDisk())
+                        || body.getClass().getModule() == List.class.getModule())
                 && (first instanceof Record || (first != null && PLAIN_MAPS.contains(first.getClass())))
                 && !(first instanceof Envelope)
                 && !projection.readsHeaders()

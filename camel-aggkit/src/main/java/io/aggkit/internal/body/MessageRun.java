@@ -1,26 +1,28 @@
 package io.aggkit.internal.body;
 
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
-import java.math.BigDecimal;
-import io.aggkit.internal.input.Body;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.format.Scan;
+import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.FieldReader;
 import io.aggkit.internal.input.Input;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.column.ObjectColumn;
-import java.util.Objects;
-import io.aggkit.internal.column.Origin;
-import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.input.Projection;
-import io.aggkit.internal.value.ResultHints;
+import io.aggkit.internal.object.Shape;
+import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.result.ResultRows;
 import io.aggkit.internal.stage.Run;
-import io.aggkit.internal.format.Scan;
-import io.aggkit.internal.object.Shape;
+import io.aggkit.internal.value.ResultHints;
+import java.math.BigDecimal;
 import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A run over messages that come one at a time. It copies the values of plain rows into a batch, and works on that when it is full. */
 public final class MessageRun {
     private final Pipeline pipeline;
@@ -35,7 +37,10 @@ public final class MessageRun {
     private @Nullable Projection projection;
     private @Nullable ResultHints reading;
     private final @Nullable FieldReader[] readers;
-    private final @Nullable Object[][] values;
+
+    /** By slot, the values of the rows that wait. */
+    private final List<List<@Nullable Object>> values = new ArrayList<>();
+
     private int size;
 
     MessageRun(Pipeline pipeline, BodyReader bodies, Run run, ResultRows early) {
@@ -47,12 +52,14 @@ public final class MessageRun {
         this.inputs = plan.projection().inputs();
         this.gathers = pipeline.readsOnlyValues();
         this.readers = new FieldReader[inputs.size()];
-        this.values = new Object[inputs.size()][0];
+        inputs.forEach(input -> values.add(new ArrayList<>()));
     }
 
     /** A bad value in a plain row fails a later call, with its own row's number. */
     public void add(Body message) {
-        if (gathers && (Shape.isUsualMap(message.body()) || message.body() instanceof Record) && (projection != null || run.hasAllColumns())) {
+        if (gathers
+                && (Shape.isUsualMap(message.body()) || message.body() instanceof Record)
+                && (projection != null || run.hasAllColumns())) {
             gather(message);
         } else {
             flush();
@@ -68,18 +75,21 @@ public final class MessageRun {
             reading = message.reading();
             projection = bodies.projectionOfRow(message);
             for (int slot = 0; slot < readers.length; slot++) {
-                readers[slot] = inputs.get(slot) instanceof Input.Field field ? new FieldReader(field, projection.conventions(), new BatchFindings(0)) : null;
+                readers[slot] = inputs.get(slot) instanceof Input.Field field
+                        ? new FieldReader(field, projection.conventions(), new BatchFindings(0))
+                        : null;
             }
         }
         boolean isSettled = true;
+
         for (int slot = 0; slot < readers.length; slot++) {
             FieldReader reader = readers[slot];
-            Object value = reader != null ? reader.valueOf(message.body())
-                    : inputs.get(slot) instanceof Input.Header header ? projection.conventions().clean(message.envelope().header(header.name())) : null;
-            if (size == values[slot].length) {
-                values[slot] = Arrays.copyOf(values[slot], Math.min(Scan.BATCH_ROWS, 8 * (size + 1)));
-            }
-            values[slot][size] = value;
+            Object value = reader != null
+                    ? reader.valueOf(message.body())
+                    : inputs.get(slot) instanceof Input.Header header
+                            ? projection.conventions().clean(message.envelope().header(header.name()))
+                            : null;
+            values.get(slot).add(value);
             isSettled &= cannotChange(value);
         }
         if (++size == Scan.BATCH_ROWS || !isSettled) {
@@ -88,8 +98,15 @@ public final class MessageRun {
     }
 
     private static boolean cannotChange(@Nullable Object value) {
-        return value == null || value instanceof String || value instanceof Long || value instanceof Integer || value instanceof BigDecimal
-                || value instanceof Double || value instanceof Boolean || value instanceof Enum || value instanceof Temporal;
+        return value == null
+                || value instanceof String
+                || value instanceof Long
+                || value instanceof Integer
+                || value instanceof BigDecimal
+                || value instanceof Double
+                || value instanceof Boolean
+                || value instanceof Enum
+                || value instanceof Temporal;
     }
 
     private void flush() {
@@ -97,8 +114,14 @@ public final class MessageRun {
         if (rows > 0) {
             size = 0;
             Column[] columns = new Column[inputs.size()];
-            Arrays.setAll(columns, slot -> ObjectColumn.of(Arrays.copyOf(values[slot], rows)));
-            run.add(new Batch(rows, columns, Origin.after(run.rows()), Objects.requireNonNull(projection).conventions(), new BatchFindings(columns.length)));
+            Arrays.setAll(columns, slot -> ObjectColumn.of(values.get(slot).toArray()));
+            values.forEach(List::clear);
+            run.add(new Batch(
+                    rows,
+                    columns,
+                    Origin.after(run.rows()),
+                    Objects.requireNonNull(projection).conventions(),
+                    new BatchFindings(columns.length)));
             collect();
         }
     }
@@ -113,12 +136,12 @@ public final class MessageRun {
     /** Ends the run, and gives its result as {@link Pipeline#process} does. */
     public Object finish() {
         try {
- flush();
- } catch (RuntimeException e) {
- RuntimeException first = firstFault(e);
- discard();
- throw first;
- }
+            flush();
+        } catch (RuntimeException e) {
+            RuntimeException first = firstFault(e);
+            discard();
+            throw first;
+        }
         return pipeline.result(run, early);
     }
 

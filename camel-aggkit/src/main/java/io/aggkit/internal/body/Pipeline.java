@@ -1,27 +1,27 @@
 package io.aggkit.internal.body;
 
-import java.util.Collection;
-import io.aggkit.internal.column.ColumnList;
-import io.aggkit.internal.input.Input;
-import io.aggkit.internal.result.ResultRows;
-import io.aggkit.internal.plan.WorkAhead;
-import io.aggkit.internal.spill.Workers;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.AggkitException;
+import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.input.BadRow;
 import io.aggkit.internal.input.Body;
+import io.aggkit.internal.input.Input;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
 import io.aggkit.internal.plan.RejectingRuns;
+import io.aggkit.internal.plan.WorkAhead;
+import io.aggkit.internal.result.ResultRows;
 import io.aggkit.internal.result.ResultWriter;
+import io.aggkit.internal.spill.Workers;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Run;
 import io.aggkit.internal.stage.SiftingState;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.OpeningRows;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +116,8 @@ public final class Pipeline {
             Workspace space = workspaceFor(body);
             Run run = body.rejects() == null
                     ? plan.start(conventions.opening(), space)
-                    : RejectingRuns.start(plan, conventions.opening(), space, OpeningScan.mayWait(scan), body.rejects());
+                    : RejectingRuns.start(
+                            plan, conventions.opening(), space, OpeningScan.mayWait(scan), body.rejects());
             ahead.feed(run.on(body.occasion()));
             return results.of(run, scan, body, conventions);
         } catch (AggkitException e) {
@@ -129,8 +130,11 @@ public final class Pipeline {
         Object rows = body.body();
         boolean isOnDisk = rows instanceof ColumnList list && list.isOnDisk();
         boolean isInHeap = !isOnDisk && (rows instanceof Collection || rows instanceof Object[]);
-        boolean isPlain = isInHeap ? ListScan.suits(Objects.requireNonNull(rows), plan.projection()) : isOnDisk || rows instanceof FileList || body.isText();
-        return new Workspace(parallelism.memory(), isPlain && !plan.runsUsersCode() ? parallelism : Workers.ONE, isInHeap);
+        boolean isPlain = isInHeap
+                ? ListScan.suits(Objects.requireNonNull(rows), plan.projection())
+                : isOnDisk || rows instanceof FileList || body.isText();
+        return new Workspace(
+                parallelism.memory(), isPlain && !plan.runsUsersCode() ? parallelism : Workers.ONE, isInHeap);
     }
 
     /** A run over messages. With {@code rejects}, each of them has to have that too. */
@@ -139,14 +143,25 @@ public final class Pipeline {
         // A lambda has to see its row before the route goes on to the next.
         Run run = rejects == null
                 ? plan.start(OpeningRows.NONE, space)
-                : RejectingRuns.start(plan, OpeningRows.NONE, space, plan.definition().functions().isEmpty(), rejects);
+                : RejectingRuns.start(
+                        plan,
+                        OpeningRows.NONE,
+                        space,
+                        plan.definition().functions().isEmpty(),
+                        rejects);
         return new MessageRun(this, bodies, run.on(surroundings.now(plan)), results.newRows(space));
     }
 
     /** Whether all that it needs of a message that is one object is some of its values and headers. */
     boolean readsOnlyValues() {
-        return !messagesAreBatches && !plan.definition().has(Option.REJECTS_TO) && plan.lookup() == null && plan.unnested().isEmpty()
-                && plan.projection().inputs().stream().allMatch(input -> input instanceof Input.Field || input instanceof Input.Header || input instanceof Input.Computed);
+        return !messagesAreBatches
+                && !plan.definition().has(Option.REJECTS_TO)
+                && plan.lookup() == null
+                && plan.unnested().isEmpty()
+                && plan.projection().inputs().stream()
+                        .allMatch(input -> input instanceof Input.Field
+                                || input instanceof Input.Header
+                                || input instanceof Input.Computed);
     }
 
     void add(Body given, Run run) {

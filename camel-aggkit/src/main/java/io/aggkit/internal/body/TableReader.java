@@ -1,6 +1,5 @@
 package io.aggkit.internal.body;
 
-import io.aggkit.internal.spill.MemoryBudget;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.exec.Parallelism;
@@ -8,6 +7,7 @@ import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.plan.LookupPlanner;
+import io.aggkit.internal.spill.MemoryBudget;
 import io.aggkit.internal.stage.LookupTable;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.ResultHints;

@@ -1,17 +1,11 @@
 package io.aggkit.internal.body;
 
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileSystems;
-import io.aggkit.internal.format.FileText;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import io.aggkit.internal.plan.WorkAhead;
 import com.fasterxml.jackson.core.JsonFactory;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.ChunkScan;
+import io.aggkit.internal.format.FileText;
 import io.aggkit.internal.format.Format;
 import io.aggkit.internal.format.LinesParser;
 import io.aggkit.internal.format.Scan;
@@ -34,12 +28,18 @@ import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.value.Limits;
 import io.aggkit.internal.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -74,12 +74,24 @@ final class TextReader {
      * @param declared null if the source has to tell it
      * @param oneRow whether the text is a message's one row
      */
-    Scan open(Body source, @Nullable Format declared, Projection projection, long rowsBefore, boolean oneRow, WorkAhead ahead) {
+    Scan open(
+            Body source,
+            @Nullable Format declared,
+            Projection projection,
+            long rowsBefore,
+            boolean oneRow,
+            WorkAhead ahead) {
         InputStream in = null;
         try {
             Path local = FileList.pathOf(source.body());
-            FileChannel channel = local != null && local.getFileSystem().equals(FileSystems.getDefault()) && Files.isRegularFile(local) ? FileChannel.open(local) : null;
-            Unpacked file = Utf8.unpack(channel == null ? source : source.holding(Channels.newInputStream(channel)), isWorkbook(source, declared));
+            FileChannel channel = local != null
+                            && local.getFileSystem().equals(FileSystems.getDefault())
+                            && Files.isRegularFile(local)
+                    ? FileChannel.open(local)
+                    : null;
+            Unpacked file = Utf8.unpack(
+                    channel == null ? source : source.holding(Channels.newInputStream(channel)),
+                    isWorkbook(source, declared));
             in = file.content();
             Format format = declared != null ? declared : Format.of(source, file.name());
             requireFormat(Option.PATH, "JSON and XML", format, Format.JSON, Format.JSONL, Format.XML);
@@ -95,15 +107,24 @@ final class TextReader {
                 in = new WithoutFooter(in, csv.footerLines(), padding, limits.maxRecordSize());
             }
             int skipped = Utf8.bytesSkipped(in);
-            FileText text = channel != null && file.isPlain() && skipped >= 0 ? new FileText(channel, skipped, channel.size()) : null;
+            FileText text = channel != null && file.isPlain() && skipped >= 0
+                    ? new FileText(channel, skipped, channel.size())
+                    : null;
             Envelope envelope = source.envelope();
             Scan scan = switch (path != null && format == Format.JSONL ? Format.JSON : format) {
                 case CSV, TSV ->
-                    new CsvReading(csv, ahead, parallelism).open(in, text, format == Format.TSV, projection, envelope, rowsBefore, oneRow);
+                    new CsvReading(csv, ahead, parallelism)
+                            .open(in, text, format == Format.TSV, projection, envelope, rowsBefore, oneRow);
                 case JSON -> new JsonScan(json, in, path, projection, envelope, rowsBefore, oneRow);
                 case JSONL ->
                     new ChunkScan(
-                            in, text, new JsonLinesParser(json, projection, envelope), ahead, parallelism, rowsBefore, 0);
+                            in,
+                            text,
+                            new JsonLinesParser(json, projection, envelope),
+                            ahead,
+                            parallelism,
+                            rowsBefore,
+                            0);
                 case LINES ->
                     new ChunkScan(in, text, new LinesParser(projection, envelope), ahead, parallelism, rowsBefore, 0);
                 case XLSX -> xlsx.open(in, projection, envelope, rowsBefore);

@@ -1,6 +1,5 @@
 package io.aggkit.internal.codec;
 
-import java.nio.ByteBuffer;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Rank;
@@ -10,6 +9,7 @@ import io.aggkit.internal.object.Json;
 import io.aggkit.internal.value.Values;
 import java.io.File;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -117,7 +117,7 @@ public final class Encoder {
         long most = Long.MIN_VALUE;
         for (int place = 0; place < count; place++) {
             least = Math.min(least, values[place]);
- most = Math.max(most, values[place]);
+            most = Math.max(most, values[place]);
         }
         int width = Long.BYTES - Long.numberOfLeadingZeros(most - least) / Byte.SIZE;
         writeLong(least);

@@ -1,6 +1,5 @@
 package io.aggkit.internal.column;
 
-import java.util.function.UnaryOperator;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Currencies;
@@ -8,11 +7,11 @@ import io.aggkit.internal.value.Numbers;
 import io.aggkit.internal.value.UnusableValue;
 import io.aggkit.internal.value.Values;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +51,6 @@ public final class Batch {
     public static Batch of(int size, Conventions conventions, Column... columns) {
         return new Batch(size, columns, Origin.after(0), conventions, new BatchFindings(0));
     }
-
-    
 
     public int size() {
         return size;
@@ -114,7 +111,8 @@ public final class Batch {
 
     /** The given rows, without a hold on any others. */
     public Batch copyOf(int[] rows) {
-        return reshaped(rows.length, origin.select(rows), column -> column.pick(rows).compact());
+        return reshaped(
+                rows.length, origin.select(rows), column -> column.pick(rows).compact());
     }
 
     /** Some neighbouring rows, at once. */

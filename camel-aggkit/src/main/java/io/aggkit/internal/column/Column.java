@@ -1,7 +1,7 @@
 package io.aggkit.internal.column;
 
-import java.util.ArrayList;
 import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -127,7 +127,10 @@ public abstract class Column {
 
     /** A first word saves trying every other value as a number. */
     public final boolean beginsWithWord(Conventions conventions) {
-        return numbers == null && size() > 1 && !(this instanceof NumberColumn) && slice(0, 1).readNumbers(conventions).hasWords();
+        return numbers == null
+                && size() > 1
+                && !(this instanceof NumberColumn)
+                && slice(0, 1).readNumbers(conventions).hasWords();
     }
 
     void readInto(NumberReader reader) {

@@ -1,16 +1,16 @@
 package io.aggkit.internal.column;
 
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
 import io.aggkit.internal.value.ResultHints;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,6 @@ public final class ColumnList extends AbstractList<@Nullable Object>
     /** For rows on disk, which are made each time that they are looked at: those that a user has changed. */
     private final transient @Nullable Map<Integer, Row> changed;
 
-
     private final transient @Nullable ResultHints reading;
 
     public ColumnList(Column source) {
@@ -37,7 +36,11 @@ public final class ColumnList extends AbstractList<@Nullable Object>
         this.reading = reading;
         this.source = source;
         this.changed = source.isOnDisk() ? new HashMap<>() : null;
-        this.made = changed != null ? Collections.nCopies(source.size(), null) : Arrays.asList(new Object[source.size()]);
+        if (changed == null) {
+            this.made = Arrays.asList(new Object[source.size()]);
+        } else {
+            this.made = Collections.<@Nullable Object>nCopies(source.size(), null);
+        }
     }
 
     @Override

@@ -15,9 +15,9 @@ public final class Digits {
     /** The eight digits of a number below 100,000,000: it is cut into fours, pairs and ones. */
     public static long of(int value) {
         long fours = value / 10_000 | (long) (value % 10_000) << Integer.SIZE;
-        long hundreds = (fours * 10_486 >>> 20) & 0x0000007F0000007FL;
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
         long pairs = (fours - 100 * hundreds) << 16 | hundreds;
-        long tens = (pairs * 103 >>> 10) & 0x000F000F000F000FL;
+        long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
         return (pairs - 10 * tens) << Byte.SIZE | tens;
     }
 

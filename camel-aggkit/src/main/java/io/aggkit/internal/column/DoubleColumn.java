@@ -1,9 +1,10 @@
 package io.aggkit.internal.column;
 
 import java.util.Arrays;
-import java.util.function.IntToDoubleFunction;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+
 /** Doubles, where not a number stands for a missing one. */
 public final class DoubleColumn extends Column {
     public static final double MISSING = Double.NaN;

@@ -1,16 +1,17 @@
 package io.aggkit.internal.column;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.value.Conventions;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
-import io.aggkit.internal.value.Conventions;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Remembers where the batches of an input came from, so that a row that is held, reordered or written out need keep only its number.
  * One thread adds to it; any may read it meanwhile.
@@ -38,7 +39,9 @@ public final class InputLedger {
             if (!keepsOriginals && origin.original(0) != null) {
                 // It holds the text of its rows.
                 SourceFile file = origin.file(0);
-                origin = file == null ? Origin.after(origin.row(0) - 1) : Origin.after(origin.row(0) - 1).in(file);
+                origin = file == null
+                        ? Origin.after(origin.row(0) - 1)
+                        : Origin.after(origin.row(0) - 1).in(file);
             }
             boolean isTelling = origin.line(0) > 0 || origin.file(0) != null || keepsOriginals;
             if (isTelling || lastWasTelling) {
@@ -91,8 +94,15 @@ public final class InputLedger {
         }
         int size = batches.stream().mapToInt(Batch::size).reduce(0, Math::addExact);
         long[] rows = batches.get(0).origin().equals(Origin.RESULT) ? null : new long[size];
-        for (int part = 0, at = 0; rows != null && part < batches.size(); at += batches.get(part++).size()) {
-            System.arraycopy(Objects.requireNonNull(numbersOf(batches.get(part))), 0, rows, at, batches.get(part).size());
+        for (int part = 0, at = 0;
+                rows != null && part < batches.size();
+                at += batches.get(part++).size()) {
+            System.arraycopy(
+                    Objects.requireNonNull(numbersOf(batches.get(part))),
+                    0,
+                    rows,
+                    at,
+                    batches.get(part).size());
         }
         return batchOf(size, rows, conventions, columns);
     }
@@ -101,7 +111,8 @@ public final class InputLedger {
         private final long[] rows;
 
         Numbered(long[] rows) {
-            super(index -> entryOf(origins, rows[index]).getValue(), index -> (int) (rows[index] - entryOf(origins, rows[index]).getKey()));
+            super(index -> entryOf(origins, rows[index]).getValue(), index ->
+                    (int) (rows[index] - entryOf(origins, rows[index]).getKey()));
             this.rows = rows;
         }
 

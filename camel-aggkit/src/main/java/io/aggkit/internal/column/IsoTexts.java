@@ -1,8 +1,9 @@
 package io.aggkit.internal.column;
 
 import java.time.Month;
-import org.jspecify.annotations.Nullable;
 import java.time.Year;
+import org.jspecify.annotations.Nullable;
+
 /** Reads {@code 2024-03-01} and {@code 2024-03-01T10:20:30} from bytes, a word at a time. */
 public final class IsoTexts {
     /** For bytes that have another form. */
@@ -40,7 +41,13 @@ public final class IsoTexts {
         // Years that begin in March have their leap day last.
         int early = (month - 3) >>> 31;
         int years = year + 400 - early;
-        return years * DAYS_IN_FOUR_YEARS / 4 - years / 100 + years / 400 + (153 * (month - 3 + 12 * early) + 2) / 5 + day - 1L - DAYS_BEFORE_1970;
+        return years * DAYS_IN_FOUR_YEARS / 4
+                - years / 100
+                + years / 400
+                + (153 * (month - 3 + 12 * early) + 2) / 5
+                + day
+                - 1L
+                - DAYS_BEFORE_1970;
     }
 
     /** The second of the day in the timestamp that starts here. */
@@ -49,7 +56,9 @@ public final class IsoTexts {
         long pairs = clock * 10 + (clock >>> Byte.SIZE);
         long hour = pairs & 0xFF;
         byte separator = text[start + DATE_LENGTH];
-        return (((clock + TO_HIGH_BIT_IF_NO_CLOCK) | clock) & ShortText.HIGH_BITS) != 0 || hour > 23 || (separator != 'T' && separator != ' ')
+        return (((clock + TO_HIGH_BIT_IF_NO_CLOCK) | clock) & ShortText.HIGH_BITS) != 0
+                        || hour > 23
+                        || (separator != 'T' && separator != ' ')
                 ? NONE
                 : hour * 3600 + (pairs >>> 24 & 0xFF) * 60 + (pairs >>> 48 & 0xFF);
     }
@@ -80,6 +89,10 @@ public final class IsoTexts {
             }
             seconds.unscaled[row] = day * TimeColumn.SECONDS_PER_DAY + second;
         }
-        return new TimeColumn(length == DATE_LENGTH ? TimeColumn.Kind.DATE : length == SECONDS_LENGTH ? TimeColumn.Kind.LOCAL : TimeColumn.Kind.UTC, seconds);
+        return new TimeColumn(
+                length == DATE_LENGTH
+                        ? TimeColumn.Kind.DATE
+                        : length == SECONDS_LENGTH ? TimeColumn.Kind.LOCAL : TimeColumn.Kind.UTC,
+                seconds);
     }
 }

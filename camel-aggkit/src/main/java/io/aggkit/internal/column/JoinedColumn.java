@@ -1,6 +1,5 @@
 package io.aggkit.internal.column;
 
-import io.aggkit.internal.value.Conventions;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 /** Several columns, one after the other. */
 public final class JoinedColumn extends Column {
     private static final int BLOCK_BITS = 8;
-    
 
     private final List<Column> parts;
     private final int[] starts;
@@ -36,8 +34,6 @@ public final class JoinedColumn extends Column {
                         parts.stream().filter(part -> part.size() > 0).toList());
     }
 
-    
-
     @Override
     public int size() {
         return starts[parts.size()];
@@ -48,8 +44,6 @@ public final class JoinedColumn extends Column {
         int part = partOf(row);
         return parts.get(part).get(row - starts[part]);
     }
-
-    
 
     @Override
     public int @Nullable [] firstEqualRows() {

@@ -1,10 +1,10 @@
 package io.aggkit.internal.column;
 
-import java.util.List;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Numbers;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

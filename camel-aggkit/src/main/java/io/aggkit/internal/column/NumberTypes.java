@@ -3,7 +3,6 @@ package io.aggkit.internal.column;
 import io.aggkit.internal.value.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

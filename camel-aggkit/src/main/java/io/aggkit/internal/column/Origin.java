@@ -1,9 +1,6 @@
 package io.aggkit.internal.column;
 
-import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntFunction;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Where the rows of a batch came from, for messages. */
@@ -110,6 +107,4 @@ public interface Origin {
             }
         };
     }
-
-    
 }

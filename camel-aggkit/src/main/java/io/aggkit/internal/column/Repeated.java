@@ -2,6 +2,7 @@ package io.aggkit.internal.column;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** A column whose one value need be read as a date or a key only once. */
 public final class Repeated extends Column {
     private final @Nullable Object value;
@@ -45,6 +46,8 @@ public final class Repeated extends Column {
     @Override
     @SuppressWarnings("ReferenceEquality")
     protected Column joinAll(List<Column> parts, int all) {
-        return parts.stream().allMatch(part -> part.get(0) == value) ? new Repeated(value, all) : JoinedColumn.of(parts);
+        return parts.stream().allMatch(part -> part.get(0) == value)
+                ? new Repeated(value, all)
+                : JoinedColumn.of(parts);
     }
 }

@@ -1,7 +1,5 @@
 package io.aggkit.internal.column;
 
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.AbstractMap;
@@ -11,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A map that shares its column names with other rows, until someone adds or removes a column. */

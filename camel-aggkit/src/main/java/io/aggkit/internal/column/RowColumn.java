@@ -1,9 +1,9 @@
 package io.aggkit.internal.column;
 
-import java.util.function.UnaryOperator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Whole rows, kept column by column. A {@link Row} is made when one is asked for. */

@@ -30,8 +30,6 @@ public final class ShortText {
         return value == null ? MISSING : NONE;
     }
 
-    
-
     public static long ofInteger(long value) {
         if (value < 0 || value >= SEVEN_DIGITS) {
             return NONE;

@@ -1,12 +1,13 @@
 package io.aggkit.internal.column;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.aggkit.internal.object.Shape;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.function.IntToLongFunction;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.object.Shape;
+
 /** Estimates how much of the heap values take. */
 public final class Sizes {
     public static final int REFERENCE = 4;

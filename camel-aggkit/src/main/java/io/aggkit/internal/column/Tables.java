@@ -130,8 +130,6 @@ public final class Tables {
             this.rowInPart = rowInPart;
         }
 
-        
-
         @Override
         public int size() {
             return partOfRow.length;

@@ -1,13 +1,11 @@
 package io.aggkit.internal.column;
 
-import java.util.List;
 import io.aggkit.internal.value.Markers;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Cells that still lie in the UTF-8 bytes that were read. No {@code String} is made until one is asked for. */
@@ -85,7 +83,8 @@ public final class TextColumn extends Column {
             // A few kept rows must not keep a whole file in memory.
             return pick(rows).compact();
         }
-        return pick(rows).holding((int) Math.min(Integer.MAX_VALUE, (long) heldPerRow * size / Math.max(1, rows.length)));
+        return pick(rows)
+                .holding((int) Math.min(Integer.MAX_VALUE, (long) heldPerRow * size / Math.max(1, rows.length)));
     }
 
     @Override
@@ -146,7 +145,8 @@ public final class TextColumn extends Column {
     public boolean mayBe(int row, Markers markers) {
         long cell = cellOf(row);
         int start = start(cell);
-        return cell != MISSING && markers.mayBe(utf8[start] & 0xFF, utf8[start + Math.max(0, length(cell) - 1)], length(cell));
+        return cell != MISSING
+                && markers.mayBe(utf8[start] & 0xFF, utf8[start + Math.max(0, length(cell) - 1)], length(cell));
     }
 
     /** How many bytes all rows have. */
@@ -234,6 +234,4 @@ public final class TextColumn extends Column {
     public boolean keyIsValue(int row) {
         return true;
     }
-
-    
 }

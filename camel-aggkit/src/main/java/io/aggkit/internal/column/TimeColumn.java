@@ -1,13 +1,14 @@
 package io.aggkit.internal.column;
 
-import java.util.Arrays;
 import io.aggkit.internal.value.Conventions;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.time.temporal.Temporal;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Dates or timestamps of one kind, as whole seconds since 1970 on a clock without a zone. */
 public final class TimeColumn extends Column {
     public static final long SECONDS_PER_DAY = 86_400;
@@ -98,7 +99,13 @@ public final class TimeColumn extends Column {
     @Override
     protected Column joinAll(List<Column> parts, int size) {
         return parts.stream().allMatch(part -> ((TimeColumn) part).kind == kind)
-                ? new TimeColumn(kind, seconds.joinAll(parts.stream().<Column>map(part -> ((TimeColumn) part).seconds).toList(), size))
+                ? new TimeColumn(
+                        kind,
+                        seconds.joinAll(
+                                parts.stream()
+                                        .<Column>map(part -> ((TimeColumn) part).seconds)
+                                        .toList(),
+                                size))
                 : JoinedColumn.of(parts);
     }
 }

@@ -2,6 +2,7 @@ package io.aggkit.internal.column;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** The results of a condition. */
 public final class TruthColumn extends Column {
     public static final byte MISSING = -1;

@@ -1,10 +1,10 @@
 package io.aggkit.internal.exec;
 
-import java.util.function.IntConsumer;
 import io.aggkit.internal.spill.MemoryBudget;
 import io.aggkit.internal.spill.Workers;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.IntConsumer;
 
 /**
  * The threads and the memory for a large body.

@@ -1,11 +1,12 @@
 package io.aggkit.internal.exec;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.concurrent.Semaphore;
+
 /** Numbered tasks that a caller and some helpers take in order. The caller works too, so it never waits for a busy pool. */
 final class SharedLoop {
     private final int tasks;

@@ -2,6 +2,7 @@ package io.aggkit.internal.exec;
 
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+
 /** Counts the time that a caller spends in tasks which any thread could have taken. The rest bounds what more cores can gain. */
 public final class SharedTime {
     private static final ThreadLocal<@Nullable SharedTime> COUNTING = new ThreadLocal<>();

@@ -1,9 +1,9 @@
 package io.aggkit.internal.expr;
 
-import io.aggkit.internal.column.DoubleColumn;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.DoubleColumn;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.Numbers;
@@ -149,9 +149,9 @@ public final class Arithmetic {
         NumberColumn a = left.numbers();
         NumberColumn b = right.numbers();
         return DoubleColumn.of(a.size(), row -> {
- if (a.isMissing(row) || b.isMissing(row) || isZero(b, row)) {
- return DoubleColumn.MISSING;
- }
+            if (a.isMissing(row) || b.isMissing(row) || isZero(b, row)) {
+                return DoubleColumn.MISSING;
+            }
             double quotient = quotient(a, b, row);
             if (!Double.isFinite(quotient)) {
                 throw left.bad(row, "divided by " + Values.quote(b.get(row)) + " is too large for a double");

@@ -1,10 +1,10 @@
 package io.aggkit.internal.expr;
 
-import io.aggkit.internal.column.Repeated;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Repeated;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.Numbers;

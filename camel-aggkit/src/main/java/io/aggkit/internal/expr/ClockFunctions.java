@@ -1,8 +1,8 @@
 package io.aggkit.internal.expr;
 
-import io.aggkit.internal.column.Repeated;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Repeated;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Objects;
@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClockFunctions {
     /** The instant of the run, for what is worked out of no single row. */
     public static final Expr OF_THE_RUN = Expr.of(
-            "now()",
-            batch -> new Repeated(batch.conventions().occasion().now(), batch.size()));
+            "now()", batch -> new Repeated(batch.conventions().occasion().now(), batch.size()));
 
     private ClockFunctions() {}
 
@@ -36,9 +35,7 @@ public final class ClockFunctions {
                     : null;
             boolean isOne = batch.size() > 0
                     && IntStream.range(1, batch.size()).allMatch(row -> Objects.equals(all.get(row), all.get(0)));
-            return isOne
-                    ? new Repeated(valueOf.apply(0), batch.size())
-                    : ObjectColumn.of(batch.size(), valueOf);
+            return isOne ? new Repeated(valueOf.apply(0), batch.size()) : ObjectColumn.of(batch.size(), valueOf);
         });
     }
 }

@@ -1,10 +1,10 @@
 package io.aggkit.internal.expr;
 
-import io.aggkit.internal.column.TimeColumn;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.TimeColumn;
 import io.aggkit.internal.value.Dates;
 import io.aggkit.internal.value.Names;
 import io.aggkit.internal.value.UnusableValue;
@@ -61,7 +61,7 @@ final class DateFunctions {
                     + Names.suggestion(name, new TreeSet<>(PARTS.keySet())));
         }
         return ofTimes(argument, field.isDateBased(), (arguments, row) -> {
- Temporal time = field.isTimeBased()
+            Temporal time = field.isTimeBased()
                     ? arguments.get(0).time(row)
                     : arguments.get(0).date(row);
             return (time instanceof LocalTime ? time : arguments.get(0).dates().local(time)).getLong(field);
@@ -76,7 +76,10 @@ final class DateFunctions {
             if (times == null || (!isOfDay && times.kind() == TimeColumn.Kind.DATE)) {
                 return ScalarFunction.apply(List.of(given), function);
             }
-            if (isOfDay && (times.kind() == TimeColumn.Kind.LOCAL || (times.kind() == TimeColumn.Kind.UTC && !given.dates().hasZone()))) {
+            if (isOfDay
+                    && (times.kind() == TimeColumn.Kind.LOCAL
+                            || (times.kind() == TimeColumn.Kind.UTC
+                                    && !given.dates().hasZone()))) {
                 times = times.days();
             }
             return ScalarFunction.apply(List.of(new Operand(batch, times, argument.text())), function);
@@ -100,7 +103,7 @@ final class DateFunctions {
     /** Whole days give a date, so that dates and timestamps of one period have one key. */
     private static Function<Batch, Column> buckets(Interval width, Expr argument) {
         return ofTimes(argument, width.isWholeDays(), (arguments, row) -> {
- Temporal time = arguments.get(0).date(row);
+            Temporal time = arguments.get(0).date(row);
             Dates dates = arguments.get(0).dates();
             LocalDateTime start = width.startOf(width.bucketOf(dates.local(time)));
             if (width.isWholeDays()) {
@@ -142,7 +145,7 @@ final class DateFunctions {
 
     static Function<Batch, Column> lastDay(Signature call) {
         return ofTimes(call.arity(1, 1).get(0), true, (arguments, row) -> {
- Operand times = arguments.get(0);
+            Operand times = arguments.get(0);
             LocalDate day = times.dates().local(times.date(row)).toLocalDate();
             return day.withDayOfMonth(day.lengthOfMonth());
         });

@@ -1,20 +1,17 @@
 package io.aggkit.internal.expr;
 
-import io.aggkit.internal.column.IsoTexts;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.CellSink;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.Digits;
+import io.aggkit.internal.column.IsoTexts;
 import io.aggkit.internal.column.NumberColumn;
-import io.aggkit.internal.column.ShortText;
-import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Dates;
 import io.aggkit.internal.value.Micros;
 import io.aggkit.internal.value.Numbers;
 import io.aggkit.internal.value.UnusableValue;
 import io.aggkit.internal.value.Values;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -130,7 +127,7 @@ public final class EventTimes implements CellSink {
         ZoneOffset offset = zone.getOffset(day.atStartOfDay());
         boolean holdsAllDay = zone.isFixedOffset()
                 || offset.equals(zone.getOffset(day.plusDays(2).atStartOfDay()));
-        
+
         offsetOfDay = holdsAllDay ? offset.getTotalSeconds() * Micros.PER_SECOND : Micros.NONE;
     }
 

@@ -1,11 +1,11 @@
 package io.aggkit.internal.expr;
 
-import java.util.Arrays;
-import io.aggkit.internal.column.Repeated;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.Repeated;
 import io.aggkit.internal.value.Numbers;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

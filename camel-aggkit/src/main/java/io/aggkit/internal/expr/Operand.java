@@ -1,12 +1,12 @@
 package io.aggkit.internal.expr;
 
-import io.aggkit.internal.column.Repeated;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.column.Repeated;
 import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.key.Keys;
 import io.aggkit.internal.value.Conventions;
@@ -108,7 +108,8 @@ final class Operand {
 
     /** Whether every value can be read as a number. */
     boolean isNumeric() {
-        return !column.beginsWithWord(conventions()) && !once().column.readNumbers(conventions()).hasWords();
+        return !column.beginsWithWord(conventions())
+                && !once().column.readNumbers(conventions()).hasWords();
     }
 
     NumberColumn numbers() {

@@ -1,15 +1,14 @@
 package io.aggkit.internal.expr;
 
-import io.aggkit.internal.column.TruthColumn;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.column.TruthColumn;
 import io.aggkit.internal.value.UnusableValue;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Compares values by what they mean: {@code <} and its kin, {@code between}, {@code greatest} and {@code least}. */
 public final class Ordering {
@@ -69,7 +68,9 @@ public final class Ordering {
         }
         byte[] results = new byte[a.size()];
         for (int row = 0; row < results.length; row++) {
-            results[row] = a.isMissing(row) || b.isMissing(row) ? TruthColumn.MISSING : bySign[Integer.signum(a.compare(row, b, row)) + 1];
+            results[row] = a.isMissing(row) || b.isMissing(row)
+                    ? TruthColumn.MISSING
+                    : bySign[Integer.signum(a.compare(row, b, row)) + 1];
         }
         return new TruthColumn(results);
     }

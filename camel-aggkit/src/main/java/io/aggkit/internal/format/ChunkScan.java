@@ -1,21 +1,21 @@
 package io.aggkit.internal.format;
 
-import io.aggkit.internal.value.OpeningRows;
-import java.util.function.Supplier;
-import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.exec.WorkerTasks;
 import io.aggkit.internal.input.Input;
 import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.OpeningRows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ public final class ChunkScan implements Scan {
     private final ChunkParser parser;
     private final Plan plan;
     private final WorkAhead ahead;
-    
+
     private final Deque<Job> jobs = new ArrayDeque<>();
     private final WorkerTasks helpers;
     private @Nullable RuntimeException unreadable;
@@ -57,7 +57,14 @@ public final class ChunkScan implements Scan {
     private record Job(Supplier<Chunk> chunk, FutureTask<Work> task) {}
 
     /** @param file the same text, if its threads can read it by themselves */
-    public ChunkScan(InputStream in, @Nullable FileText file, ChunkParser parser, WorkAhead ahead, Parallelism parallelism, long rowsBefore, long linesBefore) {
+    public ChunkScan(
+            InputStream in,
+            @Nullable FileText file,
+            ChunkParser parser,
+            WorkAhead ahead,
+            Parallelism parallelism,
+            long rowsBefore,
+            long linesBefore) {
         this.in = in;
         this.plan = ahead.plan();
         this.chunks = file != null && file.end() - file.offset() > (long) FEWEST_RANGES * parallelism.chunkBytes()
@@ -128,7 +135,8 @@ public final class ChunkScan implements Scan {
         try {
             return job.chunk.get();
         } catch (BadLine e) {
-            throw e.after(Chunk.lineAt(begun.chunk.bytes(), begun.chunk.length()) - Chunk.lineAt(begun.chunk.bytes(), begun.start));
+            throw e.after(Chunk.lineAt(begun.chunk.bytes(), begun.chunk.length())
+                    - Chunk.lineAt(begun.chunk.bytes(), begun.start));
         }
     }
 
@@ -195,7 +203,8 @@ public final class ChunkScan implements Scan {
     private Work work(Chunk chunk) {
         Utf8.validate(chunk.bytes(), chunk.length());
         ChunkParser.Parsed parsed = parser.parse(chunk);
-        InputBatch worked = parsed.batch().findings().unreadable.isEmpty() ? ahead.apply(parsed.batch())
+        InputBatch worked = parsed.batch().findings().unreadable.isEmpty()
+                ? ahead.apply(parsed.batch())
                 : new InputBatch(parsed.batch(), null);
         Conventions conventions = parsed.batch().conventions();
         if (worked.prepared() == null && conventions.opening().isReady()) {

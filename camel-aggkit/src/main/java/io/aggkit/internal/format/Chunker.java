@@ -1,9 +1,9 @@
 package io.aggkit.internal.format;
 
-import java.util.function.Supplier;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream after line ends. Whether a record ends there too is a guess, which {@link ChunkScan} checks. */

@@ -1,8 +1,9 @@
 package io.aggkit.internal.format;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The chunks of a text, in order. */
 interface Chunks {
     /**

@@ -1,13 +1,14 @@
 package io.aggkit.internal.format;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Cuts a file into ranges of bytes. The chunk of a range is the lines that begin in it, and is read by the thread that parses it. */
 final class FileChunks implements Chunks {
     /** A line that ends further behind its range takes a second read. */
@@ -36,13 +37,15 @@ final class FileChunks implements Chunks {
         long from = position;
         position = Math.min(text.end(), from + chunkBytes);
         long to = position;
-        return from == to ? null : () -> {
-            try {
-                return read(from == text.offset() ? from : firstLineIn(from, to), to);
-            } catch (IOException e) {
-                throw Utf8.unreadable(e);
-            }
-        };
+        return from == to
+                ? null
+                : () -> {
+                    try {
+                        return read(from == text.offset() ? from : firstLineIn(from, to), to);
+                    } catch (IOException e) {
+                        throw Utf8.unreadable(e);
+                    }
+                };
     }
 
     @Override

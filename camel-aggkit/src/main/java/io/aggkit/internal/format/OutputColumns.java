@@ -1,9 +1,8 @@
 package io.aggkit.internal.format;
 
-import io.aggkit.internal.column.Column;
-import java.util.stream.IntStream;
-import io.aggkit.internal.column.RowColumn;
 import io.aggkit.AggkitException;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.RowColumn;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Values;
 import java.util.Collection;
@@ -13,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a table that is being written. They are fixed before its first row. */
@@ -41,7 +41,9 @@ public final class OutputColumns {
     public static Collection<String> of(Column rows) {
         return rows instanceof RowColumn table && table.size() > 0
                 ? table.schema().names()
-                : of(() -> IntStream.range(0, rows.size()).<@Nullable Object>mapToObj(rows::get).iterator());
+                : of(() -> IntStream.range(0, rows.size())
+                        .<@Nullable Object>mapToObj(rows::get)
+                        .iterator());
     }
 
     private void fix(Collection<String> names) {

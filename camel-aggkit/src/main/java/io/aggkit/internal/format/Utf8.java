@@ -82,7 +82,9 @@ public final class Utf8 {
 
     /** How many bytes come before the text that {@link #decoded} has given, or -1 if it has changed them. */
     public static int bytesSkipped(InputStream decoded) throws IOException {
-        return decoded instanceof BOMInputStream marked ? (marked.hasBOM() ? marked.getBOM().length() : 0) : -1;
+        return decoded instanceof BOMInputStream marked
+                ? (marked.hasBOM() ? marked.getBOM().length() : 0)
+                : -1;
     }
 
     /** The text as UTF-8, without its byte-order mark, which wins over the declared charset. */

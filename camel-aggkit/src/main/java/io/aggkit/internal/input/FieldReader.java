@@ -1,11 +1,11 @@
 package io.aggkit.internal.input;
 
-import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Row;
 import io.aggkit.internal.column.RowColumn;
+import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.object.TextWithAttributes;
 import io.aggkit.internal.value.Conventions;

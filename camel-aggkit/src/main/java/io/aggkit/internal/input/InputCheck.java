@@ -10,10 +10,10 @@ import io.aggkit.internal.value.Currencies;
 import io.aggkit.internal.value.Names;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ public final class InputCheck {
     private final BatchFindings seen;
     private final Map<String, Character> markOfColumn = new LinkedHashMap<>();
     /** Not stored, since no later message has rows of these files. */
-    private final Map<SourceFile, Map<String, Character>> marksOfFiles = new IdentityHashMap<>();
+    private final Map<String, Map<String, Character>> marksOfFiles = new HashMap<>();
 
     private final Currencies currencies = new Currencies();
     private final boolean hasItems;
@@ -31,7 +31,11 @@ public final class InputCheck {
 
     public InputCheck(List<Input> inputs) {
         this.inputs = inputs;
-        this.hasItems = inputs.stream().anyMatch(input -> input instanceof Input.Field field && field.unnested() > 0);
+        boolean anyItem = false;
+        for (int slot = 0; slot < inputs.size(); slot++) {
+            anyItem |= inputs.get(slot) instanceof Input.Field field && field.unnested() > 0;
+        }
+        this.hasItems = anyItem;
         this.seen = new BatchFindings(inputs.size());
     }
 
@@ -50,7 +54,10 @@ public final class InputCheck {
     /** Takes in the decimal marks of the numbers that were read from a batch so far, or none if they conflict. */
     public void addMarks(Batch batch) {
         try {
-            batch.findings().currencies().forEach(currencies::add);
+            List<String> shown = batch.findings().currencies();
+            for (int place = 0; place < shown.size(); place++) {
+                currencies.add(shown.get(place));
+            }
         } catch (AggkitException e) {
             throw e.inFile(batch.size() == 0 ? null : batch.origin().fileName(0));
         }
@@ -68,7 +75,7 @@ public final class InputCheck {
             }
             Character known = isOfFile
                     ? marksOfFiles
-                            .computeIfAbsent(file, first -> new HashMap<>())
+                            .computeIfAbsent(Objects.requireNonNull(file).name(), first -> new HashMap<>())
                             .putIfAbsent(mark.column(), mark.mark())
                     : markOfColumn.getOrDefault(mark.column(), added.putIfAbsent(mark.column(), mark.mark()));
             if (known != null && known != mark.mark()) {

@@ -1,14 +1,14 @@
 package io.aggkit.internal.key;
 
-import java.util.stream.IntStream;
-import io.aggkit.internal.column.Sizes;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.Sizes;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers keys from 0 in the order in which they come, and keeps the first spelling of each. */
@@ -112,15 +112,15 @@ public final class KeyTable {
         reserve(length);
         long[] page = pages[lastPage];
         for (int word = 0, start = keys.starts[row]; word < length; word++) {
- page[usedOfPage + word] = keys.words[start + word];
- }
+            page[usedOfPage + word] = keys.words[start + word];
+        }
         if (size == addresses.length) {
             addresses = Arrays.copyOf(addresses, size * 2);
         }
         addresses[size] = lastPage << PAGE_BITS | usedOfPage;
         usedOfPage += length;
         for (int part = 0; !keys.isPlain && part < keys.width(); part++) {
- if (keys.respelled || !keys.part(part).keyIsValue(row)) {
+            if (keys.respelled || !keys.part(part).keyIsValue(row)) {
                 List<@Nullable Object> spelled = spellings.get(part);
                 while (spelled.size() < size) {
                     spelled.add(null);
@@ -212,21 +212,29 @@ public final class KeyTable {
                 return starts[number] & (PAGE_WORDS - 1);
             }
         };
-        return spelled.isEmpty() ? texts : Column.view(size, number -> {
-            Object value = number < spelled.size() ? spelled.get(number) : null;
-            return value != null ? value : texts.get(number);
-        });
+        return spelled.isEmpty()
+                ? texts
+                : Column.view(size, number -> {
+                    Object value = number < spelled.size() ? spelled.get(number) : null;
+                    return value != null ? value : texts.get(number);
+                });
     }
 
     /** About how much of the heap it takes. */
     public long bytes() {
         return (entries.length + (long) lastPage * PAGE_WORDS + pages[lastPage].length) * Long.BYTES
-                + (long) addresses.length * Integer.BYTES + spelledBytes;
+                + (long) addresses.length * Integer.BYTES
+                + spelledBytes;
     }
 
     /** All its keys, by their numbers. */
     public Keys keys() {
-        return new Keys(size, conventions, IntStream.range(0, spellings.size()).mapToObj(part -> column(part).slice(0, size)).toArray(Column[]::new));
+        return new Keys(
+                size,
+                conventions,
+                IntStream.range(0, spellings.size())
+                        .mapToObj(part -> column(part).slice(0, size))
+                        .toArray(Column[]::new));
     }
 
     /** Has it take any number of keys. */

@@ -1,8 +1,9 @@
 package io.aggkit.internal.key;
 
 import io.aggkit.internal.column.Column;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.column.TextColumn;
+import org.jspecify.annotations.Nullable;
+
 /** One part of many keys, read back from their words. */
 abstract class KeyTexts extends Column {
     private final int size;

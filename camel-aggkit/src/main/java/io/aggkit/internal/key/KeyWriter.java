@@ -4,9 +4,7 @@ import io.aggkit.internal.column.Digits;
 import io.aggkit.internal.column.ShortText;
 import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.value.Conventions;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lays keys out as words, for the tables in memory. A text is a length byte, then its UTF-8, padded to whole words. Parts
@@ -149,7 +147,9 @@ final class KeyWriter extends KeySpelling {
         if (code == MISSING) {
             return TextColumn.MISSING;
         }
-        return code == LONG_TEXT ? TextColumn.cell(offset + Long.BYTES, (int) (head >>> Byte.SIZE)) : TextColumn.cell(offset + 1, code - 1);
+        return code == LONG_TEXT
+                ? TextColumn.cell(offset + Long.BYTES, (int) (head >>> Byte.SIZE))
+                : TextColumn.cell(offset + 1, code - 1);
     }
 
     static int wordsOfPart(long head) {

@@ -1,15 +1,15 @@
 package io.aggkit.internal.key;
 
-import java.util.stream.Stream;
-import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.value.Conventions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The key of each row of a batch, hashed and ready to be looked up. As a column, it holds {@link Key}s. */
@@ -61,7 +61,14 @@ public final class Keys extends Column {
      * @param like has the same kinds of values
      * @param parts null if the words give them back
      */
-    private Keys(Keys like, boolean respelled, long[] words, int[] starts, int[] hashes, int width, Column @Nullable [] parts) {
+    private Keys(
+            Keys like,
+            boolean respelled,
+            long[] words,
+            int[] starts,
+            int[] hashes,
+            int width,
+            Column @Nullable [] parts) {
         this.conventions = like.conventions;
         this.byInstant = like.byInstant;
         this.hasLocalTime = parts != null;
@@ -120,7 +127,12 @@ public final class Keys extends Column {
             ownedStarts[row + 1] = at;
             ownedHashes[row] = hash(owned, ownedStarts[row], at);
         }
-        Column[] all = isPlain ? null : Stream.concat(Stream.of(new TextColumn(new byte[Long.BYTES], new long[1], 0, 0, size())), Stream.of(parts)).toArray(Column[]::new);
+        Column[] all = isPlain
+                ? null
+                : Stream.concat(
+                                Stream.of(new TextColumn(new byte[Long.BYTES], new long[1], 0, 0, size())),
+                                Stream.of(parts))
+                        .toArray(Column[]::new);
         return new Keys(this, respelled, owned, ownedStarts, ownedHashes, parts.length + 1, all);
     }
 
@@ -280,7 +292,8 @@ public final class Keys extends Column {
                 }
             }
         }
-        Column[] selected = isPlain ? null : Stream.of(parts).map(part -> part.select(rows)).toArray(Column[]::new);
+        Column[] selected =
+                isPlain ? null : Stream.of(parts).map(part -> part.select(rows)).toArray(Column[]::new);
         return new Keys(this, respelled, own, ownStarts, ownHashes, parts.length, selected);
     }
 
@@ -298,7 +311,8 @@ public final class Keys extends Column {
     @Override
     protected Keys joinAll(List<Column> all, int size) {
         List<Keys> pieces = all.stream().map(Keys.class::cast).toList();
-        long[] own = new long[pieces.stream().mapToInt(piece -> piece.starts[piece.size()]).reduce(0, Math::addExact)];
+        long[] own = new long
+                [pieces.stream().mapToInt(piece -> piece.starts[piece.size()]).reduce(0, Math::addExact)];
         int[] ownStarts = new int[size + 1];
         int[] ownHashes = new int[size];
         int rows = 0;
@@ -311,8 +325,20 @@ public final class Keys extends Column {
             }
             rows += piece.size();
         }
-        Column[] joined = pieces.stream().allMatch(piece -> piece.isPlain) ? null
-                : IntStream.range(0, parts.length).mapToObj(part -> join(pieces.stream().map(piece -> piece.part(part).compact()).toList())).toArray(Column[]::new);
-        return new Keys(this, pieces.stream().anyMatch(piece -> piece.respelled), own, ownStarts, ownHashes, parts.length, joined);
+        Column[] joined = pieces.stream().allMatch(piece -> piece.isPlain)
+                ? null
+                : IntStream.range(0, parts.length)
+                        .mapToObj(part -> join(pieces.stream()
+                                .map(piece -> piece.part(part).compact())
+                                .toList()))
+                        .toArray(Column[]::new);
+        return new Keys(
+                this,
+                pieces.stream().anyMatch(piece -> piece.respelled),
+                own,
+                ownStarts,
+                ownHashes,
+                parts.length,
+                joined);
     }
 }

@@ -12,7 +12,6 @@ import java.util.List;
  * last column.
  */
 public final class Finished {
-    
 
     private Finished() {}
 

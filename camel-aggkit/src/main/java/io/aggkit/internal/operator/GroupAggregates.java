@@ -1,10 +1,5 @@
 package io.aggkit.internal.operator;
 
-import java.util.Arrays;
-import io.aggkit.internal.column.NumberColumn;
-import io.aggkit.internal.column.Origin;
-import java.util.stream.StreamSupport;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.aggregate.Accumulator;
 import io.aggkit.internal.aggregate.Aggregate;
 import io.aggkit.internal.codec.Decoder;
@@ -12,15 +7,20 @@ import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Conventions;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregates of one {@code select}, for many groups. */
@@ -124,7 +124,11 @@ public final class GroupAggregates {
                 }
                 continue;
             }
-            Aggregate.add(accumulators[place], groups, parts.get(place).arguments(prepared), parts.get(place).passed(prepared));
+            Aggregate.add(
+                    accumulators[place],
+                    groups,
+                    parts.get(place).arguments(prepared),
+                    parts.get(place).passed(prepared));
         }
         rows += groups.length;
     }
@@ -153,7 +157,9 @@ public final class GroupAggregates {
     }
 
     long bytesPerRow() {
-        return IntStream.range(0, accumulators.length).mapToLong(place -> accumulators[place].bytesPerRow(valueBytes(place))).sum();
+        return IntStream.range(0, accumulators.length)
+                .mapToLong(place -> accumulators[place].bytesPerRow(valueBytes(place)))
+                .sum();
     }
 
     /** Says that the groups so far have been taken out. */
@@ -169,7 +175,9 @@ public final class GroupAggregates {
             if (accumulator.growsWithRows() || !accumulator.combines()) {
                 return false;
             }
-            for (int slot = 0; accumulator.canRefuse() && slot < part.aggregate.arguments().size(); slot++) {
+            for (int slot = 0;
+                    accumulator.canRefuse() && slot < part.aggregate.arguments().size();
+                    slot++) {
                 if (!(prepared.column(part.firstSlot + slot) instanceof NumberColumn)) {
                     return false;
                 }
@@ -185,13 +193,20 @@ public final class GroupAggregates {
             Iterable<Batch> later = () -> StreamSupport.stream(prepared.spliterator(), false)
                     .map(batch -> Aggregate.passing(part.arguments(batch), part.passed(batch)))
                     .iterator();
-            settled().get(place).put(group, Aggregate.finishLarge(accumulators[place], group, later, count, space).get(0));
+            settled()
+                    .get(place)
+                    .put(
+                            group,
+                            Aggregate.finishLarge(accumulators[place], group, later, count, space)
+                                    .get(0));
         }
     }
 
     private List<Int2ObjectMap<@Nullable Object>> settled() {
         if (settled == null) {
-            settled = Stream.<Int2ObjectMap<@Nullable Object>>generate(Int2ObjectOpenHashMap::new).limit(accumulators.length).toList();
+            settled = Stream.<Int2ObjectMap<@Nullable Object>>generate(Int2ObjectOpenHashMap::new)
+                    .limit(accumulators.length)
+                    .toList();
         }
         return settled;
     }
@@ -222,9 +237,13 @@ public final class GroupAggregates {
 
     /** Keeps only the results of a group that gets no further row, where those take less room than its state. */
     void settle(int group) {
- for (int place = 0; place < accumulators.length; place++) {
+        for (int place = 0; place < accumulators.length; place++) {
             if (accumulators[place].growsWithRows()) {
-                settled().get(place).put(group, accumulators[place].finish(new int[] {group}).get(0));
+                settled()
+                        .get(place)
+                        .put(
+                                group,
+                                accumulators[place].finish(new int[] {group}).get(0));
                 accumulators[place].clear(group);
             }
         }
@@ -326,11 +345,11 @@ public final class GroupAggregates {
         for (int place = 0; place < accumulators.length; place++) {
             accumulators[place].clear(group);
             if (gaps != null) {
- gaps[place].clear(group);
- }
- if (settled != null) {
- settled.get(place).remove(group);
- }
+                gaps[place].clear(group);
+            }
+            if (settled != null) {
+                settled.get(place).remove(group);
+            }
         }
     }
 }

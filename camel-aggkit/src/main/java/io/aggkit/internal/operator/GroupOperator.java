@@ -1,10 +1,10 @@
 package io.aggkit.internal.operator;
 
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Conventions;
 import java.util.List;
 import java.util.function.Function;

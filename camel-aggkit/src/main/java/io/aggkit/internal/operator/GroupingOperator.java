@@ -1,8 +1,8 @@
 package io.aggkit.internal.operator;
 
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Conventions;
 import java.util.List;
 import java.util.stream.Stream;
@@ -109,8 +109,8 @@ public abstract class GroupingOperator implements Operator {
 
     private Batch take(Grouper.Groups closed) {
         if (closed.numbers().length > 0) {
- aggregates.forgetRows();
- }
+            aggregates.forgetRows();
+        }
         Batch finished = finish(closed, GroupAggregates.Effort.ALL);
         for (int group : closed.numbers()) {
             clear(group);

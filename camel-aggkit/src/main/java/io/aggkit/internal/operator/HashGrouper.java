@@ -1,6 +1,5 @@
 package io.aggkit.internal.operator;
 
-import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
@@ -8,12 +7,12 @@ import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.value.Conventions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /** A group for each key. */
 public final class HashGrouper implements Grouper {
@@ -74,10 +73,10 @@ public final class HashGrouper implements Grouper {
 
     int[] assign(Keys keys) {
         boolean anyAlone = false;
- for (int row = 0; keylessRowsStandAlone && row < keys.size(); row++) {
- anyAlone |= keys.isAllMissing(row);
- }
- if (!anyAlone) {
+        for (int row = 0; keylessRowsStandAlone && row < keys.size(); row++) {
+            anyAlone |= keys.isAllMissing(row);
+        }
+        if (!anyAlone) {
             return table.addAll(keys);
         }
         int[] groups = new int[keys.size()];

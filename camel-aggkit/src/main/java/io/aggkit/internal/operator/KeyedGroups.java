@@ -1,18 +1,19 @@
 package io.aggkit.internal.operator;
 
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
-import java.util.stream.IntStream;
-import io.aggkit.internal.key.Keys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.aggkit.internal.column.Repeated;
-import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.spill.Workspace;
+import io.aggkit.internal.value.Conventions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** An operator whose groups are numbered as they come and stay open to the end, so that they can be divided, combined and finished apart. */
 public final class KeyedGroups {
     private final GroupingOperator operator;
@@ -31,7 +32,8 @@ public final class KeyedGroups {
 
     /** Null for another kind of operator. */
     public static @Nullable KeyedGroups of(Operator operator) {
-        return operator instanceof GroupingOperator grouping && (grouping.rows instanceof HashGrouper || grouping.rows instanceof ListedGrouper)
+        return operator instanceof GroupingOperator grouping
+                        && (grouping.rows instanceof HashGrouper || grouping.rows instanceof ListedGrouper)
                 ? new KeyedGroups(grouping)
                 : null;
     }
@@ -85,7 +87,9 @@ public final class KeyedGroups {
     public Batch deferred(Batch prepared) {
         operator.observe(prepared);
         operator.weigh(prepared);
-        Batch rest = keySlot == Grouper.UNUSED ? prepared : prepared.withColumn(keySlot, new Repeated(null, prepared.size()));
+        Batch rest = keySlot == Grouper.UNUSED
+                ? prepared
+                : prepared.withColumn(keySlot, new Repeated(null, prepared.size()));
         return rest.reshaped(rest.size(), rest.origin(), Column::compact);
     }
 
@@ -146,7 +150,11 @@ public final class KeyedGroups {
         all = all != null ? all : operator.rows.takeAll();
         operator.finishBy(run);
         int[] numbers = Arrays.copyOfRange(all.numbers(), from, to);
-        return operator.finish(new Grouper.Groups(numbers, all.keys().stream().map(part -> part.slice(from, to)).toList()), GroupAggregates.Effort.ALL);
+        return operator.finish(
+                new Grouper.Groups(
+                        numbers,
+                        all.keys().stream().map(part -> part.slice(from, to)).toList()),
+                GroupAggregates.Effort.ALL);
     }
 
     /** Gives back the room of groups that are finished. */

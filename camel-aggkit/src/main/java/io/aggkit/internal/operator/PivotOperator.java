@@ -1,15 +1,15 @@
 package io.aggkit.internal.operator;
 
-import io.aggkit.internal.spill.BatchStore;
-import io.aggkit.internal.spill.RowRoutes;
-import io.aggkit.internal.spill.SpillFile;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.RowColumn;
 import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.spill.BatchStore;
+import io.aggkit.internal.spill.RowRoutes;
+import io.aggkit.internal.spill.SpillFile;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Limits;
 import io.aggkit.internal.value.Values;

@@ -1,11 +1,10 @@
 package io.aggkit.internal.operator;
 
-import java.util.stream.IntStream;
-import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.key.KeyTable;
@@ -20,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Groups of neighbouring rows, with one open group for each partition. */

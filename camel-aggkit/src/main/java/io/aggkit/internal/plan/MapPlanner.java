@@ -59,7 +59,10 @@ final class MapPlanner {
         usedByHaving.or(compiler.functions.placesOf(requests.subList(earlier, requests.size())));
         // An item may use those before it by their aliases.
         if (results.lastItemUsed >= 0) {
-            long named = items.stream().limit(results.lastItemUsed).filter(item -> !(item.expr() instanceof Star)).count();
+            long named = items.stream()
+                    .limit(results.lastItemUsed)
+                    .filter(item -> !(item.expr() instanceof Star))
+                    .count();
             usedByHaving.or(compiler.functions.placesOf(requests.subList(0, requestsUpTo.get((int) named))));
         }
         List<Item> order = compiler.order(Option.ORDER_BY, results);

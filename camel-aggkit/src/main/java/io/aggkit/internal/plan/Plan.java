@@ -1,11 +1,8 @@
 package io.aggkit.internal.plan;
 
-import io.aggkit.internal.stage.BestRows;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberTypes;
 import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.expr.Expr;
@@ -15,7 +12,9 @@ import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.sql.Sql;
+import io.aggkit.internal.stage.BestRows;
 import io.aggkit.internal.stage.FilterStage;
 import io.aggkit.internal.stage.FinishStage;
 import io.aggkit.internal.stage.HoldingStage;
@@ -148,7 +147,9 @@ public final class Plan {
         }
         filter.add(new FilterStage(where));
         filter.addAll(operator.beforeSort());
-        List<Stage> sort = sorts ? List.of(new SortStage(sortInput, Long.MAX_VALUE, sortInput.isEmpty() ? null : bestRows())) : List.of();
+        List<Stage> sort = sorts
+                ? List.of(new SortStage(sortInput, Long.MAX_VALUE, sortInput.isEmpty() ? null : bestRows()))
+                : List.of();
         stages = sortsFirst ? stages(sort, filter) : stages(filter, sort);
         filteringFirst = sortsFirst ? stages(filter, sort) : null;
         preparesAhead = definition.functions().isEmpty()
@@ -162,7 +163,10 @@ public final class Plan {
                 && definition.has(Option.BY)
                 && Stream.of(Option.FILL, Option.SORTED).noneMatch(definition::flag)
                 && Objects.requireNonNull(compiled.aggregates).parts().size() == 1;
-        return keepsOneRow && compiled.windows == null && !keepsPositions && definition.functions().isEmpty()
+        return keepsOneRow
+                        && compiled.windows == null
+                        && !keepsPositions
+                        && definition.functions().isEmpty()
                 ? new BestRows.Rule(compiled.byItems, definition.is(Option.KEEP, "last"), compiled.conventions())
                 : null;
     }
@@ -205,7 +209,9 @@ public final class Plan {
         all.add(compiled.preparation());
         all.add(new OperateStage(
                 operator.operators(),
-                operator.closing(), !finish.ofGroups().isEmpty(), !finish.orderBy().isEmpty()));
+                operator.closing(),
+                !finish.ofGroups().isEmpty(),
+                !finish.orderBy().isEmpty()));
         all.add(finish);
         return all;
     }
@@ -304,7 +310,8 @@ public final class Plan {
 
     /** A run over the one input that has these opening rows. */
     public Run start(OpeningRows opening, Workspace space) {
-        return start(stages, new RunContext(projection.with(projection.conventions().with(opening)), space, false));
+        return start(
+                stages, new RunContext(projection.with(projection.conventions().with(opening)), space, false));
     }
 
     private static Run start(List<Stage> stages, RunContext context) {

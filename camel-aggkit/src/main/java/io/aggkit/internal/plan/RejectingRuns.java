@@ -1,9 +1,9 @@
 package io.aggkit.internal.plan;
 
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.input.BadRow;
 import io.aggkit.internal.option.Option;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Run;
 import io.aggkit.internal.stage.Sifting;
@@ -16,8 +16,9 @@ public final class RejectingRuns {
     private RejectingRuns() {}
 
     /** @param mayWait see {@link Sifting} */
-    public static Run start(Plan plan, OpeningRows opening, Workspace space, boolean mayWait, Consumer<BadRow> rejects) {
- return plan.start(opening, space).sifting(new Sifting(plan.compiled.checks, mayWait, rejects));
+    public static Run start(
+            Plan plan, OpeningRows opening, Workspace space, boolean mayWait, Consumer<BadRow> rejects) {
+        return plan.start(opening, space).sifting(new Sifting(plan.compiled.checks, mayWait, rejects));
     }
 
     /** Prepares the good rows of one message, for groups that outlive it. */

@@ -159,7 +159,9 @@ final class RowFunctions {
                 last = stage;
             } else {
                 OfWholeInput own = (OfWholeInput) use;
-                WindowStage stage = last instanceof WindowStage open && !own.isNested && open.serves(own.call.window()) ? open : new WindowStage(new ArrayList<>());
+                WindowStage stage = last instanceof WindowStage open && !own.isNested && open.serves(own.call.window())
+                        ? open
+                        : new WindowStage(new ArrayList<>());
                 stage.calls().add(own.call);
                 last = stage;
             }

@@ -171,10 +171,10 @@ class RowScope implements Scope {
     @Override
     public Scope requireWindows() {
         if (windows == null) {
- return Scope.super.requireWindows();
- }
- windows.beginCall();
- return this;
+            return Scope.super.requireWindows();
+        }
+        windows.beginCall();
+        return this;
     }
 
     @Override

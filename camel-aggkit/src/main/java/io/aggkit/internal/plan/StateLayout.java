@@ -223,7 +223,7 @@ public record StateLayout(
     /** Whether the positions and running totals of an earlier one go on. */
     public boolean continuesPartitionsOf(StateLayout earlier) {
         String keys = Option.PARTITION_BY.toString();
-        return keepsPartitions() && earlier.keepsPartitions()
+        return (keepsPartitions() && earlier.keepsPartitions())
                 ? Objects.equals(fixed.get(keys), earlier.fixed.get(keys))
                 : earlier.hasPositions && mismatchWith(earlier).isEmpty();
     }

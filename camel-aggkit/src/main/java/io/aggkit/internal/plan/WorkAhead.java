@@ -1,10 +1,11 @@
 package io.aggkit.internal.plan;
 
 import io.aggkit.internal.column.Batch;
-import java.util.function.Function;
 import io.aggkit.internal.stage.InputBatch;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.stage.Run;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** The work on a batch that a scan's threads can do before its turn. Users' code is not run. */
 public final class WorkAhead implements Function<Batch, InputBatch> {
     private final Plan plan;

@@ -6,7 +6,6 @@ import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.stage.Run;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Pulls batches through a run until it has result rows to give. It closes its scan at the end, or at a fault. */

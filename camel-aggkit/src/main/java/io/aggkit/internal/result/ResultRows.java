@@ -1,18 +1,19 @@
 package io.aggkit.internal.result;
 
-import java.util.ArrayList;
-import io.aggkit.internal.spill.BatchStore;
-import java.util.Collection;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.JoinedColumn;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.column.NumberTypes;
 import io.aggkit.internal.format.OutputColumns;
+import io.aggkit.internal.spill.BatchStore;
+import io.aggkit.internal.spill.Workspace;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import io.aggkit.internal.spill.Workspace;
+import org.jspecify.annotations.Nullable;
+
 /** Gathers the rows of a result: in the heap while there is room, and else in a temporary file. */
 public final class ResultRows {
     private final Workspace space;

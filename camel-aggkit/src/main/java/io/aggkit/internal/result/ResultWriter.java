@@ -1,15 +1,8 @@
 package io.aggkit.internal.result;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.io.InputStream;
-import org.apache.commons.io.output.StringBuilderWriter;
-import io.aggkit.internal.spill.Workers;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ColumnList;
-import io.aggkit.internal.column.JoinedColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.format.Format;
 import io.aggkit.internal.format.OutputColumns;
@@ -23,6 +16,8 @@ import io.aggkit.internal.input.Body;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.spill.Workers;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.stage.Run;
 import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.value.Occasion;
@@ -30,17 +25,19 @@ import io.aggkit.internal.value.OpeningRows;
 import io.aggkit.internal.value.ResultHints;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Gives result rows the form that a definition's output options ask for. */
@@ -88,7 +85,11 @@ public final class ResultWriter {
     }
 
     public ResultRows newRows(Workspace space) {
-        return new ResultRows(space, format == null && !mapsToClass && !lazy ? plan.newNumberTypes() : null, mapping, format != null && needsColumns(format));
+        return new ResultRows(
+                space,
+                format == null && !mapsToClass && !lazy ? plan.newNumberTypes() : null,
+                mapping,
+                format != null && needsColumns(format));
     }
 
     /** @param conventions those by which the scan reads the source */
@@ -99,10 +100,13 @@ public final class ResultWriter {
     private Result of(Run run, ResultRows gathered, @Nullable Scan scan, Body source, Conventions conventions) {
         ResultParts parts = new ResultParts(run, scan, source.name(), lazy);
         if (lazy) {
-            RowIterator rows = new RowIterator(gathered.all(), parts, mapping, reading(scan, source, conventions, false));
+            RowIterator rows =
+                    new RowIterator(gathered.all(), parts, mapping, reading(scan, source, conventions, false));
             // A fault that shows before the first row fails this step, not the one that reads the result.
             ResultHints reading = reading(scan, source, conventions, !rows.hasNext());
-            return new Result(format == null ? rows : lazily(rows, format, reading.columns(), scan != null && scan.mayWiden()), reading);
+            return new Result(
+                    format == null ? rows : lazily(rows, format, reading.columns(), scan != null && scan.mayWiden()),
+                    reading);
         }
         try {
             for (Column part = parts.next(); part != null; part = parts.next()) {
@@ -117,9 +121,16 @@ public final class ResultWriter {
         if (format == null) {
             return new Result(new ColumnList(rows, reading), reading);
         }
-        Collection<String> columns = !needsColumns(format) ? knownColumns : rows.size() == 0 ? reading.columns() : gathered.columns();
-        Object whole = whole(rows, format, columns, rows.isOnDisk() ? Workers.ONE : run.space().workers());
-        return new Result(whole != null ? whole : streamed(new RowIterator(rows, parts, mapping, reading), format, columns), reading);
+        Collection<String> columns =
+                !needsColumns(format) ? knownColumns : rows.size() == 0 ? reading.columns() : gathered.columns();
+        Object whole = whole(
+                rows,
+                format,
+                columns,
+                rows.isOnDisk() ? Workers.ONE : run.space().workers());
+        return new Result(
+                whole != null ? whole : streamed(new RowIterator(rows, parts, mapping, reading), format, columns),
+                reading);
     }
 
     /** @param needsColumns only an empty result does not show them */
@@ -175,9 +186,14 @@ public final class ResultWriter {
             write(rows, 0, rows.size(), workbook);
             return bytes.toByteArray();
         }
-        long room = rows.isOnDisk() ? Math.min(Runtime.getRuntime().maxMemory(), Integer.MAX_VALUE * 2L) / TEXTS_PER_HEAP : Long.MAX_VALUE;
+        long room = rows.isOnDisk()
+                ? Math.min(Runtime.getRuntime().maxMemory(), Integer.MAX_VALUE * 2L) / TEXTS_PER_HEAP
+                : Long.MAX_VALUE;
         AtomicLong length = new AtomicLong();
-        List<Integer> starts = IntStream.rangeClosed(0, Math.max(0, rows.size() - 1) / ROWS_PER_PIECE).map(piece -> piece * ROWS_PER_PIECE).boxed().toList();
+        List<Integer> starts = IntStream.rangeClosed(0, Math.max(0, rows.size() - 1) / ROWS_PER_PIECE)
+                .map(piece -> piece * ROWS_PER_PIECE)
+                .boxed()
+                .toList();
         List<String> pieces = workers.map(starts, from -> {
             String piece = length.get() > room ? "" : pieceOf(rows, from, written, columns);
             length.addAndGet(piece.length());
@@ -186,14 +202,22 @@ public final class ResultWriter {
         if (length.get() > room) {
             return null;
         }
-        return written == Format.JSON ? pieces.stream().collect(Collectors.joining(",", "[", "]")) : String.join("", pieces);
+        return written == Format.JSON
+                ? pieces.stream().collect(Collectors.joining(",", "[", "]"))
+                : String.join("", pieces);
     }
 
     /** A piece of a JSON array has no brackets. */
     private String pieceOf(Column rows, int from, Format written, Collection<String> columns) {
         StringBuilderWriter text = new StringBuilderWriter();
-        write(rows, from, (int) Math.min(rows.size(), (long) from + ROWS_PER_PIECE), text(written, text, from == 0 ? style : style.withoutHeader(), columns));
-        return written == Format.JSON ? text.getBuilder().substring(1, text.getBuilder().length() - 1) : text.toString();
+        write(
+                rows,
+                from,
+                (int) Math.min(rows.size(), (long) from + ROWS_PER_PIECE),
+                text(written, text, from == 0 ? style : style.withoutHeader(), columns));
+        return written == Format.JSON
+                ? text.getBuilder().substring(1, text.getBuilder().length() - 1)
+                : text.toString();
     }
 
     private void write(Column rows, int from, int to, TextOutput output) {
@@ -216,7 +240,12 @@ public final class ResultWriter {
 
     private InputStream streamed(RowIterator rows, Format written, Collection<String> columns) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        return new LazyBytes(rows, bytes, written == Format.XLSX ? workbook(bytes, columns) : text(written, new OutputStreamWriter(bytes, StandardCharsets.UTF_8), style, columns));
+        return new LazyBytes(
+                rows,
+                bytes,
+                written == Format.XLSX
+                        ? workbook(bytes, columns)
+                        : text(written, new OutputStreamWriter(bytes, StandardCharsets.UTF_8), style, columns));
     }
 
     /** Whether the format has a header, which only the rows can tell. */
@@ -226,7 +255,9 @@ public final class ResultWriter {
 
     private TextOutput text(Format written, Writer text, CsvOutput.Style own, Collection<String> columns) {
         try {
-            return written == Format.CSV ? new CsvOutput(text, own, columns) : new JsonOutput(text, written == Format.JSONL);
+            return written == Format.CSV
+                    ? new CsvOutput(text, own, columns)
+                    : new JsonOutput(text, written == Format.JSONL);
         } catch (IOException e) {
             throw unwritable(e);
         }

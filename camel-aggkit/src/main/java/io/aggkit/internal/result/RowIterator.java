@@ -3,7 +3,6 @@ package io.aggkit.internal.result;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.JoinedColumn;
-import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.value.ResultHints;
 import java.io.Closeable;
 import java.util.ArrayList;

@@ -1,22 +1,23 @@
 package io.aggkit.internal.spill;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.BatchFindings;
-import java.util.Collections;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
-import java.util.stream.IntStream;
-import java.util.Iterator;
 import io.aggkit.internal.column.JoinedColumn;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.aggkit.internal.column.Origin;
+import io.aggkit.internal.value.Conventions;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Batches of one width in order: in the heap while its {@link Workspace} has room, and then in a file. Any thread may use it. */
 public final class BatchStore implements Iterable<Batch> {
     /** A result below this part of the budget is read back into the heap. */
@@ -92,8 +93,11 @@ public final class BatchStore implements Iterable<Batch> {
 
     private void flush() {
         if (!pending.isEmpty()) {
-            Batch all = pending.size() == 1 ? pending.get(0) : space.ledger().join(pending, pending.get(0).conventions());
-            SpilledBatch.cut(all, pendingBytes, space).forEach(piece -> addBlock(SpilledBatch.write(piece, file, space), piece.size()));
+            Batch all = pending.size() == 1
+                    ? pending.get(0)
+                    : space.ledger().join(pending, pending.get(0).conventions());
+            SpilledBatch.cut(all, pendingBytes, space)
+                    .forEach(piece -> addBlock(SpilledBatch.write(piece, file, space), piece.size()));
             pending.clear();
             pendingBytes = 0;
         }
@@ -162,7 +166,9 @@ public final class BatchStore implements Iterable<Batch> {
             long start = startOf(block);
             parts.add(batch.range((int) Math.max(0, from - start), (int) Math.min(batch.size(), to - start)));
         }
-        return parts.size() == 1 ? parts.get(0) : space.ledger().join(parts, parts.get(0).conventions());
+        return parts.size() == 1
+                ? parts.get(0)
+                : space.ledger().join(parts, parts.get(0).conventions());
     }
 
     @Override
@@ -194,9 +200,12 @@ public final class BatchStore implements Iterable<Batch> {
     public synchronized Column asColumn(UnaryOperator<Column> change) {
         flush();
         if (bytes > space.room() / SMALL_PART && blocks.stream().anyMatch(SpilledBatch.class::isInstance)) {
-            return new StoredColumn(blocks.stream().map(SpilledBatch.class::cast).toList(), change);
+            return new StoredColumn(
+                    blocks.stream().map(SpilledBatch.class::cast).toList(), change);
         }
-        return JoinedColumn.of(IntStream.range(0, blocks.size()).mapToObj(block -> change.apply(get(block).column(0))).toList());
+        return JoinedColumn.of(IntStream.range(0, blocks.size())
+                .mapToObj(block -> change.apply(get(block).column(0)))
+                .toList());
     }
 
     /** Gives back its part of the heap. */

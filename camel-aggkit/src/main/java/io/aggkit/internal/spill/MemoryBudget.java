@@ -1,9 +1,10 @@
 package io.aggkit.internal.spill;
 
+import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
+
 /**
  * How much of the heap all running steps of this JVM may hold together.
  *
@@ -25,7 +26,9 @@ public record MemoryBudget(long limit, Path directory, int grain) {
     /** @param megabytes 0 for a share of the heap */
     public static MemoryBudget of(int megabytes, @Nullable String directory) {
         return new MemoryBudget(
-                megabytes > 0 ? (long) megabytes << 20 : (long) (Runtime.getRuntime().maxMemory() * SHARE_OF_HEAP),
+                megabytes > 0
+                        ? (long) megabytes << 20
+                        : (long) (Runtime.getRuntime().maxMemory() * SHARE_OF_HEAP),
                 Path.of(Objects.requireNonNullElse(directory, System.getProperty("java.io.tmpdir"))),
                 GRAIN);
     }

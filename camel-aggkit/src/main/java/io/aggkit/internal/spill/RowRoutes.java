@@ -1,10 +1,11 @@
 package io.aggkit.internal.spill;
 
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.key.Keys;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+
 /** Sends the rows of a batch to partitions. */
 public final class RowRoutes {
     private static final int GOLDEN = 0x9E3779B9;
@@ -21,7 +22,7 @@ public final class RowRoutes {
         int shift = Integer.numberOfLeadingZeros(partitions - 1);
         for (int row = 0; partitions > 1 && row < routes.length; row++) {
             int mixed = (keys.hashAt(row) + depth * GOLDEN) * GOLDEN;
-            routes[row] = (mixed ^ mixed >>> 15) * GOLDEN >>> shift;
+            routes[row] = ((mixed ^ mixed >>> 15) * GOLDEN) >>> shift;
         }
         return routes;
     }

@@ -1,25 +1,26 @@
 package io.aggkit.internal.spill;
 
 import io.aggkit.AggkitException;
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.ByteBuffer;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import io.aggkit.internal.column.TextColumn;
 import java.io.EOFException;
 import java.io.File;
-import java.nio.file.attribute.FileAttribute;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 import java.nio.file.StandardOpenOption;
-import io.aggkit.internal.column.TextColumn;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
 /**
  * A temporary file that only its user can read. It loses its name as it is opened, so the system frees it however the process ends. Any
  * thread may use it.
@@ -58,8 +59,10 @@ public final class SpillFile implements AutoCloseable {
             }
             return start;
         } catch (IOException e) {
-            throw new AggkitException("The step needs more than maxMemory, and cannot write to " + directory + ": " + reasonOf(e)
-                    + ". Make room there, or set tempDirectory or maxMemory on the component", e);
+            throw new AggkitException(
+                    "The step needs more than maxMemory, and cannot write to " + directory + ": " + reasonOf(e)
+                            + ". Make room there, or set tempDirectory or maxMemory on the component",
+                    e);
         }
     }
 
@@ -96,18 +99,28 @@ public final class SpillFile implements AutoCloseable {
             if (SWEPT.add(directory)) {
                 sweep();
             }
-            boolean isPosix = directory.getFileSystem().supportedFileAttributeViews().contains("posix");
+            boolean isPosix =
+                    directory.getFileSystem().supportedFileAttributeViews().contains("posix");
             channel = FileChannel.open(
                     directory.resolve(PREFIX + UUID.randomUUID()),
-                    Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE),
-                    isPosix ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))} : new FileAttribute<?>[0]);
+                    Set.of(
+                            StandardOpenOption.CREATE_NEW,
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE),
+                    isPosix
+                            ? new FileAttribute<?>[] {
+                                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+                            }
+                            : new FileAttribute<?>[0]);
         }
         return channel;
     }
 
     /** A kill in the moment in which a file has a name leaves that behind. */
     private void sweep() {
-        for (File left : Objects.requireNonNullElse(directory.toFile().listFiles((folder, name) -> name.startsWith(PREFIX)), new File[0])) {
+        for (File left : Objects.requireNonNullElse(
+                directory.toFile().listFiles((folder, name) -> name.startsWith(PREFIX)), new File[0])) {
             if (!left.delete()) {
                 LoggerFactory.getLogger(SpillFile.class).debug("{} is in use, or belongs to another user", left);
             }

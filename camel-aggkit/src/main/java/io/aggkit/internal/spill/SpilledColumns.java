@@ -1,14 +1,9 @@
 package io.aggkit.internal.spill;
 
-import java.util.Arrays;
-import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.codec.Decoder;
-import io.aggkit.internal.column.DoubleColumn;
 import io.aggkit.internal.codec.Encoder;
-import java.util.stream.IntStream;
-import io.aggkit.internal.key.Keys;
-import java.util.List;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.DoubleColumn;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.Repeated;
@@ -16,10 +11,25 @@ import io.aggkit.internal.column.RowColumn;
 import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.column.TimeColumn;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.value.Conventions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** The form of columns in a temporary file. Only this process reads it, so it may change freely. */
 final class SpilledColumns {
     private enum Form {
-        TEXTS, NUMBERS, DOUBLES, TIMES, PLAIN_KEYS, KEYS, ROWS, REPEATED, VALUES, VERBATIM
+        TEXTS,
+        NUMBERS,
+        DOUBLES,
+        TIMES,
+        PLAIN_KEYS,
+        KEYS,
+        ROWS,
+        REPEATED,
+        VALUES,
+        VERBATIM
     }
 
     private static final Form[] FORMS = Form.values();
@@ -53,7 +63,8 @@ final class SpilledColumns {
                 Keys keys = (Keys) column;
                 values.refer(keys.conventions());
                 out.writeLong(keys.width());
-                IntStream.range(0, keys.width()).forEach(part -> write(keys.part(part).compact(), values));
+                IntStream.range(0, keys.width())
+                        .forEach(part -> write(keys.part(part).compact(), values));
             }
             case ROWS -> {
                 RowColumn rows = (RowColumn) column;

@@ -1,35 +1,45 @@
 package io.aggkit.internal.spill;
 
-import io.aggkit.internal.column.Column;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
-import io.aggkit.internal.object.Envelope;
-import java.util.HashMap;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.value.Numbers;
+import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ObjectColumn;
-import java.util.Objects;
 import io.aggkit.internal.column.Rank;
 import io.aggkit.internal.column.Row;
 import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.column.Sizes;
-import java.util.SortedMap;
-import java.time.temporal.Temporal;
-import java.util.UUID;
+import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.value.Numbers;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** The form of single values in a temporary file. What would not come back equal stays in the heap, and is referred to. */
 final class SpilledValues {
     private enum Form {
-        PLAIN, DECIMAL, DATE, TIMESTAMP, MOMENT, RANK, ROW, LIST, COPY, REFERENCE
+        PLAIN,
+        DECIMAL,
+        DATE,
+        TIMESTAMP,
+        MOMENT,
+        RANK,
+        ROW,
+        LIST,
+        COPY,
+        REFERENCE
     }
 
     private static final Form[] FORMS = Form.values();
@@ -71,8 +81,13 @@ final class SpilledValues {
                 begin(Form.DECIMAL);
                 out.writeLong(decimal.scaleByPowerOfTen(decimal.scale()).longValue());
                 out.writeLong(decimal.scale());
-            } else if (value == null || value instanceof String || value instanceof Long || value instanceof Integer
-                    || value instanceof Double || value instanceof Boolean || value instanceof BigDecimal) {
+            } else if (value == null
+                    || value instanceof String
+                    || value instanceof Long
+                    || value instanceof Integer
+                    || value instanceof Double
+                    || value instanceof Boolean
+                    || value instanceof BigDecimal) {
                 begin(Form.PLAIN);
                 out.writeValue(value);
             } else if (value instanceof LocalDate day) {
@@ -126,8 +141,10 @@ final class SpilledValues {
         }
 
         private void writeList(List<?> items) {
-            if (items.size() > space.grain() / BLOCKS_OF_LARGE_LIST && Sizes.of(items) > (long) BLOCKS_OF_LARGE_LIST * space.blockBytes()) {
-                writeReference(StoredColumn.listOf(List.<Column>of(ObjectColumn.of(items.toArray())).iterator(), space));
+            if (items.size() > space.grain() / BLOCKS_OF_LARGE_LIST
+                    && Sizes.of(items) > (long) BLOCKS_OF_LARGE_LIST * space.blockBytes()) {
+                writeReference(StoredColumn.listOf(
+                        List.<Column>of(ObjectColumn.of(items.toArray())).iterator(), space));
             } else {
                 begin(Form.LIST);
                 out.writeAll(items, this::write);
@@ -139,7 +156,8 @@ final class SpilledValues {
             if (row instanceof Row own && own.schema() != null) {
                 return own.schema();
             }
-            boolean isPlain = row instanceof Row || (row.getClass().getModule() == Map.class.getModule() && !(row instanceof SortedMap));
+            boolean isPlain = row instanceof Row
+                    || (row.getClass().getModule() == Map.class.getModule() && !(row instanceof SortedMap));
             if (!isPlain || space.rowsAreInHeap() || !row.keySet().stream().allMatch(String.class::isInstance)) {
                 return null;
             }
@@ -149,8 +167,13 @@ final class SpilledValues {
         }
 
         private boolean writeCopy(Object value) {
-            boolean isValue = value instanceof Temporal || value instanceof java.util.Date || value instanceof Number || value instanceof UUID
-                    || value instanceof byte[] || value instanceof JsonNode || (value instanceof Record && !(value instanceof Envelope));
+            boolean isValue = value instanceof Temporal
+                    || value instanceof java.util.Date
+                    || value instanceof Number
+                    || value instanceof UUID
+                    || value instanceof byte[]
+                    || value instanceof JsonNode
+                    || (value instanceof Record && !(value instanceof Envelope));
             if (!isValue || space.rowsAreInHeap()) {
                 return false;
             }
@@ -190,7 +213,8 @@ final class SpilledValues {
                 case DATE -> LocalDate.ofEpochDay(in.readLong());
                 case TIMESTAMP -> LocalDateTime.ofEpochSecond(in.readLong(), (int) in.readLong(), ZoneOffset.UTC);
                 case MOMENT -> Instant.ofEpochSecond(in.readLong(), in.readLong());
-                case RANK -> new Rank(referred(Rank.Kind.class), Objects.requireNonNull(read()), Objects.requireNonNull(read()));
+                case RANK ->
+                    new Rank(referred(Rank.Kind.class), Objects.requireNonNull(read()), Objects.requireNonNull(read()));
                 case ROW -> {
                     Schema schema = referred(Schema.class);
                     @Nullable Object[] cells = new Object[schema.names().size()];

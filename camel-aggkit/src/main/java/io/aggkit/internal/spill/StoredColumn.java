@@ -1,17 +1,18 @@
 package io.aggkit.internal.spill;
 
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.InputLedger;
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.lang.ref.SoftReference;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Values in a temporary file that lives as long as they are referred to. Any thread may read it. */
 public final class StoredColumn extends Column {
     private final List<SpilledBatch> blocks;
@@ -31,7 +32,8 @@ public final class StoredColumn extends Column {
         this.starts = new int[blocks.size() + 1];
         for (int block = 0; block < blocks.size(); block++) {
             if (blocks.get(block).size() > Integer.MAX_VALUE - starts[block]) {
-                throw new AggkitException("A list holds at most " + Integer.MAX_VALUE + " rows. Set outputType=StreamList");
+                throw new AggkitException(
+                        "A list holds at most " + Integer.MAX_VALUE + " rows. Set outputType=StreamList");
             }
             starts[block + 1] = starts[block] + blocks.get(block).size();
         }
@@ -43,7 +45,8 @@ public final class StoredColumn extends Column {
         parts.forEachRemaining(part -> {
             if (part.size() > 0) {
                 Batch batch = BatchStore.resultRows(part);
-                SpilledBatch.cut(batch, batch.bytes(), space).forEach(piece -> blocks.add(SpilledBatch.write(piece, space.lastingFile(), space)));
+                SpilledBatch.cut(batch, batch.bytes(), space)
+                        .forEach(piece -> blocks.add(SpilledBatch.write(piece, space.lastingFile(), space)));
             }
         });
         return new ColumnList(new StoredColumn(blocks, UnaryOperator.identity()));
@@ -60,7 +63,8 @@ public final class StoredColumn extends Column {
         if (block == null || row < block.start || row - block.start >= block.values.size()) {
             int found = Arrays.binarySearch(starts, row);
             int number = found >= 0 ? found : -found - 2;
-            block = new Block(starts[number], change.apply(blocks.get(number).read(ledger).column(0)));
+            block = new Block(
+                    starts[number], change.apply(blocks.get(number).read(ledger).column(0)));
             latest = new SoftReference<>(block);
         }
         return block.values.get(row - block.start);

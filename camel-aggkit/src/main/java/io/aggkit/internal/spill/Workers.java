@@ -1,10 +1,11 @@
 package io.aggkit.internal.spill;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import java.util.List;
+
 /** The threads of a run. */
 public interface Workers {
     /** The caller alone. */

@@ -1,15 +1,16 @@
 package io.aggkit.internal.spill;
 
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import io.aggkit.internal.column.Batch;
-import java.lang.ref.Cleaner;
-import java.util.HashSet;
 import io.aggkit.internal.column.InputLedger;
+import java.lang.ref.Cleaner;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One run's part of the {@link MemoryBudget}, with its threads and its temporary files. Batches may take half of the budget before they
  * go to disk, which leaves the other half to tables and to the work on them. Any thread may use it.
@@ -56,7 +57,9 @@ public final class Workspace implements AutoCloseable {
         private long counted;
 
         public void set(long bytes) {
-            if (bytes != counted && !isClosed && (counted > 0 || bytes > (long) UNCOUNTED_BYTES_PER_GRAIN * budget.grain())) {
+            if (bytes != counted
+                    && !isClosed
+                    && (counted > 0 || bytes > (long) UNCOUNTED_BYTES_PER_GRAIN * budget.grain())) {
                 watch();
                 holdings.bytes.addAndGet(bytes - counted);
                 MemoryBudget.USED.addAndGet(bytes - counted);
@@ -124,7 +127,9 @@ public final class Workspace implements AutoCloseable {
 
     /** How many bytes of rows are read from a file at once. */
     public int blockBytes() {
-        return (int) Math.max(LEAST_BLOCK_BYTES_PER_GRAIN * (long) budget.grain(), Math.min(MOST_BLOCK_BYTES, budget.limit() / BLOCKS_PER_BUDGET));
+        return (int) Math.max(
+                LEAST_BLOCK_BYTES_PER_GRAIN * (long) budget.grain(),
+                Math.min(MOST_BLOCK_BYTES, budget.limit() / BLOCKS_PER_BUDGET));
     }
 
     /** Whether it holds more than this part of its room, although all batches are on disk. */
@@ -186,7 +191,8 @@ public final class Workspace implements AutoCloseable {
     public static void requireHeap(long bytes, String what) {
         long heap = Runtime.getRuntime().maxMemory();
         if (bytes > heap * MOST_OF_HEAP) {
-            throw new AggkitException(what + " do not fit in the heap of " + (heap >> 20) + " MB, and cannot go to disk. Raise -Xmx");
+            throw new AggkitException(
+                    what + " do not fit in the heap of " + (heap >> 20) + " MB, and cannot go to disk. Raise -Xmx");
         }
     }
 

@@ -1,25 +1,26 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
-import java.util.function.Consumer;
-import io.aggkit.internal.value.Conventions;
-import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
-import java.util.stream.IntStream;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.column.TimeColumn;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.column.NumberColumn;
-import java.util.Queue;
-import io.aggkit.internal.column.Rank;
-import java.util.stream.Stream;
-import io.aggkit.internal.column.TimeColumn;
 import io.aggkit.internal.spill.Workspace;
+import io.aggkit.internal.value.Conventions;
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Spares {@code distinct} the sort of all rows: it drops those that another of their key is sure to come before. It goes by the first sort
  * key, as a double, and keeps ties. At other values than numbers or times, and when memory is short, it lets all further rows pass.
@@ -73,7 +74,11 @@ public final class BestRows {
             };
         }
         double[] scores = new double[rows.size()];
-        Arrays.setAll(scores, row -> keys.isAllMissing(row) ? Double.NaN : numbers.isMissing(row) ? Double.POSITIVE_INFINITY : sign * numbers.toDouble(row));
+        Arrays.setAll(
+                scores,
+                row -> keys.isAllMissing(row)
+                        ? Double.NaN
+                        : numbers.isMissing(row) ? Double.POSITIVE_INFINITY : sign * numbers.toDouble(row));
         return () -> add(rows, keys, scores, sortKey instanceof TimeColumn times ? times.kind() : Rank.Kind.NUMBER);
     }
 
@@ -118,16 +123,21 @@ public final class BestRows {
         int count = 0;
         for (int row = 0; row < rows.length; row++) {
             double score = some.scores[row];
-            if (!(score > least.getDouble(some.keys[row])) || (rule.keepsLast && score >= most.getDouble(some.keys[row]))) {
+            if (!(score > least.getDouble(some.keys[row]))
+                    || (rule.keepsLast && score >= most.getDouble(some.keys[row]))) {
                 rows[count++] = row;
             }
         }
         if (count > 0) {
             int[] kept = Arrays.copyOf(rows, count);
-            Held own = count == rows.length ? some : new Held(
-                    some.rows.reshaped(count, some.rows.origin().select(kept), column -> column.select(kept)),
-                    IntStream.of(kept).map(row -> some.keys[row]).toArray(),
-                    IntStream.of(kept).mapToDouble(row -> some.scores[row]).toArray());
+            Held own = count == rows.length
+                    ? some
+                    : new Held(
+                            some.rows.reshaped(count, some.rows.origin().select(kept), column -> column.select(kept)),
+                            IntStream.of(kept).map(row -> some.keys[row]).toArray(),
+                            IntStream.of(kept)
+                                    .mapToDouble(row -> some.scores[row])
+                                    .toArray());
             held.add(own);
             heldRows += count;
             heldBytes += own.rows.bytes() + (long) count * (Integer.BYTES + Double.BYTES);
@@ -149,9 +159,9 @@ public final class BestRows {
             prune();
             table = null;
             Stream.of(least, most).forEach(scores -> {
- scores.clear();
- scores.trim();
- });
+                scores.clear();
+                scores.trim();
+            });
             account.set(0);
             for (Queue<Held> all = new ArrayDeque<>(held); !all.isEmpty(); held.clear()) {
                 next.accept(all.remove().rows);

@@ -1,16 +1,17 @@
 package io.aggkit.internal.stage;
 
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.function.IntConsumer;
-import io.aggkit.internal.operator.KeyedGroups;
-import java.util.List;
 import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.operator.KeyedGroups;
+import io.aggkit.internal.spill.BatchStore;
 import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.spill.SpillFile;
 import io.aggkit.internal.spill.Workspace;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntConsumer;
+
 /** The later rows of groups that grow with them. They wait on disk, and are added at the end for as many groups at a time as fit. */
 final class DeferredRows {
     private static final int MOST_RANGES_AT_ONCE = 64;
@@ -81,7 +82,11 @@ final class DeferredRows {
             }
             own.clear();
             for (int part = 0; part < parts.size(); part++) {
-                add(parts.get(part), Arrays.copyOfRange(bounds, part * perPart, Math.min(ranges, (part + 1) * perPart) + 1), mostRows, finishUpTo);
+                add(
+                        parts.get(part),
+                        Arrays.copyOfRange(bounds, part * perPart, Math.min(ranges, (part + 1) * perPart) + 1),
+                        mostRows,
+                        finishUpTo);
             }
         }
     }

@@ -1,10 +1,8 @@
 package io.aggkit.internal.stage;
 
-import io.aggkit.internal.spill.BatchStore;
-import java.util.function.BooleanSupplier;
+import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.Origin;
-import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.expr.RowSets;
@@ -12,11 +10,11 @@ import io.aggkit.internal.input.InputCheck;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.operator.Finished;
+import io.aggkit.internal.spill.BatchStore;
 import io.aggkit.internal.value.Conventions;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,8 +43,6 @@ public record FinishStage(
         return batch;
     }
 
-    
-
     @Override
     public State start(RunContext run, Sink next) {
         return new Finishing(this, run, next);
@@ -68,7 +64,9 @@ public record FinishStage(
             this.run = run;
             this.next = next;
             this.order = new SortOrder(options.orderBy);
-            this.sort = options.orderBy.isEmpty() ? null : new SpillingSort(order, options.limit, run.projection().conventions(), run.space());
+            this.sort = options.orderBy.isEmpty()
+                    ? null
+                    : new SpillingSort(order, options.limit, run.projection().conventions(), run.space());
             this.left = options.limit;
         }
 
@@ -93,8 +91,10 @@ public record FinishStage(
             boolean isAll = passing == null || passing.length == view.size();
             Column all = Finished.rowsOf(finished);
             Batch rows = BatchStore.resultRows(passing == null || isAll ? all : all.select(passing));
-            Batch chosen = sort == null ? rows
-                    : sort.contenders(rows.withColumns(view.conventions(), rows.column(0)).plus(order.keysOf(passing == null || isAll ? view : view.select(passing))));
+            Batch chosen = sort == null
+                    ? rows
+                    : sort.contenders(rows.withColumns(view.conventions(), rows.column(0))
+                            .plus(order.keysOf(passing == null || isAll ? view : view.select(passing))));
             return () -> {
                 check = check != null ? check : new InputCheck(options.projection.inputs());
                 check.addColumns(view);

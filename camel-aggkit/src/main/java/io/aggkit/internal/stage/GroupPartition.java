@@ -1,26 +1,27 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import java.util.function.BiConsumer;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
-import java.util.function.IntToLongFunction;
-import io.aggkit.internal.operator.KeyedGroups;
-import java.util.List;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.column.NumberColumn;
-import java.util.Objects;
+import io.aggkit.internal.operator.KeyedGroups;
+import io.aggkit.internal.spill.BatchStore;
 import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.spill.SpillFile;
-import java.util.stream.Stream;
 import io.aggkit.internal.spill.Workspace;
+import io.aggkit.internal.value.Conventions;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Some of the groups of a whole input. Once it spills, it opens no further group: the rows of other keys go to disk by hash, each part to
  * be a partition in its turn. If its groups grow with their rows, their later rows wait on disk too.
@@ -70,7 +71,8 @@ final class GroupPartition {
 
     /** Its groups, dealt out by hash. Only the first partition is divided, whose groups are numbered as they began. */
     List<GroupPartition> divide(int count) {
-        List<KeyedGroups> parts = Stream.generate(groups()::sibling).limit(count).toList();
+        List<KeyedGroups> parts =
+                Stream.generate(groups()::sibling).limit(count).toList();
         int[][] dealt = groups().divide(parts);
         List<GroupPartition> partitions = new ArrayList<>();
         for (int part = 0; part < count; part++) {
@@ -101,7 +103,9 @@ final class GroupPartition {
         Arrays.setAll(sides, row -> found[row] >>> (Integer.SIZE - 1));
         int[][] bySide = RowRoutes.rowsOf(sides, 2);
         if (bySide[0].length > 0) {
-            add(IntStream.of(bySide[0]).map(row -> found[row]).toArray(), bySide[1].length == 0 ? rows : rows.pick(bySide[0]));
+            add(
+                    IntStream.of(bySide[0]).map(row -> found[row]).toArray(),
+                    bySide[1].length == 0 ? rows : rows.pick(bySide[0]));
         }
         if (bySide[1].length > 0) {
             long[] theirs = new long[bySide[1].length];
@@ -146,7 +150,9 @@ final class GroupPartition {
             Batch placed = rows.take(block);
             NumberColumn places = (NumberColumn) placed.column(placed.width() - 1);
             add(placed.slots(0, placed.width() - 1), places::unscaled);
-            if (!spills && block + 1 < rows.size() && bytes() > space.roomOfTask(atOnce) * (groups().growsWithRows() ? 1 : 1.5)) {
+            if (!spills
+                    && block + 1 < rows.size()
+                    && bytes() > space.roomOfTask(atOnce) * (groups().growsWithRows() ? 1 : 1.5)) {
                 spillTo(file, parts);
             }
         }
@@ -167,11 +173,13 @@ final class GroupPartition {
         IntConsumer finishUpTo = end -> {
             for (int from = done[0]; from < end; from += space.grain()) {
                 int to = Math.min(end, from + space.grain());
-                long[] places = depth == 0 ? LongStream.range(from, to).toArray() : Arrays.copyOfRange(firstPlaces.elements(), from, to);
+                long[] places = depth == 0
+                        ? LongStream.range(from, to).toArray()
+                        : Arrays.copyOfRange(firstPlaces.elements(), from, to);
                 finished.accept(own.finish(from, to, run), NumberColumn.of(places));
- if (deferred != null) {
- own.clear(from, to);
- }
+                if (deferred != null) {
+                    own.clear(from, to);
+                }
             }
             done[0] = end;
         };

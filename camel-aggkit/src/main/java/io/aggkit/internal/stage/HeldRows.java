@@ -2,11 +2,12 @@ package io.aggkit.internal.stage;
 
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.spill.BatchStore;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.aggkit.internal.spill.SpillFile;
 import io.aggkit.internal.spill.Workspace;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+
 /** The batches of a whole input, which are passed on at the end with more of their slots filled. */
 final class HeldRows {
     private final Workspace space;
@@ -31,7 +32,9 @@ final class HeldRows {
         int count = Math.min(batches.size() - passed, 4 * space.workers().threads());
         List<Integer> blocks = IntStream.range(passed, passed + count).boxed().toList();
         passed += count;
-        space.workers().map(blocks, block -> next.tryAhead(fill.apply(batches.take(block), batches.startOf(block)))).forEach(Runnable::run);
+        space.workers()
+                .map(blocks, block -> next.tryAhead(fill.apply(batches.take(block), batches.startOf(block))))
+                .forEach(Runnable::run);
         if (passed == batches.size()) {
             batches.clear();
             file.close();

@@ -1,13 +1,14 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayList;
-import io.aggkit.internal.column.Batch;
-import java.util.function.BiConsumer;
-import io.aggkit.internal.column.Column;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
-import java.util.List;
 import io.aggkit.internal.codec.StoredBatches;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
 /** A stage that holds the whole input, and works on it at the end. */
 public interface HoldingStage extends Stage {
     /** Its state, which cannot be written. */
@@ -55,7 +56,9 @@ public interface HoldingStage extends Stage {
             @Override
             public void read(Decoder in) {
                 in.repeat(() -> held.add(StoredBatches.read(in, run.projection().conventions())));
-                in.require(held.stream().allMatch(batch -> batch.width() == run.projection().inputs().size()));
+                in.require(held.stream()
+                        .allMatch(batch ->
+                                batch.width() == run.projection().inputs().size()));
             }
         };
     }

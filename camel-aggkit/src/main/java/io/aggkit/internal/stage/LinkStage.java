@@ -1,21 +1,19 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.expr.Item;
-import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Conventions;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Gives the rows that share the value of any key, also through a chain of other rows, the same number in a slot. */
 public record LinkStage(List<Item> keys, int slot) implements HoldingStage {
@@ -31,14 +29,20 @@ public record LinkStage(List<Item> keys, int slot) implements HoldingStage {
         return new Eager() {
             @Override
             public Runnable ahead(Batch batch) {
-                List<Keys> values = keys.stream().map(key -> Item.keysOf(List.of(key), batch, conventions)).toList();
+                List<Keys> values = keys.stream()
+                        .map(key -> Item.keysOf(List.of(key), batch, conventions))
+                        .toList();
                 Batch own = batch.detached();
                 return () -> {
                     run.check().addLateFindings(batch);
                     int first = earlier.size();
                     IntStream.range(first, Math.addExact(first, batch.size())).forEach(earlier::add);
-                    IntStream.range(0, links.size()).forEach(key -> links.get(key).add(values.get(key), first, earlier.elements()));
-                    long bytes = earlier.size() * (links.size() + 1L) * Integer.BYTES + links.stream().mapToLong(some -> some.table.bytes()).sum();
+                    IntStream.range(0, links.size())
+                            .forEach(key -> links.get(key).add(values.get(key), first, earlier.elements()));
+                    long bytes = earlier.size() * (links.size() + 1L) * Integer.BYTES
+                            + links.stream()
+                                    .mapToLong(some -> some.table.bytes())
+                                    .sum();
                     Workspace.requireHeap(bytes, "The keys of byAny");
                     account.set(bytes);
                     rows.add(own);
@@ -58,7 +62,11 @@ public record LinkStage(List<Item> keys, int slot) implements HoldingStage {
             @Override
             public boolean passMore() {
                 return rows.passMore(
-                        (batch, first) -> batch.withColumn(slot, NumberColumn.of(IntStream.range(0, batch.size()).mapToLong(row -> earlier.getInt((int) (first + row))).toArray())),
+                        (batch, first) -> batch.withColumn(
+                                slot,
+                                NumberColumn.of(IntStream.range(0, batch.size())
+                                        .mapToLong(row -> earlier.getInt((int) (first + row)))
+                                        .toArray())),
                         next);
             }
         };

@@ -1,19 +1,20 @@
 package io.aggkit.internal.stage;
 
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.spill.BatchStore;
+import io.aggkit.internal.spill.SpillFile;
+import io.aggkit.internal.spill.Workers;
+import io.aggkit.internal.spill.Workspace;
+import io.aggkit.internal.value.Conventions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import io.aggkit.internal.value.Conventions;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.expr.RowSets;
-import io.aggkit.internal.spill.SpillFile;
-import io.aggkit.internal.spill.Workers;
-import io.aggkit.internal.spill.Workspace;
+
 /**
  * Merges sorted runs, of which the earlier wins a tie. Each step takes from all of them the rows up to the first that ends what has been
  * read of a run, and sorts those. So no row is compared by itself, and several steps can be worked out at once.
@@ -52,7 +53,13 @@ final class MergedRuns {
     /** @param rows how many of them are wanted */
     private record Step(List<Batch> parts, boolean isSorted, int rows) {}
 
-    private MergedRuns(List<BatchStore> runs, SpillFile file, SortOrder order, long limit, Conventions conventions, Workspace space) {
+    private MergedRuns(
+            List<BatchStore> runs,
+            SpillFile file,
+            SortOrder order,
+            long limit,
+            Conventions conventions,
+            Workspace space) {
         runs.forEach(run -> heads.add(new Head(run)));
         this.file = file;
         this.order = order;
@@ -62,7 +69,13 @@ final class MergedRuns {
     }
 
     /** @param file that of the runs, which it closes at the end */
-    static MergedRuns of(List<BatchStore> runs, SpillFile file, SortOrder order, long limit, Conventions conventions, Workspace space) {
+    static MergedRuns of(
+            List<BatchStore> runs,
+            SpillFile file,
+            SortOrder order,
+            long limit,
+            Conventions conventions,
+            Workspace space) {
         int most = (int) Math.min(Integer.MAX_VALUE, Math.max(4, space.roomOfTask(BLOCKS_HELD) / space.blockBytes()));
         if (runs.size() <= most) {
             return new MergedRuns(runs, file, order, limit, conventions, space);
@@ -70,7 +83,8 @@ final class MergedRuns {
         SpillFile other = space.newFile();
         List<BatchStore> longer = new ArrayList<>();
         for (int from = 0; from < runs.size(); from += most) {
-            MergedRuns some = new MergedRuns(runs.subList(from, Math.min(runs.size(), from + most)), file, order, limit, conventions, space);
+            MergedRuns some = new MergedRuns(
+                    runs.subList(from, Math.min(runs.size(), from + most)), file, order, limit, conventions, space);
             BatchStore run = new BatchStore(space, other);
             while (some.hasMore()) {
                 some.passSteps(run::add);
@@ -99,20 +113,25 @@ final class MergedRuns {
     private void passSteps(Sink next) {
         long atOnce = space.roomOfTask(BLOCKS_HELD) / space.blockBytes() / Math.max(1, heads.size());
         List<Step> steps = new ArrayList<>();
-        while (hasMore() && steps.size() < Math.max(1, Math.min(atOnce, 2L * space.workers().threads()))) {
+        while (hasMore()
+                && steps.size()
+                        < Math.max(1, Math.min(atOnce, 2L * space.workers().threads()))) {
             steps.add(nextStep());
         }
         space.workers().map(steps, step -> work(step, next)).forEach(turns -> turns.forEach(Runnable::run));
     }
 
     private Step nextStep() {
-        (space.spills() ? space.workers() : Workers.ONE).forEach(heads.size(), head -> heads.get(head).fill());
+        (space.spills() ? space.workers() : Workers.ONE)
+                .forEach(heads.size(), head -> heads.get(head).fill());
         int bounding = -1;
         for (int head = 0; head < heads.size(); head++) {
             if (heads.get(head).nextBlock < heads.get(head).blocks) {
                 Batch own = heads.get(head).read.getLast();
                 Batch least = bounding < 0 ? null : heads.get(bounding).read.getLast();
-                bounding = least == null || order.compare(own, own.size() - 1, least, least.size() - 1) < 0 ? head : bounding;
+                bounding = least == null || order.compare(own, own.size() - 1, least, least.size() - 1) < 0
+                        ? head
+                        : bounding;
             }
         }
         Batch bound = bounding < 0 ? null : heads.get(bounding).read.getLast();
@@ -155,7 +174,9 @@ final class MergedRuns {
         int high = block.size();
         while (low < high) {
             // All or nothing is the rule where the input was in order.
-            int middle = low == 0 && high == block.size() ? 0 : low == 1 && high == block.size() ? high - 1 : (low + high) >>> 1;
+            int middle = low == 0 && high == block.size()
+                    ? 0
+                    : low == 1 && high == block.size() ? high - 1 : (low + high) >>> 1;
             int comparison = order.compare(block, middle, bound, bound.size() - 1);
             if (comparison < 0 || (comparison == 0 && takesTies)) {
                 low = middle + 1;

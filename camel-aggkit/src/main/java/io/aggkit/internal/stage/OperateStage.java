@@ -5,13 +5,15 @@ import io.aggkit.internal.operator.KeyedGroups;
 import io.aggkit.internal.operator.Operator;
 import io.aggkit.internal.operator.RowOperator;
 import java.util.function.Supplier;
+
 /**
  * Gives prepared rows to an {@link Operator}, and passes on what that has {@link Finished}.
  *
  * @param keepsGroups whether the next stage reads more of a group than its result row
  * @param isOrdered whether the next stage sorts, and so needs ties in the order in which they began
  */
-public record OperateStage(Supplier<Operator> operators, Closing closing, boolean keepsGroups, boolean isOrdered) implements Stage {
+public record OperateStage(Supplier<Operator> operators, Closing closing, boolean keepsGroups, boolean isOrdered)
+        implements Stage {
     /** When groups can be passed on. */
     public enum Closing {
         AT_THE_END,
@@ -36,7 +38,9 @@ public record OperateStage(Supplier<Operator> operators, Closing closing, boolea
             };
         }
         KeyedGroups groups = KeyedGroups.of(operator);
-        return groups != null ? new SharedGrouping(groups, run, this::needed, next) : new Operating(this, operator, run, next);
+        return groups != null
+                ? new SharedGrouping(groups, run, this::needed, next)
+                : new Operating(this, operator, run, next);
     }
 
     /** Of a finished batch, what has to be held. */

@@ -1,13 +1,14 @@
 package io.aggkit.internal.stage;
 
-import io.aggkit.internal.column.Batch;
-import java.util.function.BooleanSupplier;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
+import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.operator.GroupingOperator;
-import org.jspecify.annotations.Nullable;
 import io.aggkit.internal.operator.Operator;
 import io.aggkit.internal.spill.Workspace;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /** One operator in the heap: for a run that may be stored, and for groups that depend on each other. */
 final class Operating implements Stage.State {
     private static final int MOST_GRAINS_HELD = 4;
@@ -54,7 +55,9 @@ final class Operating implements Stage.State {
         if (closing == OperateStage.Closing.IN_ORDER || (inClosingOrder && !stage.isOrdered())) {
             next.accept(operator.takeClosed());
         } else if (rowsHeld > (long) MOST_GRAINS_HELD * run.space().grain()) {
-            closed = closed != null ? closed : new SpillingSort(SortOrder.BY_PLACE, Long.MAX_VALUE, run.conventions(), run.space());
+            closed = closed != null
+                    ? closed
+                    : new SpillingSort(SortOrder.BY_PLACE, Long.MAX_VALUE, run.conventions(), run.space());
             take(closed, false);
         }
     }

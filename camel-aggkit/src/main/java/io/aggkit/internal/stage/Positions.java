@@ -1,7 +1,5 @@
 package io.aggkit.internal.stage;
 
-import io.aggkit.internal.spill.BatchStore;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.codec.StoredKey;
@@ -10,15 +8,15 @@ import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.spill.BatchStore;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Conventions;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -69,7 +67,8 @@ public final class Positions implements Stage.State {
             @Nullable Expr lagged,
             boolean needsCount) {}
 
-    Positions(List<Call> calls, List<Item> partitionBy, Conventions conventions, Workspace space, Consumer<Batch> next) {
+    Positions(
+            List<Call> calls, List<Item> partitionBy, Conventions conventions, Workspace space, Consumer<Batch> next) {
         this.next = next;
         this.counted = needWholeInput(calls) ? new BatchStore(space, space.newFile()) : null;
         this.calls = calls;

@@ -1,6 +1,7 @@
 package io.aggkit.internal.stage;
 
 import io.aggkit.internal.column.Batch;
+
 /**
  * Takes the batches that a scan has read, and finds the columns that no row has.
  *

@@ -1,22 +1,20 @@
 package io.aggkit.internal.stage;
 
 import io.aggkit.AggkitException;
-import java.util.ArrayDeque;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.column.Tables;
 import io.aggkit.internal.operator.Finished;
+import io.aggkit.internal.spill.Workspace;
 import io.aggkit.internal.value.Occasion;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass of a plan's stages over an input: batches go in, in order, and result rows come out. It is used by one thread
@@ -44,10 +42,10 @@ public final class Run implements AutoCloseable {
         this.stages = stages;
         this.firstInTurn = firstInTurn;
         this.states = Stage.startAll(stages, context, finished -> {
- if (finished.size() > 0) {
- results.add(Finished.rowsOf(finished));
- }
- });
+            if (finished.size() > 0) {
+                results.add(Finished.rowsOf(finished));
+            }
+        });
     }
 
     /** Says on what occasion its results are worked out. */
@@ -115,7 +113,6 @@ public final class Run implements AutoCloseable {
         for (Stage.State state : states) {
             state.passFinished(inClosingOrder);
         }
-        
     }
 
     /** One of those that are finished. Joining them would hide the types of their columns. */

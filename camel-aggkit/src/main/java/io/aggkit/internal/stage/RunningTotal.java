@@ -1,9 +1,10 @@
 package io.aggkit.internal.stage;
 
 import io.aggkit.internal.aggregate.Accumulator;
+import io.aggkit.internal.aggregate.WindowAggregate;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.RowSets;
-import io.aggkit.internal.aggregate.WindowAggregate;
+
 /** An aggregate of the first rows of a partition, up to a place that never goes back. It reads them a few at a time. */
 final class RunningTotal {
     private static final int ROWS_AT_ONCE = 4096;

@@ -1,26 +1,27 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import java.util.function.BooleanSupplier;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.IntStream;
-import io.aggkit.internal.operator.KeyedGroups;
-import io.aggkit.internal.key.Keys;
-import io.aggkit.internal.value.Limits;
-import java.util.List;
-import java.util.NavigableMap;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.RowFault;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.operator.KeyedGroups;
+import io.aggkit.internal.spill.BatchStore;
 import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.spill.SpillFile;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import io.aggkit.internal.spill.Workers;
 import io.aggkit.internal.spill.Workspace;
+import io.aggkit.internal.value.Limits;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * Groups a whole input on all threads. While a batch has few keys, the thread that has read it groups it by itself, and only those groups
  * are combined in turn. With many keys, the rows are divided by hash among partitions, each of which takes its own in input order.
@@ -44,6 +45,7 @@ final class SharedGrouping implements Stage.State {
 
     /** All groups until they are divided or finished, and then an empty one like them. */
     private volatile KeyedGroups kind;
+
     private final RunContext run;
     private final Workspace space;
     private final UnaryOperator<Batch> needed;
@@ -97,10 +99,14 @@ final class SharedGrouping implements Stage.State {
             if (pieces != null) {
                 run.check().addLateFindings(prepared);
                 enqueue(pieces, prepared.size());
-            } else if (own != null && combines && !isDivided && !partitions.get(0).spills()) {
+            } else if (own != null
+                    && combines
+                    && !isDivided
+                    && !partitions.get(0).spills()) {
                 run.check().addLateFindings(prepared);
                 kind.absorb(own);
-                combines = prepared.size() < space.grain() / ROWS_PER_GROUP || own.size() <= prepared.size() / ROWS_PER_GROUP;
+                combines = prepared.size() < space.grain() / ROWS_PER_GROUP
+                        || own.size() <= prepared.size() / ROWS_PER_GROUP;
                 afterWhole(prepared.size());
             } else {
                 accept(prepared);
@@ -139,9 +145,17 @@ final class SharedGrouping implements Stage.State {
         }
         int threads = space.workers().threads();
         // A table that fits the cache is worth dividing only where one thread cannot keep up with the others.
-        boolean gains = kind.bytes() > (long) CACHE_BYTES_PER_GRAIN * space.grain() ? !combines || threads == 1 : !combines && threads > 2 && kind.size() > 1;
-        if (gains && rows > (long) GRAINS_BEFORE_DIVIDING * space.grain() && kind.hasKeys() && kind.isIndependent() && !partitions.get(0).spills()) {
-            int parts = Math.min(MOST_PARTITIONS, Math.max(FEWEST_PARTITIONS, Integer.highestOneBit(threads * PARTITIONS_PER_THREAD)));
+        boolean gains = kind.bytes() > (long) CACHE_BYTES_PER_GRAIN * space.grain()
+                ? !combines || threads == 1
+                : !combines && threads > 2 && kind.size() > 1;
+        if (gains
+                && rows > (long) GRAINS_BEFORE_DIVIDING * space.grain()
+                && kind.hasKeys()
+                && kind.isIndependent()
+                && !partitions.get(0).spills()) {
+            int parts = Math.min(
+                    MOST_PARTITIONS,
+                    Math.max(FEWEST_PARTITIONS, Integer.highestOneBit(threads * PARTITIONS_PER_THREAD)));
             partitions = partitions.get(0).divide(parts);
             kind = kind.sibling();
             isDivided = true;
@@ -204,7 +218,8 @@ final class SharedGrouping implements Stage.State {
 
     private void relieve() {
         account.set(partitions.stream().mapToLong(GroupPartition::bytes).sum());
-        if (!partitions.get(0).spills() && space.holdsMoreThan(kind.growsWithRows() ? ROOM_OF_GROWING : ROOM_OF_TABLES)) {
+        if (!partitions.get(0).spills()
+                && space.holdsMoreThan(kind.growsWithRows() ? ROOM_OF_GROWING : ROOM_OF_TABLES)) {
             SpillFile file = space.newFile();
             partitions.forEach(partition -> partition.spillTo(file, isDivided ? FEWEST_PARTITIONS : MOST_PARTITIONS));
         }
@@ -227,12 +242,17 @@ final class SharedGrouping implements Stage.State {
         while (!wave.isEmpty()) {
             SpillFile overflow = space.newFile();
             List<GroupPartition> done = wave;
-            wave = workers.map(done, partition -> {
+            wave = workers
+                    .map(done, partition -> {
                         partition.load(overflow, FEWEST_PARTITIONS, workers.threads());
                         requireFew(groups.addAndGet(partition.size()));
                         BatchStore finished = new BatchStore(space, file);
                         runs.add(finished);
-                        return partition.finish(run.conventions(), workers.threads(), (batch, places) -> finished.add(needed.apply(batch).plus(places)));
+                        return partition.finish(
+                                run.conventions(),
+                                workers.threads(),
+                                (batch, places) ->
+                                        finished.add(needed.apply(batch).plus(places)));
                     })
                     .stream()
                     .flatMap(List::stream)

@@ -4,6 +4,7 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Batch;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+
 /** Takes batches in order. */
 @FunctionalInterface
 public interface Sink extends Consumer<Batch> {

@@ -1,19 +1,18 @@
 package io.aggkit.internal.stage;
 
-import io.aggkit.internal.expr.Expr;
-import java.time.Instant;
-import io.aggkit.internal.column.TimeColumn;
-import java.time.ZoneOffset;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.column.TimeColumn;
+import io.aggkit.internal.expr.Expr;
 import io.aggkit.internal.expr.Item;
-import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.value.Numbers;
 import io.aggkit.internal.value.UnusableValue;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -36,13 +35,17 @@ final class SortKeys {
         }
         TimeColumn times = TimeColumn.of(values, batch.conventions());
         // Where clocks change, the time that they show is not in order.
-        boolean isInOrder = times != null && (times.kind() != TimeColumn.Kind.LOCAL || batch.conventions().dates().zone() instanceof ZoneOffset);
+        boolean isInOrder = times != null
+                && (times.kind() != TimeColumn.Kind.LOCAL
+                        || batch.conventions().dates().zone() instanceof ZoneOffset);
         return times != null && isInOrder ? times : values.compact();
     }
 
     /** @param values as {@link #typed} gives them, or several such columns joined */
     static long[] of(Batch batch, Column values, String name, boolean descending) {
-        long[] keys = values instanceof TimeColumn times ? scaled(times.seconds()) : isNumeric(batch, values, name) ? scaled(batch.numbers(values, name)) : null;
+        long[] keys = values instanceof TimeColumn times
+                ? scaled(times.seconds())
+                : isNumeric(batch, values, name) ? scaled(batch.numbers(values, name)) : null;
         return fromZero(keys != null ? keys : ranked(batch, values, name), descending);
     }
 
@@ -59,8 +62,10 @@ final class SortKeys {
     }
 
     private static boolean isNumeric(Batch batch, Column values, String name) {
-        
-        return !values.isVerbatim() && !values.beginsWithWord(batch.conventions().of(name)) && !values.readNumbers(batch.conventions().of(name)).hasWords();
+
+        return !values.isVerbatim()
+                && !values.beginsWithWord(batch.conventions().of(name))
+                && !values.readNumbers(batch.conventions().of(name)).hasWords();
     }
 
     /** The numbers at one scale, or null if they do not fit. */
@@ -133,7 +138,9 @@ final class SortKeys {
         for (int row : present) {
             starts[row] = startOf(ranks[row]);
         }
-        IntArrays.mergeSort(present, (a, b) -> starts[a] != starts[b] ? Long.compare(starts[a], starts[b]) : ranks[a].compareWith(ranks[b]));
+        IntArrays.mergeSort(
+                present,
+                (a, b) -> starts[a] != starts[b] ? Long.compare(starts[a], starts[b]) : ranks[a].compareWith(ranks[b]));
         long[] places = new long[batch.size()];
         Arrays.fill(places, MISSING);
         for (int i = 0; i < present.length; i++) {
@@ -151,7 +158,9 @@ final class SortKeys {
         long start = 0;
         int letter = 0;
         for (int at = 0; at < LETTERS_IN_LONG; at++) {
-            letter = letter == Byte.MAX_VALUE ? letter : at < text.length() ? Math.min(text.charAt(at), Byte.MAX_VALUE) : 0;
+            letter = letter == Byte.MAX_VALUE
+                    ? letter
+                    : at < text.length() ? Math.min(text.charAt(at), Byte.MAX_VALUE) : 0;
             start = start << (Byte.SIZE - 1) | letter;
         }
         return start;

@@ -1,17 +1,18 @@
 package io.aggkit.internal.stage;
 
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.expr.Expr;
-import java.util.stream.IntStream;
-import io.aggkit.internal.expr.Item;
-import java.util.List;
 import io.aggkit.internal.column.NumberColumn;
-import java.util.Objects;
 import io.aggkit.internal.column.Rank;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.value.UnusableValue;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
 /** An order of batches whose last columns are its keys, as {@link #keysOf} gives them. */
 record SortOrder(List<Item> items) {
     /** By one column of whole numbers. */
@@ -41,7 +42,10 @@ record SortOrder(List<Item> items) {
 
     /** See {@link SortKeys}. */
     List<long[]> numbers(Batch keyed) {
-        return IntStream.range(0, width()).mapToObj(key -> SortKeys.of(keyed, key(keyed, key), name(key), items.get(key).descending())).toList();
+        return IntStream.range(0, width())
+                .mapToObj(key -> SortKeys.of(
+                        keyed, key(keyed, key), name(key), items.get(key).descending()))
+                .toList();
     }
 
     /** The first rows in this order. */
@@ -77,6 +81,7 @@ record SortOrder(List<Item> items) {
     }
 
     private Rank rankOf(int key, Batch keyed, int row) {
-        return Objects.requireNonNull(Rank.at(keyed.row(row).ranks(key(keyed, key).slice(row, row + 1), name(key)), 0));
+        return Objects.requireNonNull(Rank.at(
+                keyed.row(row).ranks(key(keyed, key).slice(row, row + 1), name(key)), 0));
     }
 }

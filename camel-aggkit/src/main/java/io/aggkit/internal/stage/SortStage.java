@@ -1,12 +1,13 @@
 package io.aggkit.internal.stage;
-import org.jspecify.annotations.Nullable;
 
 import io.aggkit.internal.column.Batch;
-import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.expr.Item;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Passes the whole input on in this order, up to a limit. Without an order, it stays as it came.
  *
@@ -24,7 +25,8 @@ public record SortStage(List<Item> order, long limit, BestRows.@Nullable Rule be
             @Override
             public Runnable ahead(Batch batch) {
                 Batch keyed = sort.contenders(batch.detached().plus(keys.keysOf(batch)));
-                Runnable adding = filter == null ? () -> sort.add(keyed) : filter.ahead(keyed, keyed.column(batch.width()));
+                Runnable adding =
+                        filter == null ? () -> sort.add(keyed) : filter.ahead(keyed, keyed.column(batch.width()));
                 return () -> {
                     run.check().addLateFindings(batch);
                     adding.run();
@@ -48,6 +50,7 @@ public record SortStage(List<Item> order, long limit, BestRows.@Nullable Rule be
 
     @Override
     public void rehearse(Batch rows, BiConsumer<Column, String> ordered) {
-        order.forEach(key -> ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
+        order.forEach(
+                key -> ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
     }
 }

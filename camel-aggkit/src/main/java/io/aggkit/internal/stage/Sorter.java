@@ -1,16 +1,13 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayList;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.expr.Item;
 import io.aggkit.internal.expr.RowSets;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongComparators;
 import it.unimi.dsi.fastutil.longs.LongHeapPriorityQueue;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Stable order by meaning, with missing values last. Each key becomes a {@code long}, and those are sorted by radix. */
 final class Sorter {
@@ -19,8 +16,6 @@ final class Sorter {
     private static final int CUT_PAYS_BELOW_ONE_IN = 16;
 
     private Sorter() {}
-
-    
 
     /** @param keys at least one, none of them negative */
     static int[] sort(List<long[]> keys, int limit) {
@@ -111,7 +106,9 @@ final class Sorter {
         }
         int[] movedRows = new int[rows.length];
         long[] movedValues = new long[rows.length];
-        for (int shift = Long.numberOfTrailingZeros(allBits); shift < Long.SIZE - Long.numberOfLeadingZeros(allBits); shift += RADIX_BITS) {
+        for (int shift = Long.numberOfTrailingZeros(allBits);
+                shift < Long.SIZE - Long.numberOfLeadingZeros(allBits);
+                shift += RADIX_BITS) {
             distribute(values, rows, movedValues, movedRows, shift);
             int[] spareRows = rows;
             long[] spareValues = values;

@@ -1,16 +1,17 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import java.util.function.BooleanSupplier;
-import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.column.InputLedger;
-import java.util.stream.IntStream;
-import java.util.List;
+import io.aggkit.internal.spill.BatchStore;
 import io.aggkit.internal.spill.SpillFile;
 import io.aggkit.internal.spill.Workspace;
+import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
 /** A stable sort of any number of rows. It sorts what fits a task into a run, several at once, and merges those at the end. */
 final class SpillingSort {
     /** A larger run would outgrow the processor's cache. */
@@ -82,7 +83,8 @@ final class SpillingSort {
     private void makeRuns() {
         int count = Math.min(held.size(), space.workers().threads());
         List<List<Batch>> shares = IntStream.range(0, count)
-                .<List<Batch>>mapToObj(run -> new ArrayList<>(held.subList(held.size() * run / count, held.size() * (run + 1) / count)))
+                .<List<Batch>>mapToObj(run ->
+                        new ArrayList<>(held.subList(held.size() * run / count, held.size() * (run + 1) / count)))
                 .toList();
         forgetHeld();
         runs.addAll(space.workers().map(shares, this::runOf));

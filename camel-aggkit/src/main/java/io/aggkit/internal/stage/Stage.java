@@ -4,7 +4,6 @@ import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.column.Batch;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** One step of a plan: batches in, batches out. It holds no state; each run starts it anew. */
 public interface Stage {

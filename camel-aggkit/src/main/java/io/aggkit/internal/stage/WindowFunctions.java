@@ -1,27 +1,28 @@
 package io.aggkit.internal.stage;
 
-import io.aggkit.internal.aggregate.Accumulator;
 import io.aggkit.AggkitException;
-import java.util.ArrayList;
+import io.aggkit.internal.aggregate.Accumulator;
+import io.aggkit.internal.aggregate.WindowAggregate;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import java.util.BitSet;
-import java.util.function.BooleanSupplier;
 import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.expr.RowSets;
 import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.aggkit.internal.column.NumberColumn;
-import java.util.Objects;
-import io.aggkit.internal.expr.RowSets;
+import io.aggkit.internal.spill.BatchStore;
 import io.aggkit.internal.spill.SpillFile;
-import java.util.stream.StreamSupport;
-import io.aggkit.internal.aggregate.WindowAggregate;
 import io.aggkit.internal.spill.Workspace;
+import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.StreamSupport;
+
 /**
  * Works out the calls of a {@link WindowStage} for whole partitions. It is given what they read: the partition's keys, the arguments of one
  * call after another, and the sort keys. It gives a column for each call, in the order of those rows.
@@ -55,12 +56,18 @@ final class WindowFunctions {
     }
 
     private Batch argumentsOf(int call, Batch read) {
-        int first = 1 + calls.stream().limit(call).mapToInt(WindowStage.Call::width).sum();
+        int first =
+                1 + calls.stream().limit(call).mapToInt(WindowStage.Call::width).sum();
         return read.slots(first, first + calls.get(call).width());
     }
 
     private Batch results(int size, IntFunction<Column> ofCall) {
-        return space.ledger().batchOf(size, null, conventions, IntStream.range(0, calls.size()).mapToObj(ofCall).toArray(Column[]::new));
+        return space.ledger()
+                .batchOf(
+                        size,
+                        null,
+                        conventions,
+                        IntStream.range(0, calls.size()).mapToObj(ofCall).toArray(Column[]::new));
     }
 
     Batch inHeap(Batch read) {
@@ -95,7 +102,9 @@ final class WindowFunctions {
                 return totals(call, read, partitionOfRow, partitions);
             }
             Batch sorted = argumentsOf(call, read).pick(rows);
-            return new WindowValues(calls.get(call), starts, firstPeers, sorted::range, false).next(rows.length).pick(places);
+            return new WindowValues(calls.get(call), starts, firstPeers, sorted::range, false)
+                    .next(rows.length)
+                    .pick(places);
         });
     }
 
@@ -132,12 +141,15 @@ final class WindowFunctions {
         firstPeers.set(size);
         try (SpillFile file = space.newFile()) {
             BatchStore sorted = order.width() == 0 ? read : sorted(read, new BatchStore(space, file), firstPeers);
-            List<IntFunction<Column>> values = IntStream.range(0, calls.size()).mapToObj(call -> valuesOnDisk(call, sorted, firstPeers)).toList();
+            List<IntFunction<Column>> values = IntStream.range(0, calls.size())
+                    .mapToObj(call -> valuesOnDisk(call, sorted, firstPeers))
+                    .toList();
             SpillingSort back = new SpillingSort(SortOrder.BY_PLACE, Long.MAX_VALUE, conventions, space);
             int step = (int) Math.max(1, Math.min(size, space.roomOfTask(2) / (bytesToWorkOn(sorted) / size)));
             for (long from = 0; from < size; from += step) {
                 int count = (int) Math.min(step, size - from);
-                Batch some = results(count, call -> values.get(call).apply(count).compact());
+                Batch some =
+                        results(count, call -> values.get(call).apply(count).compact());
                 if (order.width() == 0) {
                     results.addInBlocks(some);
                 } else {
@@ -161,7 +173,10 @@ final class WindowFunctions {
         for (int block = 0; block < read.size(); block++) {
             long first = read.startOf(block);
             Batch batch = read.take(block);
-            sort.add(batch.withColumn(0, NumberColumn.of(LongStream.range(first, first + batch.size()).toArray())));
+            sort.add(batch.withColumn(
+                    0,
+                    NumberColumn.of(
+                            LongStream.range(first, first + batch.size()).toArray())));
         }
         read.clear();
         List<Batch> last = new ArrayList<>();
@@ -186,7 +201,9 @@ final class WindowFunctions {
         WindowAggregate aggregate = call.aggregate();
         int size = (int) sorted.rows();
         if (aggregate != null && call.window().frame().isAll()) {
-            Iterable<Batch> all = () -> StreamSupport.stream(sorted.spliterator(), false).map(batch -> argumentsOf(number, batch)).iterator();
+            Iterable<Batch> all = () -> StreamSupport.stream(sorted.spliterator(), false)
+                    .map(batch -> argumentsOf(number, batch))
+                    .iterator();
             Column total = aggregate.ofAll(all, size, space);
             return count -> total.select(new int[count]);
         }

@@ -1,19 +1,20 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayList;
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import java.util.stream.IntStream;
-import io.aggkit.internal.key.Keys;
-import java.util.List;
-import java.util.stream.LongStream;
 import io.aggkit.internal.column.NumberColumn;
-import java.util.Optional;
+import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.spill.BatchStore;
 import io.aggkit.internal.spill.RowRoutes;
 import io.aggkit.internal.spill.SpillFile;
-import java.util.stream.Stream;
 import io.aggkit.internal.spill.Workers;
 import io.aggkit.internal.spill.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
 /**
  * Divides what window functions read by the hash of its partition, until each part fits the cache or at least the heap. The parts are
  * worked on at once, and their results are woven back into the order of the rows.
@@ -80,21 +81,31 @@ final class WindowPartitions {
         long rows = read.rows();
         long bytes = WindowFunctions.bytesToWorkOn(read);
         long room = space.roomOfTask(workers.threads());
-        int count = Math.max(RowRoutes.partitionsFor(bytes, room / 2, MOST_PARTS), RowRoutes.partitionsFor(rows, (long) GRAINS_PER_PART * space.grain(), MOST_PARTS));
+        int count = Math.max(
+                RowRoutes.partitionsFor(bytes, room / 2, MOST_PARTS),
+                RowRoutes.partitionsFor(rows, (long) GRAINS_PER_PART * space.grain(), MOST_PARTS));
         long slabRows = Math.max(1, Math.min((long) GRAINS_PER_SLAB * space.grain(), room / (bytes / rows)));
-        List<Long> slabs = LongStream.iterate(0, from -> from < rows, from -> from + slabRows).boxed().toList();
+        List<Long> slabs = LongStream.iterate(0, from -> from < rows, from -> from + slabRows)
+                .boxed()
+                .toList();
         try (SpillFile own = space.newFile()) {
             List<BatchStore> parts = RowRoutes.stores(count, space, own);
             BatchStore routes = new BatchStore(space, own);
             // By slab and part, how many rows of that part come before.
             List<long[]> before = new ArrayList<>(List.of(new long[count]));
             for (List<Long> wave : waves(slabs)) {
-                List<Slab> divided = workers.map(wave, from -> slabOf(read.range(from, Math.min(rows, from + slabRows)), count, depth));
-                workers.forEach(count, part -> divided.forEach(slab -> parts.get(part).add(slab.pieces.get(part))));
+                List<Slab> divided = workers.map(
+                        wave, from -> slabOf(read.range(from, Math.min(rows, from + slabRows)), count, depth));
+                workers.forEach(
+                        count, part -> divided.forEach(slab -> parts.get(part).add(slab.pieces.get(part))));
                 for (Slab slab : divided) {
-                    routes.add(BatchStore.resultRows(NumberColumn.of(IntStream.of(slab.routes).asLongStream().toArray())));
+                    routes.add(BatchStore.resultRows(NumberColumn.of(
+                            IntStream.of(slab.routes).asLongStream().toArray())));
                     long[] earlier = before.get(before.size() - 1);
-                    before.add(IntStream.range(0, count).mapToLong(part -> earlier[part] + slab.pieces.get(part).size()).toArray());
+                    before.add(IntStream.range(0, count)
+                            .mapToLong(part ->
+                                    earlier[part] + slab.pieces.get(part).size())
+                            .toArray());
                 }
             }
             read.clear();
@@ -102,7 +113,11 @@ final class WindowPartitions {
             for (List<Long> wave : waves(slabs)) {
                 workers.map(wave, from -> {
                             int slab = (int) (from / slabRows);
-                            return woven(routes.range(from, Math.min(rows, from + slabRows)), ofParts, before.get(slab), before.get(slab + 1));
+                            return woven(
+                                    routes.range(from, Math.min(rows, from + slabRows)),
+                                    ofParts,
+                                    before.get(slab),
+                                    before.get(slab + 1));
                         })
                         .forEach(blocks -> blocks.forEach(results::add));
             }
@@ -119,15 +134,22 @@ final class WindowPartitions {
 
     private static Slab slabOf(Batch rows, int count, int depth) {
         int[] routes = RowRoutes.byHash((Keys) rows.column(0), count, depth);
-        return new Slab(Stream.of(RowRoutes.rowsOf(routes, count)).map(rows::copyOf).toList(), routes);
+        return new Slab(
+                Stream.of(RowRoutes.rowsOf(routes, count)).map(rows::copyOf).toList(), routes);
     }
 
     /** The parts that fit the room of one thread go first, all at once. */
     private List<BatchStore> resultsOf(List<BatchStore> parts, int depth, long room, SpillFile target) {
-        List<Optional<BatchStore>> small = workers.map(parts, part -> part.rows() == 0
-                ? Optional.of(part)
-                : WindowFunctions.bytesToWorkOn(part) <= room ? Optional.of(resultsOf(part, depth, target)) : Optional.empty());
-        return IntStream.range(0, parts.size()).mapToObj(part -> small.get(part).orElseGet(() -> resultsOf(parts.get(part), depth, target))).toList();
+        List<Optional<BatchStore>> small = workers.map(
+                parts,
+                part -> part.rows() == 0
+                        ? Optional.of(part)
+                        : WindowFunctions.bytesToWorkOn(part) <= room
+                                ? Optional.of(resultsOf(part, depth, target))
+                                : Optional.empty());
+        return IntStream.range(0, parts.size())
+                .mapToObj(part -> small.get(part).orElseGet(() -> resultsOf(parts.get(part), depth, target)))
+                .toList();
     }
 
     private List<Batch> woven(Batch routes, List<BatchStore> parts, long[] from, long[] to) {

@@ -1,22 +1,23 @@
 package io.aggkit.internal.stage;
 
-import java.util.ArrayList;
-import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.spill.BatchStore;
-import java.util.function.BiConsumer;
-import java.util.Collections;
-import io.aggkit.internal.column.Column;
-import io.aggkit.internal.value.Conventions;
-import io.aggkit.internal.expr.Expr;
-import java.util.stream.IntStream;
-import io.aggkit.internal.expr.Item;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.expr.Ranks;
-import io.aggkit.internal.column.Repeated;
-import io.aggkit.internal.spill.SpillFile;
 import io.aggkit.internal.aggregate.WindowAggregate;
+import io.aggkit.internal.column.Batch;
+import io.aggkit.internal.column.Column;
+import io.aggkit.internal.column.Repeated;
+import io.aggkit.internal.expr.Expr;
+import io.aggkit.internal.expr.Item;
+import io.aggkit.internal.expr.Ranks;
+import io.aggkit.internal.spill.BatchStore;
+import io.aggkit.internal.spill.SpillFile;
 import io.aggkit.internal.sql.WindowCall;
+import io.aggkit.internal.value.Conventions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Fills the slots of window functions that need the whole input, and divide and order it alike. The rows keep their order. */
 public record WindowStage(List<Call> calls) implements HoldingStage {
     /** @param aggregate null for the other kinds */
@@ -33,14 +34,17 @@ public record WindowStage(List<Call> calls) implements HoldingStage {
 
         private Batch read(Batch rows) {
             Expr argument = window.argument();
-            return aggregate != null ? aggregate.read(rows) : argument != null ? rows.withColumns(argument.eval(rows)) : rows.withColumns();
+            return aggregate != null
+                    ? aggregate.read(rows)
+                    : argument != null ? rows.withColumns(argument.eval(rows)) : rows.withColumns();
         }
     }
 
     /** Whether it divides and orders the rows as another function does. */
     public boolean serves(WindowCall other) {
         WindowCall own = calls.get(0).window;
-        return spelled(own.partitionBy()).equals(spelled(other.partitionBy())) && spelled(own.order()).equals(spelled(other.order()));
+        return spelled(own.partitionBy()).equals(spelled(other.partitionBy()))
+                && spelled(own.order()).equals(spelled(other.order()));
     }
 
     private static List<String> spelled(List<Item> items) {
@@ -64,7 +68,8 @@ public record WindowStage(List<Call> calls) implements HoldingStage {
                 columns.add(keys.isEmpty() ? new Repeated(null, batch.size()) : Item.keysOf(keys, batch, conventions));
                 for (Call call : calls) {
                     Batch own = call.read(batch);
-                    IntStream.range(0, own.width()).forEach(slot -> columns.add(own.column(slot).compact()));
+                    IntStream.range(0, own.width())
+                            .forEach(slot -> columns.add(own.column(slot).compact()));
                 }
                 Collections.addAll(columns, functions.order.keysOf(batch));
                 Batch own = batch.detached();
@@ -105,12 +110,18 @@ public record WindowStage(List<Call> calls) implements HoldingStage {
     public void rehearse(Batch rows, BiConsumer<Column, String> ordered) {
         for (Call call : calls) {
             Item.keysOf(call.window.partitionBy(), rows, rows.conventions());
-            call.window.order().forEach(key -> ordered.accept(SortKeys.ranksOf(rows, key), key.expr().text()));
+            call.window
+                    .order()
+                    .forEach(key -> ordered.accept(
+                            SortKeys.ranksOf(rows, key), key.expr().text()));
             Batch read = call.read(rows);
-            List<Expr> arguments = call.aggregate == null ? List.of() : call.aggregate.aggregate().arguments();
+            List<Expr> arguments = call.aggregate == null
+                    ? List.of()
+                    : call.aggregate.aggregate().arguments();
             IntStream.range(0, arguments.size())
                     .filter(place -> arguments.get(place) instanceof Ranks)
-                    .forEach(place -> ordered.accept(read.column(place), arguments.get(place).text()));
+                    .forEach(place -> ordered.accept(
+                            read.column(place), arguments.get(place).text()));
         }
     }
 }

@@ -1,21 +1,22 @@
 package io.aggkit.internal.stage;
 
-import java.util.Arrays;
+import io.aggkit.internal.aggregate.WindowAggregate;
 import io.aggkit.internal.column.Batch;
-import java.util.BitSet;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.DoubleColumn;
-import java.util.function.DoubleSupplier;
+import io.aggkit.internal.column.NumberColumn;
+import io.aggkit.internal.column.ObjectColumn;
+import io.aggkit.internal.column.Repeated;
+import io.aggkit.internal.sql.WindowCall;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.function.DoubleSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.column.NumberColumn;
-import io.aggkit.internal.column.ObjectColumn;
-import java.util.Objects;
-import io.aggkit.internal.column.Repeated;
-import io.aggkit.internal.aggregate.WindowAggregate;
-import io.aggkit.internal.sql.WindowCall;
+
 /** The results of one window function, for rows that stand one partition after the other and each in its order. */
 final class WindowValues {
     private final WindowCall call;
@@ -51,7 +52,10 @@ final class WindowValues {
         this.starts = starts;
         this.firstPeers = needsPeers(call) ? firstPeers : null;
         this.rows = rows;
-        this.running = isOnDisk && aggregate != null && this.call.frame().from() == -WindowCall.Frame.UNBOUNDED && !aggregate.accumulator(0).growsWithRows()
+        this.running = isOnDisk
+                        && aggregate != null
+                        && this.call.frame().from() == -WindowCall.Frame.UNBOUNDED
+                        && !aggregate.accumulator(0).growsWithRows()
                 ? new RunningTotal(aggregate, rows)
                 : null;
     }

@@ -1,6 +1,7 @@
 package io.aggkit.internal.value;
 
 import java.nio.charset.StandardCharsets;
+
 /** Tells from its first byte and its length that a text is none of the words for a missing value. */
 public final class Markers {
     /** By first byte, a bit for each length. */
@@ -15,6 +16,10 @@ public final class Markers {
 
     /** The spaces around a marker do not count, so a text that may have some needs a look too. */
     public boolean mayBe(int first, int last, int length) {
-        return length == 0 || first <= ' ' || (last & 0x7F) <= ' ' || first == 0xC2 || (lengths[first & 0xFF] >>> length & 1) != 0;
+        return length == 0
+                || first <= ' '
+                || (last & 0x7F) <= ' '
+                || first == 0xC2
+                || (lengths[first & 0xFF] >>> length & 1) != 0;
     }
 }

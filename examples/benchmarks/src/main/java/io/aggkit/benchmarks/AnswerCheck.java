@@ -67,10 +67,10 @@ final class AnswerCheck {
     /** A number as a double. NaN, such as the correlation of a constant, counts as no value. */
     private static @Nullable Object typed(@Nullable Object value) {
         if (value instanceof LocalDate day) {
- return day.toString();
- }
+            return day.toString();
+        }
         if (value instanceof Number number) {
- return Double.isNaN(number.doubleValue()) ? null : number.doubleValue();
+            return Double.isNaN(number.doubleValue()) ? null : number.doubleValue();
         }
         return value instanceof String text && NUMBER.matcher(text).matches() ? Double.valueOf(text) : value;
     }

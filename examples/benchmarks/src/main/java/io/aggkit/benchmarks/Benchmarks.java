@@ -1,6 +1,5 @@
 package io.aggkit.benchmarks;
 
-import java.util.stream.Stream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -155,8 +155,8 @@ public final class Benchmarks implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "No such benchmark among " + suites);
         }
         if (!questions.isEmpty() && Stream.of("csv", "ours", "jsonl").noneMatch(suites::contains)) {
- suites.addAll(0, List.of("csv", "ours"));
- }
+            suites.addAll(0, List.of("csv", "ours"));
+        }
         return suites;
     }
 

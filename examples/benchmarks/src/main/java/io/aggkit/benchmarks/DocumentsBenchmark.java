@@ -50,8 +50,8 @@ final class DocumentsBenchmark implements Benchmark {
                     .map(line ->
                             "<sale id=\"%1$s\"><shop>%2$s</shop><day>%4$s</day><sku>%5$s</sku><price>%7$s</price></sale>"
                                     .formatted((Object[]) line.split(",", -1)));
-            Iterable<String> all =
-                    Stream.concat(Stream.concat(Stream.of("<sales>"), sales), Stream.of("</sales>"))::iterator;
+            Iterable<String> all = Stream.concat(Stream.concat(Stream.of("<sales>"), sales), Stream.of("</sales>"))
+                    .toList();
             return Files.write(xml, all);
         }
     }

@@ -1,12 +1,12 @@
 package io.aggkit.benchmarks;
 
-import java.util.function.Function;
-import java.util.Locale;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The questions on a file, against DuckDB, and for CSV against Polars too. Each reads its whole answer. */
@@ -47,7 +47,12 @@ record QuestionsBenchmark(String format, Function<Settings, List<Question>> own)
             answer.requireSame(duckDb, "answer");
             report.compare(question.name(), best.get(0), duckDb.name(), best.get(1));
             if (table.rows() >= FEWEST_ROWS_FOR_SHARE) {
-                report.remark("", String.format(Locale.ROOT, "%.1f%% of the CPU time is bound to one thread", 100 * SerialShare.of(question.step(), file)));
+                report.remark(
+                        "",
+                        String.format(
+                                Locale.ROOT,
+                                "%.1f%% of the CPU time is bound to one thread",
+                                100 * SerialShare.of(question.step(), file)));
             }
             if (polars != null) {
                 Path saved = settings.data().resolve("polars-answer.parquet");

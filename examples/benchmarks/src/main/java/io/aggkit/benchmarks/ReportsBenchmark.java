@@ -1,10 +1,8 @@
 package io.aggkit.benchmarks;
 
 import java.io.File;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** The steps around a grouping, against the SQL that one would write for them, and on ten times as many rows. */
 record ReportsBenchmark(List<Case> cases, int mostRows) implements Benchmark {

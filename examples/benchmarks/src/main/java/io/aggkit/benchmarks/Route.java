@@ -1,8 +1,8 @@
 package io.aggkit.benchmarks;
 
-import java.util.Iterator;
 import static java.util.Objects.requireNonNull;
 
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -57,8 +57,6 @@ final class Route implements AutoCloseable {
         return Timing.of(rows, () -> send(body));
     }
 
-    
-
     static long readAll(Iterator<?> rows) {
         long[] cells = {0};
         rows.forEachRemaining(row -> ((Map<?, ?>) row).forEach((name, cell) -> cells[0] += cell == null ? 0 : 1));
@@ -68,7 +66,8 @@ final class Route implements AutoCloseable {
     /** One that reads the result of a step as it comes, and answers with the number of its cells. */
     static Route reading(String step) throws Exception {
         return new Route(route -> route.to("aggkit:" + step + "&outputType=StreamList")
-                .process(exchange -> exchange.getMessage().setBody(readAll(exchange.getMessage().getMandatoryBody(Iterator.class)))));
+                .process(exchange -> exchange.getMessage()
+                        .setBody(readAll(exchange.getMessage().getMandatoryBody(Iterator.class)))));
     }
 
     /** Gives the JIT compiler a small input to work on. */

@@ -19,7 +19,9 @@ record Settings(
 
     /** The chosen questions that are among the ten of the public db-benchmark, or the others. */
     List<Question> questions(boolean standard) {
-        return questions.stream().filter(question -> question.name().matches("q\\d+") == standard).toList();
+        return questions.stream()
+                .filter(question -> question.name().matches("q\\d+") == standard)
+                .toList();
     }
 
     GroupByTable table() {

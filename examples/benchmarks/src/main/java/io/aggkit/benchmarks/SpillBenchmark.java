@@ -1,12 +1,14 @@
 package io.aggkit.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import static java.util.Objects.requireNonNull;
 
 /** Five times the usual rows in a heap of 256 MB: against a large heap, and against DuckDB under the same limit. Each is a JVM of its own. */
 final class SpillBenchmark implements Benchmark {
@@ -18,14 +20,25 @@ final class SpillBenchmark implements Benchmark {
     private record Job(String name, String step, String sql, String checksum) {}
 
     private static final List<Job> JOBS = List.of(
-            new Job("groups", "group?by=k&select=sum(v) as v", "select k, sum(v) as v from input group by k", "count(*) + sum(v)"),
+            new Job(
+                    "groups",
+                    "group?by=k&select=sum(v) as v",
+                    "select k, sum(v) as v from input group by k",
+                    "count(*) + sum(v)"),
             new Job("sort", "list?orderBy=v", "select * from input order by v", "count(*) + sum(v)"),
-            new Job("median", "group?select=median(v) as v", "select median(v) as v from input", "count(*) + floor(sum(v))"));
+            new Job(
+                    "median",
+                    "group?select=median(v) as v",
+                    "select median(v) as v from input",
+                    "count(*) + floor(sum(v))"));
 
     /** The child JVM. It prints its time, then its checksum. */
     public static void main(String[] args) throws Exception {
         try (Route aggkit = new Route(route -> route.to("aggkit:" + args[0] + "&outputType=StreamList")
-                .process(exchange -> exchange.getMessage().setBody(checksumOf(exchange.getMessage().getMandatoryBody(Iterator.class), args[0].contains("orderBy")))))) {
+                .process(exchange -> exchange.getMessage()
+                        .setBody(checksumOf(
+                                exchange.getMessage().getMandatoryBody(Iterator.class),
+                                args[0].contains("orderBy")))))) {
             System.out.println(aggkit.time(new File(args[1]), 1).seconds());
             System.out.println(aggkit.answer());
         }
@@ -54,8 +67,9 @@ final class SpillBenchmark implements Benchmark {
         try (DuckDb duckDb = new DuckDb()) {
             if (Files.notExists(file)) {
                 Path draft = folder.resolve("draft.csv");
-                duckDb.execute("copy (select 'k' || (range * 7919 %% %1$d) as k, hash(range, %2$d) %% 1000000000 as v from range(%1$d)) to %3$s"
-                        .formatted(rows, settings.seed(), DuckDb.literal(draft)));
+                duckDb.execute(
+                        "copy (select 'k' || (range * 7919 %% %1$d) as k, hash(range, %2$d) %% 1000000000 as v from range(%1$d)) to %3$s"
+                                .formatted(rows, settings.seed(), DuckDb.literal(draft)));
                 Files.move(draft, file);
             }
             duckDb.execute("set temp_directory = " + DuckDb.literal(folder));
@@ -80,10 +94,18 @@ final class SpillBenchmark implements Benchmark {
         try {
             theirs = duckDb.time(file, rows, job.sql);
         } catch (SQLException e) {
-            report.remark(job.name, duckDb.name() + " fails: " + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+            report.remark(
+                    job.name,
+                    duckDb.name() + " fails: "
+                            + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
             return;
         }
-        requireSame(job, small.get(1), String.valueOf(duckDb.rows("select (" + job.checksum + ")::bigint as sum from answer").get(0).get("sum")));
+        requireSame(
+                job,
+                small.get(1),
+                String.valueOf(duckDb.rows("select (" + job.checksum + ")::bigint as sum from answer")
+                        .get(0)
+                        .get("sum")));
         report.compare(job.name, ours, duckDb.name(), theirs);
     }
 

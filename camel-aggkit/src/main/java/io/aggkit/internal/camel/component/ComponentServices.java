@@ -1,10 +1,10 @@
 package io.aggkit.internal.camel.component;
 
-import io.aggkit.internal.spill.MemoryBudget;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.camel.lineage.LineageTracker;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.identity.FileReceiver;
+import io.aggkit.internal.spill.MemoryBudget;
 import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.store.Database;
 import java.nio.file.Path;
@@ -53,7 +53,8 @@ public final class ComponentServices {
     }
 
     public Parallelism parallelism() {
-        Parallelism threads = settings.getScanThreads() == 0 ? Parallelism.allCores() : Parallelism.of(settings.getScanThreads());
+        Parallelism threads =
+                settings.getScanThreads() == 0 ? Parallelism.allCores() : Parallelism.of(settings.getScanThreads());
         return threads.with(MemoryBudget.of(settings.getMaxMemory(), settings.getTempDirectory()));
     }
 

@@ -1,13 +1,12 @@
 package io.aggkit.internal.camel.strategy;
 
-import io.aggkit.internal.body.MessageRun;
 import io.aggkit.AggkitException;
 import io.aggkit.camel.AggkitHeaders;
+import io.aggkit.internal.body.MessageRun;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.camel.message.MessageBodies;
 import io.aggkit.internal.camel.step.RejectsEndpoint;
 import io.aggkit.internal.input.BadRow;
-import io.aggkit.internal.stage.Run;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +30,7 @@ final class FanOutRun {
     private final Map<Long, Exchange> unnumbered = new TreeMap<>();
 
     private long taken;
-    
+
     private @Nullable Exception failure;
 
     FanOutRun(Pipeline pipeline, Set<String> filterProperties, @Nullable RejectsEndpoint endpoint) {
@@ -61,9 +60,9 @@ final class FanOutRun {
         if (failure == null && !isLeftOut(row)) {
             try {
                 run.add(MessageBodies.ofMessage(row, pipeline, null, null).rejectingTo(rejects));
- } catch (RuntimeException e) {
- failure = run.firstFault(e);
- }
+            } catch (RuntimeException e) {
+                failure = run.firstFault(e);
+            }
         }
     }
 
@@ -99,7 +98,8 @@ final class FanOutRun {
     Object finish(Exchange target) throws Exception {
         unnumbered.values().forEach(this::take);
         if (failure == null && !early.isEmpty()) {
-            failure = new AggkitException("Row " + (taken + 1) + " did not arrive, or has lost its exchange properties");
+            failure =
+                    new AggkitException("Row " + (taken + 1) + " did not arrive, or has lost its exchange properties");
         }
         if (failure != null) {
             abandon();

@@ -110,9 +110,9 @@ public abstract class StepStrategy extends ContextService implements Aggregation
         } else if (result.getMessage().getBody() instanceof FanOutRun gathering) {
             result.getMessage().setBody(input.getMessage().getBody());
             if (result.getException() != null) {
- gathering.abandon();
- }
- complete(result, () -> gathering.finish(result));
+                gathering.abandon();
+            }
+            complete(result, () -> gathering.finish(result));
         } else if (result.isRouteStop() && result.getException() == null && FanOutRun.failureOf(result) == null) {
             result.setRouteStop(false);
             result.setException(new AggkitException(

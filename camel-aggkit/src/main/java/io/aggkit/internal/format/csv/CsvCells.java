@@ -1,7 +1,5 @@
 package io.aggkit.internal.format.csv;
 
-import io.aggkit.internal.value.Markers;
-import java.util.Objects;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.aggkit.internal.column.Column;
@@ -15,6 +13,7 @@ import io.aggkit.internal.format.LineOrigin;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.Markers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -396,7 +396,8 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         List<Column> columns = new ArrayList<>(width);
         Markers markers = conventions.missing().isEmpty() ? null : new Markers(conventions);
         for (int place = 0; place < width; place++) {
-            TextColumn column = new TextColumn(text, cells, place, width, rows()).holding(text.length / Math.max(1, rows() * width) + 1);
+            TextColumn column = new TextColumn(text, cells, place, width, rows())
+                    .holding(text.length / Math.max(1, rows() * width) + 1);
             for (int row = 0; markers != null && row < rows(); row++) {
                 if (column.mayBe(row, markers) && conventions.isMarker(Objects.requireNonNull(column.get(row)))) {
                     cells[row * width + place] = TextColumn.MISSING;

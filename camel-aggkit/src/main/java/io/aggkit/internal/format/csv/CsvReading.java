@@ -1,18 +1,16 @@
 package io.aggkit.internal.format.csv;
 
-import io.aggkit.internal.format.FileText;
-import org.jspecify.annotations.Nullable;
-import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.Chunk;
 import io.aggkit.internal.format.ChunkLines;
 import io.aggkit.internal.format.ChunkScan;
+import io.aggkit.internal.format.FileText;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
-import io.aggkit.internal.plan.Plan;
+import io.aggkit.internal.plan.WorkAhead;
 import io.aggkit.internal.value.Limits;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -23,6 +21,7 @@ import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the header of a CSV text, and opens a scan of the rows below it. */
 public record CsvReading(CsvOptions csv, WorkAhead ahead, Parallelism parallelism) {
@@ -30,7 +29,13 @@ public record CsvReading(CsvOptions csv, WorkAhead ahead, Parallelism parallelis
 
     /** @param oneRow whether the text is a message's one row */
     public Scan open(
-            InputStream text, @Nullable FileText file, boolean isTsv, Projection projection, Envelope envelope, long rowsBefore, boolean oneRow)
+            InputStream text,
+            @Nullable FileText file,
+            boolean isTsv,
+            Projection projection,
+            Envelope envelope,
+            long rowsBefore,
+            boolean oneRow)
             throws IOException {
         Limits limits = projection.conventions().limits();
         long linesAbove = Math.max(0, csv.headerLine() - 1);
@@ -78,7 +83,17 @@ public record CsvReading(CsvOptions csv, WorkAhead ahead, Parallelism parallelis
                 : null;
         CsvParser parser = new CsvParser(new CsvRecords(layout, names), projection, envelope);
         return new CsvScan(
-                new ChunkScan(data, file == null || linesAbove > 0 || csv.hasEscapes() ? null : file.after(start), parser, ahead, parallelism, rowsBefore, firstLine - 1), parser, layout, oneRow);
+                new ChunkScan(
+                        data,
+                        file == null || linesAbove > 0 || csv.hasEscapes() ? null : file.after(start),
+                        parser,
+                        ahead,
+                        parallelism,
+                        rowsBefore,
+                        firstLine - 1),
+                parser,
+                layout,
+                oneRow);
     }
 
     private static InputStream skipLines(InputStream text, long lines) throws IOException {

@@ -1,6 +1,5 @@
 package io.aggkit.internal.format.json;
 
-import io.aggkit.internal.value.Markers;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.aggkit.internal.column.Column;
@@ -8,6 +7,7 @@ import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.column.ObjectColumn;
 import io.aggkit.internal.column.TextColumn;
 import io.aggkit.internal.value.Conventions;
+import io.aggkit.internal.value.Markers;
 import io.aggkit.internal.value.Numbers;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,11 +1,10 @@
-package io.aggkit.internal.camel;
+package io.aggkit.camel;
 
 import static io.aggkit.camel.Routes.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.aggkit.Aggkit;
-import io.aggkit.camel.Routes;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
