@@ -24,6 +24,9 @@ public final class ResultRows {
     private @Nullable BatchStore many;
     private long size;
 
+    /** Counted only once memory is short, when a few rows may hold long lists. */
+    private long bytes;
+
     /** @param types null if numbers keep their types */
     ResultRows(Workspace space, @Nullable NumberTypes types, UnaryOperator<Column> mapping, boolean notesColumns) {
         this.space = space;
@@ -39,7 +42,8 @@ public final class ResultRows {
         }
         size += rows.size();
         few.add(rows);
-        if (size > space.grain() || space.spills()) {
+        bytes += space.spills() ? rows.bytes() : 0;
+        if (size > space.grain() || bytes > space.blockBytes()) {
             BatchStore store = many != null ? many : new BatchStore(space, space.lastingFile());
             many = store;
             few.forEach(some -> store.addInBlocks(BatchStore.resultRows(some)));
