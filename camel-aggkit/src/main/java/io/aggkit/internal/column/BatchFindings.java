@@ -45,6 +45,9 @@ public final class BatchFindings {
 
     /** Whether a list of one item looks like that item, as in XML. */
     public boolean hidesLists;
+
+    /** Whether the rows are being tried, in search of a bad one. */
+    boolean isOfSlice;
     /** Why a row cannot have the named columns that are read. */
     public @Nullable String unnamedRow;
 
@@ -67,6 +70,7 @@ public final class BatchFindings {
     /** Those of some readable rows of the batch, before any of their values is used. */
     BatchFindings ofSlice() {
         BatchFindings slice = new BatchFindings(sightings);
+        slice.isOfSlice = true;
         slice.footer = footer;
         slice.hidesLists = hidesLists;
         slice.names = names;

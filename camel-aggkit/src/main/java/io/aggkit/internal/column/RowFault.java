@@ -20,9 +20,12 @@ public final class RowFault extends AggkitException {
         this.findings = batch.findings();
         this.row = batch.origin().row(index);
         inFile(batch.origin().fileName(index));
+        if (!findings.isOfSlice) {
+            super.fillInStackTrace();
+        }
     }
 
-    /** Its message tells all, and one is made for each row that is set aside. */
+    /** The constructor takes the trace, unless the row is about to be set aside: there may be many of those. */
     @Override
     public synchronized Throwable fillInStackTrace() {
         return this;

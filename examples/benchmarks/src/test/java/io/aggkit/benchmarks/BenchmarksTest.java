@@ -28,6 +28,9 @@ final class BenchmarksTest {
         Path chart = folder.resolve("chart.svg");
         Stream<String> names = Stream.of(
                 "csv",
+                "ours",
+                "jobs",
+                "spill",
                 "camel",
                 "objects",
                 "strategy",
@@ -41,7 +44,9 @@ final class BenchmarksTest {
                 .contains(
                         "q10 ",
                         "fill ",
-                        "geometric mean of 13",
+                        "geometric mean of 10",
+                        "best row ",
+                        "itself in a large heap",
                         "records ",
                         "-Xmx2g",
                         "session ",
