@@ -109,8 +109,11 @@ final class SharedGrouping implements Stage.State {
                         || own.size() <= prepared.size() / ROWS_PER_GROUP;
                 afterWhole(prepared.size());
             } else {
+                boolean keepsRows = isDivided || partitions.get(0).spills();
                 accept(prepared);
-                return;
+                if (keepsRows) {
+                    return;
+                }
             }
             if (pieces == null || copiesAll(prepared)) {
                 prepared.findings().recycle();
