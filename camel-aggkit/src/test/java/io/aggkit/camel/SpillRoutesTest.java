@@ -1,8 +1,10 @@
 package io.aggkit.camel;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.aggkit.Aggkit;
+import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.spill.MemoryBudget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -117,6 +119,27 @@ final class SpillRoutesTest {
                         .isEqualTo(Map.of("k", "key" + (ROWS - 1), "v", valueOf(ROWS - 1))))
                 .to("aggkit:group?select=median(v) as m, count(distinct k) as n, length(list(v)) as items"));
         assertThat(routes.ask(table(""))).isEqualTo("[{'m':99999.5,'n':200000,'items':200000}]");
+    }
+
+    @Test
+    @SuppressWarnings("unchecked")
+    void aChangeAtAnyDepthOfAResultOnDiskStays() throws Exception {
+        routes.start(
+                route -> route.from("direct:in").to("aggkit:group?by=k&select=rows(v) as members, list(v) as items"));
+        List<Map<String, List<Object>>> rows =
+                routes.send(table("")).getMessage().getBody(List.class);
+        assertThat(((ColumnList) (List<?>) rows).isOnDisk()).isTrue();
+
+        Map<String, List<Object>> stale = rows.get(0);
+        rows.get(0).get("items").add("more");
+        ((Map<String, Object>) rows.get(1).get("members").get(0)).put("v", "other");
+        rows.get(2).remove("items");
+
+        assertThat(rows.get(ROWS - 1).get("items")).hasSize(1);
+        assertThat(rows.get(0).get("items")).containsExactly("0", "more");
+        assertThat(rows.get(1).get("members")).containsExactly(Map.of("v", "other"));
+        assertThat(rows.get(2)).containsOnlyKeys("k", "members");
+        assertThatThrownBy(() -> stale.get("items").clear()).hasMessageContaining("got twice");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.aggkit.internal.body;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.aggkit.AggkitException;
 import io.aggkit.internal.format.Utf8;
+import java.util.AbstractCollection;
 import java.util.Iterator;
 import java.util.stream.BaseStream;
 import java.util.stream.IntStream;
@@ -28,6 +29,9 @@ final class Items implements Iterator<@Nullable Object>, AutoCloseable {
     }
 
     private static Iterator<?> iteratorOf(Object body) {
+        if (body instanceof AbstractCollection<?> rows) {
+            return rows.iterator();
+        }
         if (body instanceof JsonNode node && !node.isArray()) {
             throw singleRow("one JSON value, not an array");
         }

@@ -6,6 +6,7 @@ import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.BadLine;
 import io.aggkit.internal.format.ChunkScan;
 import io.aggkit.internal.format.FileText;
+import io.aggkit.internal.format.FollowedFile;
 import io.aggkit.internal.format.Format;
 import io.aggkit.internal.format.LinesParser;
 import io.aggkit.internal.format.Scan;
@@ -33,7 +34,6 @@ import io.aggkit.internal.value.Limits;
 import io.aggkit.internal.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -84,14 +84,14 @@ final class TextReader {
         InputStream in = null;
         try {
             Path local = FileList.pathOf(source.body());
-            FileChannel channel = local != null
-                            && local.getFileSystem().equals(FileSystems.getDefault())
-                            && Files.isRegularFile(local)
-                    ? FileChannel.open(local)
-                    : null;
-            Unpacked file = Utf8.unpack(
-                    channel == null ? source : source.holding(Channels.newInputStream(channel)),
-                    isWorkbook(source, declared));
+            FollowedFile ranges = source.body() instanceof FollowedFile followed
+                    ? followed
+                    : local != null
+                                    && local.getFileSystem().equals(FileSystems.getDefault())
+                                    && Files.isRegularFile(local)
+                            ? new FollowedFile(FileChannel.open(local), count -> {})
+                            : null;
+            Unpacked file = Utf8.unpack(ranges == null ? source : source.holding(ranges), isWorkbook(source, declared));
             in = file.content();
             Format format = declared != null ? declared : Format.of(source, file.name());
             requireFormat(Option.PATH, "JSON and XML", format, Format.JSON, Format.JSONL, Format.XML);
@@ -107,8 +107,8 @@ final class TextReader {
                 in = new WithoutFooter(in, csv.footerLines(), padding, limits.maxRecordSize());
             }
             int skipped = Utf8.bytesSkipped(in);
-            FileText text = channel != null && file.isPlain() && skipped >= 0
-                    ? new FileText(channel, skipped, channel.size())
+            FileText text = ranges != null && file.isPlain() && skipped >= 0
+                    ? new FileText(ranges, skipped, ranges.channel().size())
                     : null;
             Envelope envelope = source.envelope();
             Scan scan = switch (path != null && format == Format.JSONL ? Format.JSON : format) {

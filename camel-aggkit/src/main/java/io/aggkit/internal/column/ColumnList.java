@@ -1,5 +1,6 @@
 package io.aggkit.internal.column;
 
+import io.aggkit.AggkitException;
 import io.aggkit.internal.value.ResultHints;
 import java.io.Serial;
 import java.io.Serializable;
@@ -24,7 +25,7 @@ public final class ColumnList extends AbstractList<@Nullable Object>
     private transient @Nullable Column source;
 
     /** For rows on disk, which are made each time that they are looked at: those that a user has changed. */
-    private final transient @Nullable Map<Integer, Row> changed;
+    private final transient @Nullable Map<Integer, Copy> changed;
 
     private final transient @Nullable ResultHints reading;
 
@@ -62,10 +63,8 @@ public final class ColumnList extends AbstractList<@Nullable Object>
     public synchronized @Nullable Object get(int index) {
         Object row = made.get(index);
         if (changed != null && source != null) {
-            row = changed.containsKey(index) ? changed.get(index) : source.get(index);
-            if (row instanceof Row own) {
-                own.keeper = edited -> keep(index, edited);
-            }
+            Copy copy = changed.isEmpty() ? null : changed.get(index);
+            row = (copy != null ? copy : new Copy(index, source.get(index))).row;
         } else if (row == null && source != null) {
             row = source.get(index);
             made.set(index, row);
@@ -90,8 +89,21 @@ public final class ColumnList extends AbstractList<@Nullable Object>
         return detached().remove(index);
     }
 
-    private synchronized void keep(int index, Row row) {
-        Objects.requireNonNull(changed).put(index, row);
+    /** A row as it was read from disk. It is kept from its first change on. */
+    private final class Copy {
+        final @Nullable Object row;
+
+        Copy(int index, @Nullable Object read) {
+            this.row = WatchedList.watched(read, () -> keep(index, this));
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized void keep(int index, Copy copy) {
+        if (Objects.requireNonNull(changed).computeIfAbsent(index, first -> copy) != copy) {
+            throw new AggkitException("Row " + (index + 1)
+                    + " of a result on disk was got twice, and both copies are changed. Get it again");
+        }
     }
 
     /** Whether its rows are read from a temporary file. */

@@ -44,7 +44,9 @@ public final class InputLedger {
                         : Origin.after(origin.row(0) - 1).in(file);
             }
             // The line of a message that is one row tells nothing, and there may be millions of those.
-            boolean isTelling = (origin.line(0) > 0 && (input.size() > 1 || origin.line(0) > 2)) || origin.file(0) != null || keepsOriginals;
+            boolean isTelling = (origin.line(0) > 0 && (input.size() > 1 || origin.line(0) > 2))
+                    || origin.file(0) != null
+                    || keepsOriginals;
             if (isTelling || lastWasTelling) {
                 origins.put(origin.row(0), isTelling ? origin : UNKNOWN);
             }

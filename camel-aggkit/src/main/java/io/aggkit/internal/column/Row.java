@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A map that shares its column names with other rows, until someone adds or removes a column. */
@@ -23,7 +22,7 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
     private transient @Nullable Map<String, @Nullable Object> reshaped;
 
     /** Is told before it changes, if it is one of a list that does not keep its rows. */
-    transient @Nullable Consumer<Row> keeper;
+    private transient @Nullable Runnable beforeChange;
 
     /** Takes the array over. */
     public Row(Schema schema, @Nullable Object[] values) {
@@ -52,9 +51,19 @@ public final class Row extends AbstractMap<String, @Nullable Object> implements 
         }
     }
 
+    /** See {@link WatchedList#watched}. */
+    Row watched(Runnable listener) {
+        Row copy = new Row(schema, values.clone());
+        copy.beforeChange = listener;
+        for (int place = 0; place < values.length; place++) {
+            copy.values[place] = WatchedList.watched(values[place], listener);
+        }
+        return copy;
+    }
+
     private void noteChange() {
-        if (keeper != null) {
-            keeper.accept(this);
+        if (beforeChange != null) {
+            beforeChange.run();
         }
     }
 

@@ -5,6 +5,7 @@ import io.aggkit.internal.object.Shape;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,7 @@ public final class Sizes {
         if (value instanceof Rank rank) {
             return of(rank.value(), depth) + OBJECT;
         }
-        if (value instanceof ArrayList<?> items) {
+        if (value instanceof List<?> items && (value instanceof ArrayList || value instanceof WatchedList)) {
             return items.size() * (REFERENCE + mean(items.size(), place -> of(items.get(place), depth)));
         }
         if (value instanceof JsonNode tree) {

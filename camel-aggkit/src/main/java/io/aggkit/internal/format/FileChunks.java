@@ -63,7 +63,7 @@ final class FileChunks implements Chunks {
     private int fill(byte[] bytes, int from, int to, long start) throws IOException {
         int length = (int) Math.min(to, text.end() - start);
         for (int at = from; at < length; ) {
-            int read = text.file().read(ByteBuffer.wrap(bytes, at, length - at), start + at);
+            int read = text.file().channel().read(ByteBuffer.wrap(bytes, at, length - at), start + at);
             if (read < 0) {
                 throw new IOException("the file has become shorter");
             }
@@ -117,6 +117,7 @@ final class FileChunks implements Chunks {
                 throw BadLine.overLimit(lastLine, "is longer than", "maxRecordSize", maxRecordSize);
             }
         }
+        text.file().afterRead(own);
         return new Chunk(bytes, end);
     }
 }

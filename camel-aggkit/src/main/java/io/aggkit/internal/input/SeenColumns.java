@@ -49,6 +49,10 @@ public final class SeenColumns {
         return List.copyOf(unseen);
     }
 
+    public boolean hasSeenAll() {
+        return unseen.isEmpty();
+    }
+
     /** What {@link #add} takes back: the columns, and their currencies. */
     public List<String> seen() {
         Stream<String> columns = inputs.stream().<String>mapMulti((input, seen) -> {

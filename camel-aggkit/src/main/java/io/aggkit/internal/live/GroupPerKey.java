@@ -4,16 +4,22 @@ import io.aggkit.internal.codec.Digests;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.identity.Identity;
 import io.aggkit.internal.identity.RejectedRow;
+import io.aggkit.internal.key.KeyTable;
 import io.aggkit.internal.key.Keys;
+import io.aggkit.internal.spill.RowRoutes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Each key has at most one open group. */
 final class GroupPerKey implements Grouping {
+    private static final int FEWEST_ROWS_AT_ONCE = 8;
+
+    private final boolean addsAtOnce;
     private final KeyedProcessor state;
     private final ClosingRules rules;
     private final GroupTable groups;
@@ -22,10 +28,37 @@ final class GroupPerKey implements Grouping {
         this.state = state;
         this.rules = state.rules;
         this.groups = state.groups;
+        this.addsAtOnce = state.plan.addsRowsAtOnce();
     }
 
     @Override
     public void add(Batch rows, BitSet lacking, Refusals refusals) {
+        if (!addsAtOnce
+                || rows.size() < FEWEST_ROWS_AT_ONCE
+                || state.counters.get(Counters.Counter.HAS_FORMAT_ONE_GROUPS) > 0) {
+            addEach(rows, lacking, refusals);
+            return;
+        }
+        Keys keys = state.keysOf(rows);
+        int[] numbers =
+                keys == null ? new int[rows.size()] : new KeyTable(keys.width(), keys.conventions()).addAll(keys);
+        int[][] rowsOfKey =
+                RowRoutes.rowsOf(numbers, IntStream.of(numbers).max().orElseThrow() + 1);
+        List<byte[]> names =
+                Stream.of(rowsOfKey).map(own -> GroupTable.keyOf(keys, own[0])).toList();
+        groups.fetch(names);
+        for (int key = 0; key < rowsOfKey.length; key++) {
+            Batch own = rows.select(rowsOfKey[key]);
+            StoredGroup group = groups.find(names.get(key));
+            if (group == null || closesBefore(group, own)) {
+                group = groups.newGroup(names.get(key));
+            }
+            groups.addAll(group, own, lacking, state.now());
+            afterRows(group);
+        }
+    }
+
+    private void addEach(Batch rows, BitSet lacking, Refusals refusals) {
         Keys keys = state.keysOf(rows);
         byte[][] names = new byte[rows.size()][];
         Arrays.setAll(names, row -> GroupTable.keyOf(keys, row));
@@ -67,6 +100,10 @@ final class GroupPerKey implements Grouping {
 
     private void add(StoredGroup group, Batch row, BitSet lacking) {
         groups.add(group, row, lacking, state.now());
+        afterRows(group);
+    }
+
+    private void afterRows(StoredGroup group) {
         if (!group.group.isOpen()) {
             noteClosed(group.key);
         } else if (rules.emit() == 0) {

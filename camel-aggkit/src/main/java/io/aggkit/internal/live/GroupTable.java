@@ -107,6 +107,15 @@ final class GroupTable {
         }
     }
 
+    /** See {@link LivePlan#addsRowsAtOnce}. */
+    void addAll(StoredGroup stored, Batch rows, BitSet lacking, long now) {
+        boolean wasOpen = stored.group.isOpen();
+        stored.addAll(rows, lacking, now, finished);
+        if (!wasOpen) {
+            open(stored);
+        }
+    }
+
     private void open(StoredGroup stored) {
         stored.serial = counters.add(Counter.NEXT_SERIAL, 1);
         counters.add(Counter.OPEN_GROUPS, 1);

@@ -308,6 +308,15 @@ public final class KeyedProcessor {
         return admission;
     }
 
+    /** See {@link SafeRows}. */
+    void addSafe(Batch input) {
+        change(
+                () -> grouping.add(intake.prepareUnchecked(input), NOTHING_LACKING, (row, reason, problem) -> {
+                    throw new IllegalStateException(problem);
+                }),
+                true);
+    }
+
     void storeColumns(Collection<String> firstSeen) {
         if (!firstSeen.isEmpty()) {
             entries.put(

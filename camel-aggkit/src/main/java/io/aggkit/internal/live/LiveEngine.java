@@ -66,6 +66,8 @@ public interface LiveEngine extends MessageTaker, FileReceiver, AutoCloseable {
 
     /** Stands for the commit that makes a message safe. */
     interface Receipt {
+        /** For a message that needs no commit, or has had it. */
+        Receipt SAFE = () -> {};
         /** Returns when the message is safe, and throws if it may not be. */
         void await();
 

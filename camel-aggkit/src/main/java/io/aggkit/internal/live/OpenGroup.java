@@ -52,7 +52,7 @@ final class OpenGroup {
         }
     }
 
-    /** Adds one prepared row. After a fault, the group is unusable. */
+    /** Adds one prepared row, or several if the plan {@linkplain LivePlan#addsRowsAtOnce allows} that. After a fault, the group is unusable. */
     void add(Batch row, BitSet lacking, long now, Consumer<FinishedGroup> finished) {
         if (rules.plan().passesFirstRow()) {
             if (size == 0) {
@@ -64,7 +64,8 @@ final class OpenGroup {
         began = size == 0 ? now : began;
         touched = now;
         bytes += rules.plan().extras().bytesOf(row);
-        if (++size >= rules.size()) {
+        size += row.size();
+        if (size >= rules.size()) {
             close(ClosedBy.SIZE, finished);
         } else if (bytes >= rules.bytes()) {
             close(ClosedBy.BYTES, finished);

@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -175,6 +176,17 @@ final class StoredGroup {
         unsavedRows++;
         if (hasPieces()) {
             newRows.add(new Taken(row, lacking));
+        }
+    }
+
+    /** See {@link LivePlan#addsRowsAtOnce}. */
+    void addAll(Batch rows, BitSet lacking, long now, Consumer<FinishedGroup> finished) {
+        if (hasPieces()) {
+            // Pieces hold single rows.
+            IntStream.range(0, rows.size()).forEach(row -> add(rows.row(row), lacking, now, finished));
+        } else {
+            group.add(rows, lacking, now, finished);
+            unsavedRows += rows.size();
         }
     }
 

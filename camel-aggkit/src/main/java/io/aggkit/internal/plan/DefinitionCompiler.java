@@ -22,6 +22,7 @@ import io.aggkit.internal.value.Conventions;
 import io.aggkit.internal.window.Window;
 import io.aggkit.internal.window.Windows;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -66,6 +67,11 @@ final class DefinitionCompiler {
     Expr eventTime;
 
     boolean computesResults;
+
+    /** The input slots that aggregates take as they are. Null once one takes anything else, or may refuse a number. */
+    @Nullable
+    BitSet aggregatedInputs = new BitSet();
+
     boolean idReadsRow;
 
     boolean readsClock;

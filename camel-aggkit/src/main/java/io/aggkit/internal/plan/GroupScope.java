@@ -206,7 +206,24 @@ final class GroupScope implements Scope {
 
     @Override
     public Expr aggregate(AggregateCall call) {
+        noteInputs(call);
         return add(call.canonical(), compiler.rows().bind(call), call.filter());
+    }
+
+    private void noteInputs(AggregateCall call) {
+        BitSet slots = compiler.aggregatedInputs;
+        if (call.filter() != null || !call.order().isEmpty() || call.name().startsWith("bool_")) {
+            slots = null;
+        }
+        for (Expr argument : call.arguments()) {
+            if (slots != null && argument instanceof Expr.Slot column) {
+                slots.set(column.slot());
+            } else if (argument.constant().isEmpty()
+                    || argument.equals(call.arguments().get(0))) {
+                slots = null;
+            }
+        }
+        compiler.aggregatedInputs = slots;
     }
 
     Expr add(String canonical, Aggregate aggregate, @Nullable Expr filter) {

@@ -23,6 +23,7 @@ import io.aggkit.internal.stage.Positions;
 import io.aggkit.internal.stage.UnnestStage;
 import io.aggkit.internal.value.Conventions;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -177,6 +178,32 @@ public final class LivePlan {
     /** Up to this size, a group takes a row without a look at its state: the row can neither fail nor close it. */
     public long rowsAddedUnseen() {
         return rowsAddedUnseen;
+    }
+
+    /** Whether the rows of a key can be added together, since none of them is refused by its group or closes it. */
+    public boolean addsRowsAtOnce() {
+        return plan.definition.operation() == Operation.GROUP
+                && !canRefuse
+                && !hasFolds()
+                && Stream.of(
+                                Option.COMPLETION_SIZE,
+                                Option.COMPLETION_BYTES,
+                                Option.KEEP_HEADERS,
+                                Option.CLOSED_RETENTION,
+                                Option.EVENT_TIME)
+                        .noneMatch(plan.definition::has)
+                && !plan.definition.is(Option.EMIT, "change");
+    }
+
+    /** The input slots that have to be numbers. Null unless those, and plain keys in the others, are sure to be taken. */
+    public @Nullable BitSet slotsOfSafeNumbers() {
+        boolean isPlain = addsRowsAtOnce()
+                && !takesManyRows()
+                && Stream.of(Option.WHERE, Option.MESSAGE_ID).noneMatch(plan.definition::has)
+                && keys.items().stream().allMatch(key -> key.expr() instanceof Expr.Slot)
+                && plan.projection.inputs().stream()
+                        .allMatch(input -> input instanceof Input.Field || input instanceof Input.Header);
+        return isPlain ? plan.compiled.aggregatedInputs : null;
     }
 
     /** True for plain {@code distinct}: a key's first row is its result, and the open group only remembers the key. */

@@ -1,6 +1,5 @@
 package io.aggkit.internal.result;
 
-import io.aggkit.AggkitException;
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.column.ObjectColumn;
@@ -9,7 +8,6 @@ import io.aggkit.internal.format.OutputColumns;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.format.TextOutput;
 import io.aggkit.internal.format.csv.CsvOutput;
-import io.aggkit.internal.format.json.JsonOutput;
 import io.aggkit.internal.format.xlsx.XlsxOptions;
 import io.aggkit.internal.format.xlsx.XlsxOutput;
 import io.aggkit.internal.input.Body;
@@ -27,25 +25,16 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Gives result rows the form that a definition's output options ask for. */
 public final class ResultWriter {
     /** For how many rows a streamed header waits, if a later row may have more columns than the first. */
     private static final int ROWS_BEFORE_HEADER = 100_000;
-
-    private static final int ROWS_PER_PIECE = 4096;
 
     /** The pieces, their joined copy, and what the route makes of that. */
     private static final int TEXTS_PER_HEAP = 8;
@@ -100,12 +89,17 @@ public final class ResultWriter {
     private Result of(Run run, ResultRows gathered, @Nullable Scan scan, Body source, Conventions conventions) {
         ResultParts parts = new ResultParts(run, scan, source.name(), lazy);
         if (lazy) {
+            if (format == null && !mapsToClass) {
+                run.formResults(some -> ObjectColumn.of(some.size(), some::get));
+            }
             RowIterator rows =
                     new RowIterator(gathered.all(), parts, mapping, reading(scan, source, conventions, false));
             // A fault that shows before the first row fails this step, not the one that reads the result.
             ResultHints reading = reading(scan, source, conventions, !rows.hasNext());
             return new Result(
-                    format == null ? rows : lazily(rows, format, reading.columns(), scan != null && scan.mayWiden()),
+                    format == null
+                            ? rows
+                            : lazily(run, rows, format, reading.columns(), scan != null && scan.mayWiden()),
                     reading);
         }
         try {
@@ -183,84 +177,44 @@ public final class ResultWriter {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             XlsxOutput workbook = workbook(bytes, columns);
             workbook.requireRoom(rows.size());
-            write(rows, 0, rows.size(), workbook);
+            try {
+                workbook.writeAll(rows, 0, rows.size());
+            } catch (IOException e) {
+                throw TextOutput.unwritable(written, e);
+            }
             return bytes.toByteArray();
         }
         long room = rows.isOnDisk()
                 ? Math.min(Runtime.getRuntime().maxMemory(), Integer.MAX_VALUE * 2L) / TEXTS_PER_HEAP
                 : Long.MAX_VALUE;
-        AtomicLong length = new AtomicLong();
-        List<Integer> starts = IntStream.rangeClosed(0, Math.max(0, rows.size() - 1) / ROWS_PER_PIECE)
-                .map(piece -> piece * ROWS_PER_PIECE)
-                .boxed()
-                .toList();
-        List<String> pieces = workers.map(starts, from -> {
-            String piece = length.get() > room ? "" : pieceOf(rows, from, written, columns);
-            length.addAndGet(piece.length());
-            return piece;
-        });
-        if (length.get() > room) {
-            return null;
-        }
-        return written == Format.JSON
-                ? pieces.stream().collect(Collectors.joining(",", "[", "]"))
-                : String.join("", pieces);
+        return new TextPieces(written, style, columns).whole(rows, room, workers);
     }
 
-    /** A piece of a JSON array has no brackets. */
-    private String pieceOf(Column rows, int from, Format written, Collection<String> columns) {
-        StringBuilderWriter text = new StringBuilderWriter();
-        write(
-                rows,
-                from,
-                (int) Math.min(rows.size(), (long) from + ROWS_PER_PIECE),
-                text(written, text, from == 0 ? style : style.withoutHeader(), columns));
-        return written == Format.JSON
-                ? text.getBuilder().substring(1, text.getBuilder().length() - 1)
-                : text.toString();
-    }
-
-    private void write(Column rows, int from, int to, TextOutput output) {
-        try {
-            for (int row = from; row < to; row++) {
-                output.write(rows.get(row));
-            }
-            output.end();
-        } catch (IOException e) {
-            throw unwritable(e);
-        }
-    }
-
-    private Object lazily(RowIterator rows, Format written, List<String> ofEmpty, boolean mayWiden) {
+    private Object lazily(Run run, RowIterator rows, Format written, List<String> ofEmpty, boolean mayWiden) {
         Collection<String> columns = !needsColumns(written)
                 ? knownColumns
                 : mayWiden && rows.hasNext() ? OutputColumns.of(rows.peek(ROWS_BEFORE_HEADER)) : ofEmpty;
-        return streamed(rows, written, columns);
+        if (columns.isEmpty() && needsColumns(written) && rows.hasNext()) {
+            columns = OutputColumns.of(rows.peek(1).slice(0, 1));
+        }
+        InputStream stream = streamed(rows, written, columns);
+        if (stream instanceof LazyText text && !mapsToClass) {
+            run.formResults(text::writeAhead);
+        }
+        return stream;
     }
 
     private InputStream streamed(RowIterator rows, Format written, Collection<String> columns) {
+        if (written != Format.XLSX) {
+            return new LazyText(rows, new TextPieces(written, style, columns));
+        }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        return new LazyBytes(
-                rows,
-                bytes,
-                written == Format.XLSX
-                        ? workbook(bytes, columns)
-                        : text(written, new OutputStreamWriter(bytes, StandardCharsets.UTF_8), style, columns));
+        return new LazyWorkbook(rows, bytes, workbook(bytes, columns));
     }
 
     /** Whether the format has a header, which only the rows can tell. */
     private boolean needsColumns(Format written) {
         return (written == Format.CSV || written == Format.XLSX) && knownColumns.isEmpty();
-    }
-
-    private TextOutput text(Format written, Writer text, CsvOutput.Style own, Collection<String> columns) {
-        try {
-            return written == Format.CSV
-                    ? new CsvOutput(text, own, columns)
-                    : new JsonOutput(text, written == Format.JSONL);
-        } catch (IOException e) {
-            throw unwritable(e);
-        }
     }
 
     private XlsxOutput workbook(OutputStream bytes, Collection<String> columns) {
@@ -269,9 +223,5 @@ public final class ResultWriter {
                 columns,
                 style.hasHeader(),
                 plan.projection().conventions().dates());
-    }
-
-    private AggkitException unwritable(IOException e) {
-        return new AggkitException("The result cannot be written as " + format + ": " + e.getMessage(), e);
     }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,14 @@ final class RowIterator implements Iterator<@Nullable Object>, Closeable, Result
             throw new NoSuchElementException();
         }
         return part.get(next++);
+    }
+
+    /** Some of the next rows, as they lie together; none at the end. */
+    Column nextPart(ToIntFunction<Column> mostRows) {
+        readAhead();
+        int from = next;
+        next += Math.min(part.size() - from, mostRows.applyAsInt(part));
+        return next - from == part.size() && from == 0 ? part : part.slice(from, next);
     }
 
     @Override

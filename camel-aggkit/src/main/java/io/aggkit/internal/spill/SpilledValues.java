@@ -10,6 +10,7 @@ import io.aggkit.internal.column.Rank;
 import io.aggkit.internal.column.Row;
 import io.aggkit.internal.column.Schema;
 import io.aggkit.internal.column.Sizes;
+import io.aggkit.internal.column.WatchedList;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.value.Numbers;
 import java.math.BigDecimal;
@@ -127,7 +128,7 @@ final class SpilledValues {
                 write(rank.value());
                 return true;
             }
-            if (value.getClass() == ArrayList.class) {
+            if (value.getClass() == ArrayList.class || value instanceof WatchedList) {
                 writeList((List<?>) value);
                 return true;
             }

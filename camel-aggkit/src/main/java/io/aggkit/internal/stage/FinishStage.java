@@ -84,7 +84,7 @@ public record FinishStage(
 
         private Runnable choose(Batch finished) {
             if (options.having == null && sort == null) {
-                return () -> pass(finished);
+                return passing(finished);
             }
             Batch view = options.view(finished, run.conventions());
             int[] passing = options.having == null ? null : options.having.rowsWhere(view);
@@ -95,16 +95,17 @@ public record FinishStage(
                     ? rows
                     : sort.contenders(rows.withColumns(view.conventions(), rows.column(0))
                             .plus(order.keysOf(passing == null || isAll ? view : view.select(passing))));
+            Runnable rest = sort == null ? passing(chosen) : () -> sort.add(chosen);
             return () -> {
                 check = check != null ? check : new InputCheck(options.projection.inputs());
                 check.addColumns(view);
                 check.addMarks(view);
-                if (sort == null) {
-                    pass(chosen);
-                } else {
-                    sort.add(chosen);
-                }
+                rest.run();
             };
+        }
+
+        private Runnable passing(Batch rows) {
+            return options.limit == Long.MAX_VALUE ? next.tryAhead(rows) : () -> pass(rows);
         }
 
         private void pass(Batch rows) {

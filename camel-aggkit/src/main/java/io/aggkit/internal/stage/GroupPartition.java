@@ -1,7 +1,6 @@
 package io.aggkit.internal.stage;
 
 import io.aggkit.internal.column.Batch;
-import io.aggkit.internal.column.Column;
 import io.aggkit.internal.column.NumberColumn;
 import io.aggkit.internal.operator.KeyedGroups;
 import io.aggkit.internal.spill.BatchStore;
@@ -14,9 +13,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class GroupPartition {
     private static final int GRAINS_WRITTEN_AT_ONCE = 4;
+
+    private static final int BLOCKS_PER_GRAIN = 8;
 
     private final int depth;
     private final Workspace space;
@@ -161,22 +163,37 @@ final class GroupPartition {
         }
     }
 
+    /** Some of its groups, with the places of their first rows as a last column. */
+    private Batch finish(int from, int to, Conventions run) {
+        long[] places = depth == 0
+                ? LongStream.range(from, to).toArray()
+                : Arrays.copyOfRange(firstPlaces.elements(), from, to);
+        return groups().finish(from, to, run).plus(NumberColumn.of(places));
+    }
+
+    /** For one that has not spilled: its groups, each block finished when it is asked for. */
+    MergedRuns.Source finishLazily(Conventions run, UnaryOperator<Batch> change) {
+        int size = size();
+        int rows = Math.max(1, space.grain() / BLOCKS_PER_GRAIN);
+        return new MergedRuns.Source(
+                (int) ((size + rows - 1L) / rows),
+                block -> change.apply(finish(block * rows, (int) Math.min(size, (block + 1L) * rows), run)),
+                () -> groups = null);
+    }
+
     /**
      * Passes on its groups in order, with the places of their first rows, and gives the partitions for the keys that it has not taken.
      *
      * @param atOnce how many partitions do this at the same time
      */
-    List<GroupPartition> finish(Conventions run, int atOnce, BiConsumer<Batch, Column> finished) {
+    List<GroupPartition> finish(Conventions run, int atOnce, Consumer<Batch> finished) {
         flush();
         KeyedGroups own = groups();
         int[] done = {0};
         IntConsumer finishUpTo = end -> {
             for (int from = done[0]; from < end; from += space.grain()) {
                 int to = Math.min(end, from + space.grain());
-                long[] places = depth == 0
-                        ? LongStream.range(from, to).toArray()
-                        : Arrays.copyOfRange(firstPlaces.elements(), from, to);
-                finished.accept(own.finish(from, to, run), NumberColumn.of(places));
+                finished.accept(finish(from, to, run));
                 if (deferred != null) {
                     own.clear(from, to);
                 }

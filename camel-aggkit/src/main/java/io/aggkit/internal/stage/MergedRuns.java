@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,26 +27,36 @@ final class MergedRuns {
     private static final int BLOCKS_HELD = 2 * BLOCKS_READ;
 
     private final List<Head> heads = new ArrayList<>();
-    private final SpillFile file;
+    private final Runnable atEnd;
+    private final boolean readsCostly;
     private final SortOrder order;
     private final Conventions conventions;
     private final Workspace space;
     private long left;
 
+    /** Sorted rows in blocks, each of which is asked for once, and in order. */
+    record Source(int blocks, IntFunction<Batch> block, Runnable release) {
+        static Source of(BatchStore run) {
+            return new Source(run.size(), run::take, run::clear);
+        }
+    }
+
     private static final class Head {
-        final BatchStore run;
-        final int blocks;
+        final Source run;
         final Deque<Batch> read = new ArrayDeque<>();
         int nextBlock;
 
-        Head(BatchStore run) {
+        Head(Source run) {
             this.run = run;
-            this.blocks = run.size();
+        }
+
+        boolean hasUnread() {
+            return nextBlock < run.blocks;
         }
 
         void fill() {
-            while (read.size() < BLOCKS_READ && nextBlock < blocks) {
-                read.add(run.take(nextBlock++));
+            while (read.size() < BLOCKS_READ && hasUnread()) {
+                read.add(run.block.apply(nextBlock++));
             }
         }
     }
@@ -53,15 +64,18 @@ final class MergedRuns {
     /** @param rows how many of them are wanted */
     private record Step(List<Batch> parts, boolean isSorted, int rows) {}
 
-    private MergedRuns(
-            List<BatchStore> runs,
-            SpillFile file,
+    /** @param readsCostly whether the blocks are worth reading on several threads */
+    MergedRuns(
+            List<Source> runs,
+            boolean readsCostly,
+            Runnable atEnd,
             SortOrder order,
             long limit,
             Conventions conventions,
             Workspace space) {
         runs.forEach(run -> heads.add(new Head(run)));
-        this.file = file;
+        this.readsCostly = readsCostly;
+        this.atEnd = atEnd;
         this.order = order;
         this.left = limit;
         this.conventions = conventions;
@@ -77,19 +91,26 @@ final class MergedRuns {
             Conventions conventions,
             Workspace space) {
         int most = (int) Math.min(Integer.MAX_VALUE, Math.max(4, space.roomOfTask(BLOCKS_HELD) / space.blockBytes()));
+        List<Source> sources = runs.stream().map(Source::of).toList();
         if (runs.size() <= most) {
-            return new MergedRuns(runs, file, order, limit, conventions, space);
+            return new MergedRuns(sources, space.spills(), file::close, order, limit, conventions, space);
         }
         SpillFile other = space.newFile();
         List<BatchStore> longer = new ArrayList<>();
         for (int from = 0; from < runs.size(); from += most) {
             MergedRuns some = new MergedRuns(
-                    runs.subList(from, Math.min(runs.size(), from + most)), file, order, limit, conventions, space);
+                    sources.subList(from, Math.min(runs.size(), from + most)),
+                    space.spills(),
+                    () -> {},
+                    order,
+                    limit,
+                    conventions,
+                    space);
             BatchStore run = new BatchStore(space, other);
             while (some.hasMore()) {
                 some.passSteps(run::add);
             }
-            some.heads.forEach(head -> head.run.clear());
+            some.heads.forEach(head -> head.run.release.run());
             longer.add(run);
         }
         file.close();
@@ -104,8 +125,8 @@ final class MergedRuns {
     boolean passMore(Sink next) {
         passSteps(next);
         if (!hasMore()) {
-            heads.forEach(head -> head.run.clear());
-            file.close();
+            heads.forEach(head -> head.run.release.run());
+            atEnd.run();
         }
         return hasMore();
     }
@@ -122,11 +143,11 @@ final class MergedRuns {
     }
 
     private Step nextStep() {
-        (space.spills() ? space.workers() : Workers.ONE)
+        (readsCostly ? space.workers() : Workers.ONE)
                 .forEach(heads.size(), head -> heads.get(head).fill());
         int bounding = -1;
         for (int head = 0; head < heads.size(); head++) {
-            if (heads.get(head).nextBlock < heads.get(head).blocks) {
+            if (heads.get(head).hasUnread()) {
                 Batch own = heads.get(head).read.getLast();
                 Batch least = bounding < 0 ? null : heads.get(bounding).read.getLast();
                 bounding = least == null || order.compare(own, own.size() - 1, least, least.size() - 1) < 0
@@ -144,8 +165,8 @@ final class MergedRuns {
         }
         for (Iterator<Head> all = heads.iterator(); all.hasNext(); ) {
             Head head = all.next();
-            if (head.read.isEmpty() && head.nextBlock == head.blocks) {
-                head.run.clear();
+            if (head.read.isEmpty() && !head.hasUnread()) {
+                head.run.release.run();
                 all.remove();
             }
         }

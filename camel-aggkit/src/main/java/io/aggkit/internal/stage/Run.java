@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +25,14 @@ public final class Run implements AutoCloseable {
     /** For how long results wait for a column that no row has had yet, and that may be a typing error. */
     private static final long ROWS_OF_PATIENCE = 100_000;
 
+    private static final int MOST_GRAINS_FORMED = 8;
+
     private final RunContext context;
     private final List<Stage> stages;
     private final Stage.State[] states;
     private final int firstInTurn;
     private final Queue<Column> results = new ArrayDeque<>(2);
+    private volatile UnaryOperator<Column> form = UnaryOperator.identity();
     private long rows;
 
     /** How many stages have been told of the end, and how many have passed all on. */
@@ -41,11 +45,34 @@ public final class Run implements AutoCloseable {
         this.context = context;
         this.stages = stages;
         this.firstInTurn = firstInTurn;
-        this.states = Stage.startAll(stages, context, finished -> {
-            if (finished.size() > 0) {
-                results.add(Finished.rowsOf(finished));
+        this.states = Stage.startAll(stages, context, new Results());
+    }
+
+    private final class Results implements Sink {
+        @Override
+        public void accept(Batch finished) {
+            add(Finished.rowsOf(finished));
+        }
+
+        @Override
+        public Runnable ahead(Batch finished) {
+            Column rows = Finished.rowsOf(finished);
+            // Rows take more room in their last form.
+            boolean isSmall = !space().spills() && rows.size() <= MOST_GRAINS_FORMED * space().grain();
+            Column formed = isSmall && rows.size() > 0 ? form.apply(rows) : rows;
+            return () -> add(formed);
+        }
+
+        private void add(Column rows) {
+            if (rows.size() > 0) {
+                results.add(rows);
             }
-        });
+        }
+    }
+
+    /** Lets the threads that finish result rows do what their reader would do next. Some rows still come as they are. */
+    public void formResults(UnaryOperator<Column> change) {
+        form = change;
     }
 
     /** Says on what occasion its results are worked out. */

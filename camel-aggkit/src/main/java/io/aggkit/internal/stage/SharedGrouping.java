@@ -43,6 +43,9 @@ final class SharedGrouping implements Stage.State {
     /** Groups that grow need room for their later rows too. */
     private static final double ROOM_OF_GROWING = 0.4;
 
+    /** Tables that stay while their groups are passed on must leave room for the next stage. */
+    private static final double ROOM_WHILE_MERGING = 0.4;
+
     /** All groups until they are divided or finished, and then an empty one like them. */
     private volatile KeyedGroups kind;
 
@@ -235,13 +238,39 @@ final class SharedGrouping implements Stage.State {
             next.accept(kind.finishAll(run.conventions()));
             return;
         }
+        MergedRuns merged = !partitions.get(0).spills() && !space.holdsMoreThan(ROOM_WHILE_MERGING)
+                ? finishLazily()
+                : finishInWaves();
+        Sink sink = next.after(SortOrder.BY_PLACE::withoutKeys);
+        rest = () -> merged.passMore(sink);
+    }
+
+    private Batch withNeeded(Batch placed) {
+        return needed.apply(SortOrder.BY_PLACE.withoutKeys(placed)).plus(placed.column(placed.width() - 1));
+    }
+
+    private MergedRuns finishLazily() {
+        List<MergedRuns.Source> runs = takePartitions().stream()
+                .map(partition -> partition.finishLazily(run.conventions(), this::withNeeded))
+                .toList();
+        return new MergedRuns(
+                runs, true, () -> account.set(0), SortOrder.BY_PLACE, Long.MAX_VALUE, run.conventions(), space);
+    }
+
+    private List<GroupPartition> takePartitions() {
+        List<GroupPartition> all = partitions;
+        partitions = List.of();
+        kind = kind.hasKeys() ? kind.sibling() : kind;
+        return all;
+    }
+
+    /** The partitions in the heap go first, then those that they have put on disk. */
+    private MergedRuns finishInWaves() {
         SpillFile file = space.newFile();
         Workers workers = kind.isIndependent() ? space.workers() : Workers.ONE;
         List<BatchStore> runs = Collections.synchronizedList(new ArrayList<>());
         AtomicLong groups = new AtomicLong();
-        List<GroupPartition> wave = partitions;
-        partitions = List.of();
-        kind = kind.hasKeys() ? kind.sibling() : kind;
+        List<GroupPartition> wave = takePartitions();
         while (!wave.isEmpty()) {
             SpillFile overflow = space.newFile();
             List<GroupPartition> done = wave;
@@ -252,19 +281,14 @@ final class SharedGrouping implements Stage.State {
                         BatchStore finished = new BatchStore(space, file);
                         runs.add(finished);
                         return partition.finish(
-                                run.conventions(),
-                                workers.threads(),
-                                (batch, places) ->
-                                        finished.add(needed.apply(batch).plus(places)));
+                                run.conventions(), workers.threads(), placed -> finished.add(withNeeded(placed)));
                     })
                     .stream()
                     .flatMap(List::stream)
                     .toList();
             account.set(0);
         }
-        MergedRuns merged = MergedRuns.of(runs, file, SortOrder.BY_PLACE, Long.MAX_VALUE, run.conventions(), space);
-        Sink sink = next.after(SortOrder.BY_PLACE::withoutKeys);
-        rest = () -> merged.passMore(sink);
+        return MergedRuns.of(runs, file, SortOrder.BY_PLACE, Long.MAX_VALUE, run.conventions(), space);
     }
 
     @Override

@@ -104,6 +104,7 @@ public final class Benchmarks implements Callable<Integer> {
         all.put("scaling", new ScalingBenchmark());
         all.put("startup", new StartupBenchmark());
         all.put("features", new FeaturesBenchmark());
+        all.put("memory", LiveBenchmark::inMemory);
         all.put("live", new LiveBenchmark());
         all.put("state", new StateBenchmark(false));
         all.put("large", new StateBenchmark(true));

@@ -11,9 +11,11 @@ import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.processor.aggregate.DefaultAggregateController;
 import org.apache.camel.processor.aggregate.MemoryAggregationRepository;
+import org.apache.camel.processor.aggregate.OptimisticLockRetryPolicy;
 import org.apache.camel.processor.aggregate.jdbc.PostgresAggregationRepository;
 import org.apache.camel.spi.AggregationRepository;
 import org.apache.camel.util.concurrent.SynchronousExecutorService;
@@ -26,6 +28,8 @@ final class CamelAggregator implements Aggregator {
     private final AggregationRepository repository;
     private final DefaultAggregateController groups = new DefaultAggregateController();
     private final Map<String, Long> totals = new ConcurrentHashMap<>();
+
+    private boolean isOptimistic;
 
     private CamelAggregator(String key, AggregationRepository repository) {
         this.key = key;
@@ -51,9 +55,19 @@ final class CamelAggregator implements Aggregator {
         return new CamelAggregator(key, repository);
     }
 
+    /** Lets senders work side by side, in place of one lock for all groups. */
+    CamelAggregator lockingOptimistically() {
+        isOptimistic = true;
+        return this;
+    }
+
     @Override
     public void install(RouteBuilder routes, ProcessorDefinition<?> input) {
-        input.aggregate(routes.simple(key), CamelAggregator::add)
+        AggregateDefinition aggregate = input.aggregate(routes.simple(key), CamelAggregator::add);
+        if (isOptimistic) {
+            aggregate.optimisticLocking().optimisticLockRetryPolicy(new OptimisticLockRetryPolicy().retryDelay(0));
+        }
+        aggregate
                 .aggregationRepository(repository)
                 .completionPredicate(exchange -> false)
                 .aggregateController(groups)

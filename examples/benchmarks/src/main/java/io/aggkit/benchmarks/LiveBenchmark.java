@@ -31,7 +31,6 @@ final class LiveBenchmark implements Benchmark {
     public void run(String name, Settings settings, Report report) throws Exception {
         Path folder = Files.createTempDirectory(Files.createDirectories(settings.data()), name);
         try {
-            inMemory(settings, report);
             try (PostgresServer server = PostgresServer.start(true);
                     HikariDataSource pool = new HikariDataSource()) {
                 pool.setDataSource(server.newDatabase().dataSource());
@@ -46,7 +45,7 @@ final class LiveBenchmark implements Benchmark {
         }
     }
 
-    private static void inMemory(Settings settings, Report report) throws Exception {
+    static void inMemory(String name, Settings settings, Report report) throws Exception {
         Sales sales = sales(settings, MEMORY_ROWS);
         // Each lap is in a new context, whose first pass warms it up.
         var feeds = new Feeds(2);
@@ -55,8 +54,8 @@ final class LiveBenchmark implements Benchmark {
                 () -> feeds.messages(new AggkitAggregator("memory", SUM + "&store=memory", component -> {}), sales, 1),
                 () -> feeds.messages(CamelAggregator.inMemory(HEADER_KEY), sales, 1),
                 () -> feeds.messages(new EmptyRoute(), sales, 1));
-        report.compare("memory", best.get(0), "aggregate keyed by simple", best.get(1));
-        report.compare("memory", best.get(0), "the ceiling: an empty route", best.get(2));
+        report.compare(name, best.get(0), "aggregate keyed by simple", best.get(1));
+        report.compare(name, best.get(0), "the ceiling: an empty route", best.get(2));
     }
 
     /** It has no totals to check. */
@@ -105,7 +104,7 @@ final class LiveBenchmark implements Benchmark {
             var one = CamelAggregator.onPostgres(HEADER_KEY, pool, "one");
             compare("one", SUM, ours -> feeds.messages(ours, few, 1), "one sender", () -> feeds.messages(one, few, 1));
 
-            var sixteen = CamelAggregator.onPostgres(HEADER_KEY, pool, "many");
+            var sixteen = CamelAggregator.onPostgres(HEADER_KEY, pool, "many").lockingOptimistically();
             compare(
                     "many",
                     SUM,

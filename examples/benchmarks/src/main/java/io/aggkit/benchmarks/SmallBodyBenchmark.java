@@ -23,7 +23,7 @@ final class SmallBodyBenchmark implements Benchmark {
     private static Timing time(Route route, int bodies) throws Exception {
         return Timing.of(bodies * BODY.size(), () -> {
             for (int i = 0; i < bodies; i++) {
-                route.send(BODY);
+                Route.readAll(((List<?>) route.send(BODY)).iterator());
             }
         });
     }

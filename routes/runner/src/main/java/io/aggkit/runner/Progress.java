@@ -1,6 +1,12 @@
 package io.aggkit.runner;
 
+import io.aggkit.internal.format.FollowedFile;
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.atomic.AtomicLong;
@@ -46,6 +52,12 @@ final class Progress implements AutoCloseable {
                 bytesRead.addAndGet(Math.max(0, count));
             }
         };
+    }
+
+    InputStream follow(Path file) throws IOException {
+        return Files.isRegularFile(file)
+                ? new FollowedFile(FileChannel.open(file), bytesRead::addAndGet)
+                : follow(new FileInputStream(file.toFile()));
     }
 
     /** The result is printed while the input is still read, so the bar goes if they share the terminal. */

@@ -5,7 +5,6 @@ import io.aggkit.internal.body.Folders;
 import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.object.Envelope;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -53,7 +52,7 @@ final class QueryInput {
 
     private static InputStream open(Path file, Progress progress) {
         try {
-            return progress.follow(new FileInputStream(file.toFile()));
+            return progress.follow(file);
         } catch (IOException e) {
             throw Utf8.unreadable(e);
         }

@@ -12,11 +12,13 @@ final class RouteEntry implements StepHook.Entry {
     private final String uri;
     private final Supplier<StepEffects> reach;
     private final Supplier<Long> reader;
+    private final Supplier<Boolean> takesNamelessRows;
 
     RouteEntry(LineageTracker tracker, Route route) {
         this.tracker = tracker;
         this.uri = route.getEndpoint().getEndpointBaseUri();
         this.reach = tracker.kept(routes -> new StepEffects(routes).add(route));
+        this.takesNamelessRows = tracker.kept(routes -> reach.get().takesNamelessRows());
         this.reader = tracker.kept(routes -> Readers.of(route, routes));
     }
 
@@ -24,6 +26,9 @@ final class RouteEntry implements StepHook.Entry {
     public @Nullable Runnable enter(Exchange exchange) {
         if (Lineage.on(exchange) != null) {
             return arrive(exchange, uri, reader.get());
+        }
+        if (takesNamelessRows.get() && Send.isNameless(exchange)) {
+            return null;
         }
         StepEffects ahead = reach.get();
         if (ahead.mayArrive() || MessageId.in(exchange.getMessage()) != null) {

@@ -19,6 +19,11 @@ public interface RowTarget {
         return false;
     }
 
+    /** Whether a message that has no identity of its own needs no lineage here. */
+    default boolean takesNamelessRows() {
+        return false;
+    }
+
     /** What a consumer of this endpoint calls itself, if several of them can read the same messages. */
     default @Nullable String readerName(Route route) {
         return null;

@@ -46,6 +46,14 @@ public final class Send {
         return of(exchange, target, true);
     }
 
+    /** Whether nothing follows the exchange, and nothing gives it an identity. */
+    public static boolean isNameless(Exchange exchange) {
+        Message message = exchange.getMessage();
+        return Lineage.on(exchange) == null
+                && MessageId.in(message) == null
+                && NaturalIdentity.ofConsumed(exchange, FileAttempt.of(message, 0)) == null;
+    }
+
     /** A send to something that keeps the identities of this one reader. */
     public static Send toOwnRecords(String target, Exchange exchange) {
         return of(exchange, target, false);

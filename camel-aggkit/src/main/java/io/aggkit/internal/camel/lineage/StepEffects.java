@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Navigate;
 import org.apache.camel.Processor;
@@ -56,6 +57,16 @@ public final class StepEffects {
 
     boolean isExpected() {
         return isDynamic || !targets.isEmpty();
+    }
+
+    /** Whether it only hands the message itself to targets that can do without a lineage. */
+    boolean takesNamelessRows() {
+        return !isOpaque
+                && !isDynamic
+                && !acknowledges
+                && callees.isEmpty()
+                && targets.stream().allMatch(RowTarget::takesNamelessRows)
+                && counters.equals(targets.stream().map(RowTarget::targetName).collect(Collectors.toSet()));
     }
 
     boolean mayArrive() {

@@ -159,6 +159,12 @@ public abstract class OperationEndpoint extends DefaultEndpoint implements RowTa
         return takesRows;
     }
 
+    @Override
+    public boolean takesNamelessRows() {
+        RunningAggregation running = live == null || !takesRows ? null : live.running();
+        return running != null && running.takesNamelessRows;
+    }
+
     boolean takesRows() {
         return takesRows;
     }

@@ -41,6 +41,9 @@ final class RunningAggregation {
     private static final Logger LOG = LoggerFactory.getLogger(RunningAggregation.class);
     private static final int LONGEST_CHAIN = 100;
 
+    /** Whether a message without an identity needs nothing but its row. */
+    final boolean takesNamelessRows;
+
     private final String name;
     private final Pipeline pipeline;
     private final LivePlan plan;
@@ -80,6 +83,11 @@ final class RunningAggregation {
         this.engine = engine;
         this.inMemory = definition.is(Option.STORE, "memory");
         this.kafkaSends = new KafkaSends(engine::rejected, () -> admits != Admits.NONE);
+        this.takesNamelessRows = inMemory
+                && watch == null
+                && rejects == null
+                && !pipeline.takesBatches()
+                && !definition.has(Option.MESSAGE_ID);
         this.onlyRemembersKeys = plan.onlyRemembers();
         this.patienceMillis = plan.deliveryTimeout().toMillis();
     }
@@ -90,9 +98,15 @@ final class RunningAggregation {
 
     /** Returns when the row is safe, or when its split has taken on the wait. */
     void add(Exchange exchange) {
-        Send send = pipeline.takesBatches() ? Send.to(name, exchange).ofBatch() : Send.to(name, exchange);
         senders.incrementAndGet();
         try {
+            if (takesNamelessRows && Send.isNameless(exchange) && !KafkaInputs.isKafka(exchange.getFromEndpoint())) {
+                admit(null);
+                engine.add(MessageBodies.ofMessage(exchange, pipeline, null, null))
+                        .await();
+                return;
+            }
+            Send send = pipeline.takesBatches() ? Send.to(name, exchange).ofBatch() : Send.to(name, exchange);
             admit(exchange.getFromRouteId() == null ? null : send.from());
             if (!KafkaInputs.wouldLoseOnFailure(send.from())) {
                 add(exchange, send, !inMemory);

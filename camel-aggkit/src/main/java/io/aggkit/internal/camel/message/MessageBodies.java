@@ -23,6 +23,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.RandomAccess;
 import java.util.function.Consumer;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
@@ -77,7 +78,10 @@ public final class MessageBodies {
             content = List.of(content);
         }
         Envelope envelope = new MessageEnvelope(message, send, provenance);
-        if (content instanceof ArrayList<?> rows && !rows.isEmpty() && Shape.isUsualMap(rows.get(0))) {
+        if (content instanceof List<?> rows
+                && content instanceof RandomAccess
+                && !rows.isEmpty()
+                && Shape.isUsualMap(rows.get(0))) {
             return new Body(rows, envelope, null, null, null);
         }
         String contentType = message.getHeader(Exchange.CONTENT_TYPE, String.class);

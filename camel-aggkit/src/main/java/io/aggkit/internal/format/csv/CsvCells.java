@@ -154,25 +154,23 @@ final class CsvCells extends CsvCallbackHandler<Void> {
         }
     }
 
-    private void add(int cell, char[] buffer, int offset, int length, boolean quoted) {
-        if (cell >= places.length
-                || length == 0
-                || length > maxCellSize
-                || quoted
-                || buffer != chars.buffer
-                || ((unusual[buffer[offset] & 0xFF] >>> length) & 1) != 0
-                || (buffer[offset + length - 1] & 0x7F) <= ' ') {
-            addUnusual(cell, buffer, offset, offset + length, quoted);
+    /** It is one long method so that the compiler leaves it out of the parser's loop, which it would slow by a tenth. */
+    private void add(int cell, char[] buffer, int from, int length, boolean quoted) {
+        int to = from + length;
+        if (cell < places.length
+                && length > 0
+                && length <= maxCellSize
+                && !quoted
+                && buffer == chars.buffer
+                && ((unusual[buffer[from] & 0xFF] >>> length) & 1) == 0
+                && (buffer[to - 1] & 0x7F) > ' ') {
+            filled = true;
+            skippable = unused;
+            if (places[cell] >= 0) {
+                cells[firstOfRow + places[cell]] = TextColumn.cell(from + chars.shift, length);
+            }
             return;
         }
-        filled = true;
-        skippable = unused;
-        if (places[cell] >= 0) {
-            cells[firstOfRow + places[cell]] = TextColumn.cell(offset + chars.shift, length);
-        }
-    }
-
-    private void addUnusual(int cell, char[] buffer, int from, int to, boolean quoted) {
         int start = from;
         int end = to;
         while (start < end && (buffer[start] <= ' ' || (start + 1 < end && isNoBreakSpace(buffer, start)))) {

@@ -16,7 +16,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Sends the records of a message: wholly or not at all, which takes a transaction if there are several. */
 final class Sender implements AutoCloseable {
-    private static final LiveEngine.Receipt SAFE = () -> {};
+
     private static final Duration CLOSING = Duration.ofSeconds(5);
     /** The commit ends the lingering, so a list leaves in one request. */
     private static final int LINGER_MILLIS_IN_TRANSACTION = 5;
@@ -65,7 +65,7 @@ final class Sender implements AutoCloseable {
                 plain.flush();
                 transactions.commit(records);
             }
-            return SAFE;
+            return LiveEngine.Receipt.SAFE;
         } catch (KafkaException e) {
             throw Cluster.fault(e, settings);
         }

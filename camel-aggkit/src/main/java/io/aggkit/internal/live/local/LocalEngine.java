@@ -22,6 +22,7 @@ import io.aggkit.internal.live.LiveStatus;
 import io.aggkit.internal.live.MessageTimes;
 import io.aggkit.internal.live.Progress;
 import io.aggkit.internal.live.Question;
+import io.aggkit.internal.live.SafeRows;
 import io.aggkit.internal.live.UnseenColumns;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LivePlan;
@@ -71,6 +72,12 @@ public final class LocalEngine implements LiveEngine {
     private final GoneRows gone;
     private final UnseenColumns unseen;
     private final int maxWaiting;
+    /** Those of the millisecond in which a message was last admitted. Null with a store, where each row waits for its commit. */
+    private final @Nullable SafeRows safeRows;
+
+    private boolean takesSafeRows;
+    private long admittedAt;
+    private volatile boolean hasSafeRows;
     private volatile @Nullable Future<?> ticker;
     private volatile long reloadAt;
     private volatile long lastReading = Long.MIN_VALUE;
@@ -148,6 +155,7 @@ public final class LocalEngine implements LiveEngine {
                 : new StoredRejectedRows(database, name, clock, rejections);
         this.gone = new GoneRows(name);
         this.unseen = new UnseenColumns(name);
+        this.safeRows = database == null ? SafeRows.of(plan) : null;
         this.stored = database == null ? null : new StoredName(database, LiveState.PREFIX + name);
         this.journaled = new JournaledState<>(stored, cache, this::load);
         this.delivery = new OutboxDelivery(name, journaled, plan.deliveryTimeout());
@@ -202,9 +210,14 @@ public final class LocalEngine implements LiveEngine {
     /** Works on the state, alone and at the clock's time. */
     private <T> T change(Function<LiveState, T> work) {
         return journaled.change(state -> {
-            setClock(state);
             long closedBefore = state.outbox.closed();
             try {
+                takesSafeRows = false;
+                if (safeRows != null && hasSafeRows) {
+                    count(state, safeRows.moveTo(state.processor), 0);
+                    hasSafeRows = false;
+                }
+                setClock(state);
                 return work.apply(state);
             } finally {
                 if (state.outbox.closed() > closedBefore) {
@@ -247,6 +260,9 @@ public final class LocalEngine implements LiveEngine {
 
     @Override
     public Receipt add(Body message, @Nullable Receipt earlier, MessageTimes times) {
+        if (safeRows != null && journaled.change(state -> addSafe(message, safeRows, state))) {
+            return Receipt.SAFE;
+        }
         while (true) {
             Object outcome = change(state -> {
                 requireNotLost(earlier);
@@ -259,6 +275,17 @@ public final class LocalEngine implements LiveEngine {
             }
             delivery.awaitDelivered(((Backlog) outcome).number + 1, "The message has to wait for room (maxWaiting)");
         }
+    }
+
+    private boolean addSafe(Body message, SafeRows rows, LiveState state) {
+        boolean isTaken = takesSafeRows
+                && clock.millis() == admittedAt
+                && !isBacklogged(state.outbox)
+                && rows.add(message, state.processor);
+        if (isTaken && !hasSafeRows) {
+            hasSafeRows = true;
+        }
+        return isTaken;
     }
 
     private static void requireNotLost(@Nullable Receipt earlier) {
@@ -323,6 +350,8 @@ public final class LocalEngine implements LiveEngine {
         state.processor.closeDue();
         Admission admission = state.processor.admit(reader, rejected::keep);
         count(state, admission.rows, admission.duplicates);
+        takesSafeRows = safeRows != null && state.processor.columns.hasSeenAll();
+        admittedAt = lastReading;
         Progress progress = times.after();
         if (!progress.isEmpty()) {
             // The input was not quiet while its message was read.
@@ -400,7 +429,10 @@ public final class LocalEngine implements LiveEngine {
         long before = lastReading;
         long reading = clock.millis();
         lastReading = Math.max(before, reading);
-        return reading < before || journaled.needsUpkeep() || state.processor.nextDueByClock() <= reading;
+        return reading < before
+                || hasSafeRows
+                || journaled.needsUpkeep()
+                || state.processor.nextDueByClock() <= reading;
     }
 
     /** Closes the groups whose time has come, and commits what nobody waits for. It runs by itself when that is needed. */

@@ -6,8 +6,8 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 
-/** A result that is written in its format as it is read. */
-final class LazyBytes extends BlockStream {
+/** A workbook that is written as it is read. */
+final class LazyWorkbook extends BlockStream {
     private static final int ROWS_AT_ONCE = 256;
 
     private final RowIterator rows;
@@ -15,7 +15,7 @@ final class LazyBytes extends BlockStream {
     private final TextOutput output;
 
     /** @param output writes to {@code written} */
-    LazyBytes(RowIterator rows, ByteArrayOutputStream written, TextOutput output) {
+    LazyWorkbook(RowIterator rows, ByteArrayOutputStream written, TextOutput output) {
         this.rows = rows;
         this.written = written;
         this.output = output;
