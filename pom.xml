@@ -5,7 +5,7 @@
 
   <groupId>io.aggkit</groupId>
   <artifactId>aggkit-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Aggkit</name>
@@ -25,6 +25,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <camel.version>4.22.3</camel.version>
+    <micrometer.version>1.18.0</micrometer.version>
+    <spring-boot.version>4.1.3</spring-boot.version>
     <!-- The tests' JVMs end before the optimizing compiler would pay off. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
     <!-- Many tests wait for a server or a child process, so two run at once. Each JVM has servers of its own. -->

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.aggkit</groupId>
     <artifactId>aggkit-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>camel-aggkit</artifactId>
@@ -82,6 +82,18 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>${spring-boot.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -284,6 +296,43 @@
                 <root>${project.build.testSourceDirectory}</root>
                 <root>${project.basedir}/../testing/src/main/java</root>
               </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Or the shaded jar of the last build would be shaded again. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- We need a third of fastutil, so the jar holds that part in a package of its own. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <minimizeJar>true</minimizeJar>
+              <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
+              <artifactSet>
+                <includes>it.unimi.dsi:fastutil-core</includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>it.unimi.dsi:fastutil-core</artifact>
+                  <excludes>META-INF/**</excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>it.unimi.dsi.fastutil</pattern>
+                  <shadedPattern>io.aggkit.shaded.fastutil</shadedPattern>
+                </relocation>
+              </relocations>
             </configuration>
           </execution>
         </executions>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.aggkit</groupId>
     <artifactId>aggkit-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -50,6 +50,11 @@
     <dependency>
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-yaml-dsl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>
@@ -127,6 +132,11 @@
                     <exclude>language.properties</exclude>
                     <exclude>other.properties</exclude>
                     <exclude>transformer.properties</exclude>
+                    <!-- RocksDB for rare processors would be a quarter of the jar. -->
+                    <exclude>librocksdbjni-linux32*</exclude>
+                    <exclude>librocksdbjni-linux-ppc*</exclude>
+                    <exclude>librocksdbjni-linux-riscv*</exclude>
+                    <exclude>librocksdbjni-linux-s390*</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -33,7 +33,7 @@ final class ArchitectureTest {
                     camel.lineage camel.message camel.component camel.step camel.strategy
                     camel.idempotent camel.live camel.stream camel.rejected camel.merge
                     """.split("\\s+")).map(name -> "io.aggkit.internal." + name),
-                    Stream.of("io.aggkit.stream", "io.aggkit.camel", "io.aggkit"))
+                    Stream.of("io.aggkit.stream", "io.aggkit.camel", "io.aggkit", "io.aggkit.internal.boot"))
             .toList();
 
     /** What users catch or look at. These use nothing internal, so that every layer may use them. */

@@ -15,6 +15,7 @@ import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -52,6 +53,10 @@ public final class AggkitComponent extends ComponentSettings {
     /** A PostgreSQL database to use as the store, in place of SQLite. It is never autowired. */
     @Metadata
     private @Nullable DataSource dataSource;
+
+    /** For tests: a fresh store that goes with the context, in place of dataDirectory, dataSource and the topics of engine=kafka. */
+    @Metadata(defaultValue = "false")
+    private boolean temporary;
 
     /**
      * How many megabytes of the heap live state may take; the rest is on disk. 0 stands for an eighth of the heap, and
@@ -159,6 +164,17 @@ public final class AggkitComponent extends ComponentSettings {
         return LiveNames.of(services).flushNext();
     }
 
+    /**
+     * For tests with {@code temporary=true}: moves the clock forward. It returns when the groups that fall due meanwhile have been
+     * through their routes.
+     */
+    public void advanceClock(Duration span) {
+        if (span.isNegative()) {
+            throw new AggkitException("The clock moves only forward, not by " + span);
+        }
+        LiveNames.of(services).advanceClock(span.toMillis());
+    }
+
     @Override
     protected void doStart() throws Exception {
         super.doStart();
@@ -194,6 +210,15 @@ public final class AggkitComponent extends ComponentSettings {
 
     public void setDataSource(@Nullable DataSource dataSource) {
         this.dataSource = dataSource;
+    }
+
+    @Override
+    public boolean isTemporary() {
+        return temporary;
+    }
+
+    public void setTemporary(boolean temporary) {
+        this.temporary = temporary;
     }
 
     @Override

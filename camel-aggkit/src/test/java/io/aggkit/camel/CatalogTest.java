@@ -73,13 +73,22 @@ final class CatalogTest {
 
     @Test
     void theOptionReferenceIsCurrent() throws IOException {
-        Path page = ROOT.resolve("docs/options.md");
+        assertCurrent("docs/options.md", OptionReference.of(schema));
+    }
+
+    @Test
+    void theMetadataForSpringBootIsCurrent() throws IOException {
+        assertCurrent(
+                "camel-aggkit/src/main/resources/META-INF/spring-configuration-metadata.json", BootMetadata.of(schema));
+    }
+
+    private static void assertCurrent(String file, String content) throws IOException {
         if (Boolean.getBoolean("regenerate")) {
-            Files.writeString(page, OptionReference.of(schema));
+            Files.writeString(ROOT.resolve(file), content);
         }
-        assertThat(page)
-                .as("docs/options.md is stale. Run: mvn -pl camel-aggkit test -Dtest=CatalogTest -Dregenerate=true")
+        assertThat(ROOT.resolve(file))
+                .as("%s is stale. Run: mvn -pl camel-aggkit test -Dtest=CatalogTest -Dregenerate=true", file)
                 .usingCharset(StandardCharsets.UTF_8)
-                .hasContent(OptionReference.of(schema));
+                .hasContent(content);
     }
 }

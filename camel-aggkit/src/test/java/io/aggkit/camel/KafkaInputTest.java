@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -150,6 +151,22 @@ final class KafkaInputTest {
             awaitCommitted("a", 6);
             assertThat(flush(camel)).isEqualTo(topic.totals());
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void withAutomaticCommitsAStopByForceSkipsNoRecordThatWaits(Reading reading) throws Exception {
+        try (CamelContext camel = start(reading, "a", "&shutdownTimeout=200");
+                Connection store = store();
+                Statement sql = store.createStatement()) {
+            sql.execute(REFUSE_WRITES);
+            topic.add(6);
+            soon().until(() -> attempts.get() > 0);
+            camel.getShutdownStrategy().setTimeUnit(TimeUnit.MILLISECONDS);
+            camel.getShutdownStrategy().setTimeout(200);
+        }
+
+        soon().during(Duration.ofSeconds(1)).until(() -> topic.committed("a") <= 0);
     }
 
     private CamelContext start(Reading reading, String group, String settings) throws Exception {

@@ -10,6 +10,8 @@ import io.aggkit.Aggkit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -353,5 +355,26 @@ final class SplitStrategyTest {
                         .split(dsl.body(), new AggkitStrategy())
                         .process(NOTHING)))
                 .hasStackTraceContaining("needs the property operation");
+    }
+
+    @Test
+    void aStepOrACursorMayFillOneMapAgainAndAgain() throws Exception {
+        Map<String, Object> reused = new HashMap<>();
+        routes.start(dsl -> {
+            dsl.from("direct:in").split(dsl.body(), list).process(row -> {
+                reused.put("v", row.getMessage().getBody());
+                row.getMessage().setBody(reused);
+            });
+            dsl.from("direct:cursor").to("aggkit:list");
+        });
+        Iterator<?> cursor = NUMBERS.stream()
+                .map(number -> {
+                    reused.put("v", number);
+                    return reused;
+                })
+                .iterator();
+
+        assertThat(List.of(routes.ask(NUMBERS), routes.ask("direct:cursor", cursor)))
+                .containsOnly("[{'v':1},{'v':2},{'v':3},{'v':4}]");
     }
 }

@@ -35,6 +35,14 @@ final class ManualCodeTest {
         assertExcerpts("docs/open-groups.md", "examples/src/main/" + JAVA + "CustomerViewRoute.java");
     }
 
+    @Test
+    void theTestingPageShowsTestsThatRun() throws IOException {
+        assertExcerpts(
+                "docs/testing.md",
+                "examples/src/test/" + JAVA + "QuietShopTest.java",
+                "examples/spring-boot/src/test/" + JAVA + "boot/TotalsRouteTest.java");
+    }
+
     @TestFactory
     Stream<DynamicTest> theStepsOfTheIdiomsRunOnTheShippedSales() throws IOException {
         List<String> steps = Page.at(Path.of("docs/idioms.md")).codeSpans().stream()

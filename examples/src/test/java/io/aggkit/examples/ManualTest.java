@@ -56,7 +56,8 @@ final class ManualTest {
                 "excel-xml.md",
                 "windows.md",
                 "map.md",
-                "lookup.md"
+                "lookup.md",
+                "recipes.md"
             })
     void everyCommandOfThePageIsRun(String name) throws IOException {
         String page = Files.readString(Path.of("docs", name));

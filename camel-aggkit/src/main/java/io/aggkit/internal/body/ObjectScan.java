@@ -5,6 +5,7 @@ import io.aggkit.internal.column.Original;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.format.Utf8;
 import io.aggkit.internal.input.Projection;
+import io.aggkit.internal.input.Snapshots;
 import io.aggkit.internal.object.Envelope;
 import io.aggkit.internal.object.Shape;
 import io.aggkit.internal.stage.InputBatch;
@@ -53,6 +54,9 @@ final class ObjectScan implements Scan {
         // A cursor may give one object again and again, with new contents. Each row is then read before the next.
         reusesRow |= !inMemory && rowsRead == 1 && batch[0] == firstRow;
         firstRow = rowsRead == 0 ? batch[0] : null;
+        if (!inMemory && (reusesRow || rowsRead == 0)) {
+            batch[0] = Snapshots.of(batch[0]);
+        }
         rowsRead += size;
         Origin origin = Origin.after(rows);
         if (projection.keepsBadRows() && !inMemory && size == 1 && mayChange(batch[0])) {

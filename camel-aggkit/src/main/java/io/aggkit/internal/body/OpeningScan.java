@@ -3,9 +3,11 @@ package io.aggkit.internal.body;
 import io.aggkit.internal.format.Lookahead;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.input.Projection;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.OpeningRows;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the first rows of an input to its {@link OpeningRows} before any of them is worked on. */
@@ -60,6 +62,11 @@ final class OpeningScan implements Scan {
     @Override
     public List<String> columns() {
         return scan.columns();
+    }
+
+    @Override
+    public Map<Option, String> settings() {
+        return scan.settings();
     }
 
     @Override

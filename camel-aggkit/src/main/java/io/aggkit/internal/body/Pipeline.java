@@ -1,12 +1,14 @@
 package io.aggkit.internal.body;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.column.ColumnList;
 import io.aggkit.internal.exec.Parallelism;
 import io.aggkit.internal.format.Scan;
 import io.aggkit.internal.input.BadRow;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.Input;
+import io.aggkit.internal.input.Snapshots;
 import io.aggkit.internal.option.Operation;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.Plan;
@@ -167,9 +169,9 @@ public final class Pipeline {
     void add(Body given, Run run) {
         Body message = surroundings.complete(given, plan);
         if (messagesAreBatches) {
-            readBatch(message, run.rows(), scan -> drain(scan, run::add));
+            readBatch(message, run.rows(), scan -> drain(scan, copying(message, run::add)));
         } else {
-            bodies.readOne(message, run.rows(), run::add);
+            bodies.readOne(message, run.rows(), copying(message, run::add));
         }
     }
 
@@ -177,8 +179,9 @@ public final class Pipeline {
      * Reads a message as one row or, with {@code batch=true}, as a whole body. Only a batch may have
      * {@link Body#rejects}; the sink then gets its good rows.
      */
-    public void read(Body given, long rowsBefore, Consumer<InputBatch> sink) {
+    public void read(Body given, long rowsBefore, Consumer<InputBatch> taker) {
         Body message = surroundings.complete(given, plan);
+        Consumer<InputBatch> sink = copying(message, taker);
         Consumer<BadRow> rejects = message.rejects();
         if (!messagesAreBatches) {
             bodies.readOne(message, rowsBefore, sink);
@@ -191,6 +194,17 @@ public final class Pipeline {
                 sieve.end();
             });
         }
+    }
+
+    /** Rows outlive their message, whose sender may fill the same objects again. */
+    @SuppressWarnings("ReferenceEquality")
+    private static Consumer<InputBatch> copying(Body message, Consumer<InputBatch> sink) {
+        return message.isText()
+                ? sink
+                : batch -> {
+                    Batch copy = Snapshots.of(batch.input());
+                    sink.accept(copy == batch.input() ? batch : new InputBatch(copy, null));
+                };
     }
 
     private void readBatch(Body message, long rowsBefore, Consumer<Scan> reader) {

@@ -1,7 +1,9 @@
 package io.aggkit.internal.format;
 
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.stage.InputBatch;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The batches of one body, in order. */
@@ -16,6 +18,11 @@ public interface Scan extends AutoCloseable {
     /** The columns that a header names; none if there is none. */
     default List<String> columns() {
         return List.of();
+    }
+
+    /** What it has found out about the layout of its file, each under the option that would set it. */
+    default Map<Option, String> settings() {
+        return Map.of();
     }
 
     /** Whether a later row may have columns that the first ones lack, although there is a header. */

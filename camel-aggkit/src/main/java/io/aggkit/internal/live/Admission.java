@@ -36,6 +36,7 @@ public final class Admission {
 
     public long rows;
     public long duplicates;
+    public long filtered;
 
     private final KeyedProcessor state;
     private final SeenColumns.Check columns;
@@ -74,6 +75,7 @@ public final class Admission {
             rows += fresh.length;
             Batch prepared = state.intake.prepare(
                     fresh.length == input.size() ? part.ahead : new InputBatch(input.select(fresh), null));
+            filtered += fresh.length - prepared.size();
             if (!isUndoable) {
                 requireColumns();
             }
@@ -123,10 +125,12 @@ public final class Admission {
             Batch batch = fresh.length == sent.batch().size()
                     ? sent.batch()
                     : sent.batch().select(fresh);
+            Batch prepared = change.fromInputRows
+                    ? state.intake.prepareUnchecked(change.inputRows(batch))
+                    : state.intake.skipPositions(change.preparedRows(batch));
+            filtered += fresh.length - prepared.size();
             addPrepared(
-                    change.fromInputRows
-                            ? state.intake.prepareUnchecked(change.inputRows(batch))
-                            : state.intake.skipPositions(change.preparedRows(batch)),
+                    prepared,
                     change.added,
                     sent.batch(),
                     (row, reason, problem) -> refuse(

@@ -102,10 +102,12 @@ public final class InputWatch implements MessageTaker, AutoCloseable {
     }
 
     private boolean isAskedFor() {
-        long due = engine.reportDue();
-        return due != ClosingRules.NEVER
-                && !isFailing
-                && clock.millis() >= Math.max(due, reportedAt + MILLIS_BETWEEN_REPORTS);
+        return !isFailing && clock.millis() >= nextReport();
+    }
+
+    /** When, by the clock, the engine is told next which inputs are quiet. */
+    public long nextReport() {
+        return Math.max(engine.reportDue(), reportedAt + MILLIS_BETWEEN_REPORTS);
     }
 
     @Override

@@ -349,6 +349,7 @@ public final class KeyedProcessor {
         public final List<RejectedRow> rejected = new ArrayList<>(0);
         public long rows;
         public long duplicates;
+        public long filtered;
     }
 
     /** Gives false where several rows fail together. */
@@ -378,6 +379,7 @@ public final class KeyedProcessor {
         taken.rejected.addAll(admission.refused);
         taken.rows += admission.rows;
         taken.duplicates += admission.duplicates;
+        taken.filtered += admission.filtered;
         return true;
     }
 

@@ -1,6 +1,7 @@
 package io.aggkit.internal.live;
 
 import io.aggkit.AggkitException;
+import io.aggkit.internal.exec.Stopwatch;
 import io.aggkit.internal.identity.FileReceiver;
 import io.aggkit.internal.identity.RejectedRows;
 import io.aggkit.internal.input.Body;
@@ -42,6 +43,12 @@ public interface LiveEngine extends MessageTaker, FileReceiver, AutoCloseable {
     void detach();
 
     LiveStatus status();
+
+    /** How many rows this process has left out by the definition, since its start. It waits for nothing. */
+    long filteredRows();
+
+    /** This process's writes that made rows safe. It waits for nothing. */
+    Stopwatch.Reading commitTimes();
 
     /** False while another replica has its groups. */
     default boolean isOwner() {

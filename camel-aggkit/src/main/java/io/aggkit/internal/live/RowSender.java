@@ -63,8 +63,9 @@ public final class RowSender {
      * @param withFormatOne whether identities of format 1 may still be stored
      * @param columns is shown each batch of the message
      * @param records takes each record and its lane. None may be sent unless this returns
+     * @return how many rows it has left out
      */
-    public void write(
+    public long write(
             Body message,
             MessageTimes times,
             boolean withFormatOne,
@@ -73,6 +74,7 @@ public final class RowSender {
         LiveIntake intake = plan.newIntake();
         RowIdentities.OfMessage identities = identify.of(message.envelope(), withFormatOne);
         intake.beginMessage();
+        long[] filtered = {0};
         pipeline.read(message, 0, plan.unnesting(message.envelope(), ahead -> {
             Batch input = ahead.input();
             columns.add(input);
@@ -82,6 +84,7 @@ public final class RowSender {
                 plan.plan().projection().requireSameMeaning(input);
             }
             Batch rows = plan.keepsPositions() ? plan.withoutMessages(input) : prepared;
+            filtered[0] += input.size() - rows.size();
             IntUnaryOperator inInput =
                     row -> (int) (rows.origin().row(row) - input.origin().row(0));
             IntUnaryOperator laneOf = lanes.of(rows);
@@ -106,6 +109,7 @@ public final class RowSender {
                     (lane, members) -> write(part, members.toIntArray(), record -> records.accept(record, lane)));
         }));
         intake.requireKey();
+        return filtered[0];
     }
 
     private void write(Part part, int[] members, Consumer<byte[]> records) {

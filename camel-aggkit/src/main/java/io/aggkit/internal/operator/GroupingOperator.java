@@ -44,6 +44,11 @@ public abstract class GroupingOperator implements Operator {
         return rows.bytes() + aggregates.bytes();
     }
 
+    /** About how much of the heap a result row takes beyond what its group does. */
+    long bytesOfEmptyRow() {
+        return 0;
+    }
+
     /** Now and then takes in how large the values of the rows are. Call it with those that it has been given. */
     public final void weigh(Batch prepared) {
         rowsSeen += prepared.size();

@@ -131,6 +131,11 @@ public final class KeyedGroups {
         return operator.bytes();
     }
 
+    /** About how much of the heap one result row takes. */
+    public long bytesPerGroup() {
+        return bytes() / Math.max(1, size()) + operator.bytesOfEmptyRow();
+    }
+
     public boolean growsWithRows() {
         return operator.aggregates.growsWithRows();
     }

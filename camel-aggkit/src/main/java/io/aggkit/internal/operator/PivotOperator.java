@@ -101,6 +101,11 @@ public final class PivotOperator extends GroupingOperator {
     }
 
     @Override
+    long bytesOfEmptyRow() {
+        return (long) columns.capacity() * layout.select.size() * CELL_BYTES;
+    }
+
+    @Override
     public long bytes() {
         return super.bytes() + cells.size() * CELL_BYTES;
     }

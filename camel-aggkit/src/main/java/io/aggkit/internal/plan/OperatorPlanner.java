@@ -315,10 +315,18 @@ final class OperatorPlanner {
         if (by.width() == 0 && !definition.has(Option.SIZE) && !compiler.isLive()) {
             return OperatorPlan.ofRows(compiler.prepare(compiler.rows().row()::eval), null);
         }
-        RunGrouper.Rule rule =
-                RunGrouper.Rule.ofSize(by.slot(), by.width(), definition.number(Option.SIZE, Integer.MAX_VALUE));
         GroupScope scope = new GroupScope(compiler, by.items(), null);
         Expr members = select(scope, "rows()").get(0).expr();
+        if (!definition.has(Option.SIZE) && !compiler.isLive()) {
+            return new OperatorPlan(
+                    operators(() -> new HashGrouper(by.slot(), by.width(), false, conventions), scope, members::eval),
+                    Closing.AT_THE_END,
+                    null,
+                    scope,
+                    by);
+        }
+        RunGrouper.Rule rule =
+                RunGrouper.Rule.ofSize(by.slot(), by.width(), definition.number(Option.SIZE, Integer.MAX_VALUE));
         return new OperatorPlan(
                 operators(() -> new RunGrouper(rule, conventions), scope, members::eval),
                 by.width() == 0 ? Closing.IN_ORDER : Closing.OUT_OF_ORDER,

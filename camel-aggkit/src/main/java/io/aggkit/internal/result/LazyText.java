@@ -2,8 +2,10 @@ package io.aggkit.internal.result;
 
 import io.aggkit.internal.column.Column;
 import io.aggkit.internal.format.BlockStream;
-import io.aggkit.internal.format.Format;
+import io.aggkit.internal.spill.SpillingBytes;
+import io.aggkit.internal.spill.Workspace;
 import java.io.ByteArrayInputStream;
+import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +13,17 @@ import org.jspecify.annotations.Nullable;
 final class LazyText extends BlockStream {
     private final RowIterator rows;
     private final TextPieces pieces;
-    private boolean isFirst = true;
+    private final Workspace space;
+    private @Nullable Column weighed;
+    private int rowsPerPiece;
+    private @Nullable SpillingBytes piece;
 
     /** Rows whose text has been written ahead of their turn. */
     private static final class Written extends Column {
         final Column rows;
-        final byte[] text;
+        final SpillingBytes text;
 
-        Written(Column rows, byte[] text) {
+        Written(Column rows, SpillingBytes text) {
             this.rows = rows;
             this.text = text;
         }
@@ -34,7 +39,8 @@ final class LazyText extends BlockStream {
         }
     }
 
-    LazyText(RowIterator rows, TextPieces pieces) {
+    LazyText(RowIterator rows, TextPieces pieces, Workspace space) {
+        this.space = space;
         this.rows = rows;
         this.pieces = pieces;
     }
@@ -44,22 +50,29 @@ final class LazyText extends BlockStream {
         return new Written(part, bytesOf(part, false));
     }
 
-    private byte[] bytesOf(Column part, boolean isStart) {
-        String before = pieces.format() != Format.JSON ? "" : isStart ? "[" : ",";
-        return (before + pieces.of(part, 0, part.size(), isStart)).getBytes(StandardCharsets.UTF_8);
+    private SpillingBytes bytesOf(Column part, boolean isFirst) {
+        SpillingBytes bytes = new SpillingBytes(space);
+        pieces.write(part, 0, part.size(), isFirst, new OutputStreamWriter(bytes, StandardCharsets.UTF_8));
+        return bytes;
     }
 
     @Override
     public ByteArrayInputStream nextBlock() {
-        if (!isFirst && !rows.hasNext()) {
-            ended = true;
-            return new ByteArrayInputStream(
-                    (pieces.format() == Format.JSON ? "]" : "").getBytes(StandardCharsets.UTF_8));
+        if (piece == null || (!piece.hasMore() && rows.hasNext())) {
+            Column part = rows.nextPart(this::rowsPerPiece);
+            piece = part instanceof Written written && piece != null ? written.text : bytesOf(part, piece == null);
         }
-        Column part = rows.nextPart(some -> some instanceof Written ? some.size() : TextPieces.ROWS_PER_PIECE);
-        byte[] text = part instanceof Written written && !isFirst ? written.text : bytesOf(part, isFirst);
-        isFirst = false;
-        return new ByteArrayInputStream(text);
+        ended = !piece.hasMore();
+        return ended ? new ByteArrayInputStream(pieces.ending().getBytes(StandardCharsets.UTF_8)) : piece.nextBlock();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private int rowsPerPiece(Column part) {
+        if (part != weighed) {
+            weighed = part;
+            rowsPerPiece = part instanceof Written ? part.size() : TextPieces.rowsPerPiece(part);
+        }
+        return rowsPerPiece;
     }
 
     @Override

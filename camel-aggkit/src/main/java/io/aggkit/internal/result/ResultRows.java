@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the rows of a result: in the heap while there is room, and else in a temporary file. */
 public final class ResultRows {
+    private static final int FEW_ROWS = 32;
+
     private final Workspace space;
     private final @Nullable NumberTypes types;
     private final UnaryOperator<Column> mapping;
@@ -24,7 +26,7 @@ public final class ResultRows {
     private @Nullable BatchStore many;
     private long size;
 
-    /** Counted only once memory is short, when a few rows may hold long lists. */
+    /** A few rows are weighed only once memory is short, when they may hold long lists. */
     private long bytes;
 
     /** @param types null if numbers keep their types */
@@ -42,8 +44,10 @@ public final class ResultRows {
         }
         size += rows.size();
         few.add(rows);
-        bytes += space.spills() ? rows.bytes() : 0;
-        if (size > space.grain() || bytes > space.blockBytes()) {
+        bytes += many == null && (size > FEW_ROWS || space.spills()) ? rows.bytes() : 0;
+        if (size > space.grain()
+                || bytes > (space.spills() ? space.blockBytes() : space.grainBytes())
+                || many != null) {
             BatchStore store = many != null ? many : new BatchStore(space, space.lastingFile());
             many = store;
             few.forEach(some -> store.addInBlocks(BatchStore.resultRows(some)));

@@ -39,6 +39,8 @@ public final class ResultWriter {
     /** The pieces, their joined copy, and what the route makes of that. */
     private static final int TEXTS_PER_HEAP = 8;
 
+    private static final int LONGEST_TEXT = Integer.MAX_VALUE - 16;
+
     private final Plan plan;
     private final boolean mapsToClass;
     private final boolean lazy;
@@ -99,7 +101,15 @@ public final class ResultWriter {
             return new Result(
                     format == null
                             ? rows
-                            : lazily(run, rows, format, reading.columns(), scan != null && scan.mayWiden()),
+                            : lazily(
+                                    run,
+                                    rows,
+                                    format,
+                                    reading.columns(),
+                                    scan != null
+                                            && (scan.mayWiden()
+                                                    || (source.name() != null
+                                                            && scan.columns().isEmpty()))),
                     reading);
         }
         try {
@@ -121,9 +131,12 @@ public final class ResultWriter {
                 rows,
                 format,
                 columns,
+                Math.min(Runtime.getRuntime().maxMemory(), (long) LONGEST_TEXT * TEXTS_PER_HEAP) / TEXTS_PER_HEAP,
                 rows.isOnDisk() ? Workers.ONE : run.space().workers());
         return new Result(
-                whole != null ? whole : streamed(new RowIterator(rows, parts, mapping, reading), format, columns),
+                whole != null
+                        ? whole
+                        : streamed(new RowIterator(rows, parts, mapping, reading), format, columns, run.space()),
                 reading);
     }
 
@@ -168,11 +181,17 @@ public final class ResultWriter {
     }
 
     private @Nullable Object whole(Column rows, Format written) {
-        return whole(rows, written, needsColumns(written) ? OutputColumns.of(rows) : knownColumns, Workers.ONE);
+        return whole(
+                rows,
+                written,
+                needsColumns(written) ? OutputColumns.of(rows) : knownColumns,
+                Long.MAX_VALUE,
+                Workers.ONE);
     }
 
-    /** Text, or the bytes of a workbook. Null for rows on disk whose text would crowd the heap. */
-    private @Nullable Object whole(Column rows, Format written, Collection<String> columns, Workers workers) {
+    /** Text, or the bytes of a workbook. Null for a text that would crowd the heap. */
+    private @Nullable Object whole(
+            Column rows, Format written, Collection<String> columns, long room, Workers workers) {
         if (written == Format.XLSX) {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             XlsxOutput workbook = workbook(bytes, columns);
@@ -184,9 +203,7 @@ public final class ResultWriter {
             }
             return bytes.toByteArray();
         }
-        long room = rows.isOnDisk()
-                ? Math.min(Runtime.getRuntime().maxMemory(), Integer.MAX_VALUE * 2L) / TEXTS_PER_HEAP
-                : Long.MAX_VALUE;
+
         return new TextPieces(written, style, columns).whole(rows, room, workers);
     }
 
@@ -195,18 +212,18 @@ public final class ResultWriter {
                 ? knownColumns
                 : mayWiden && rows.hasNext() ? OutputColumns.of(rows.peek(ROWS_BEFORE_HEADER)) : ofEmpty;
         if (columns.isEmpty() && needsColumns(written) && rows.hasNext()) {
-            columns = OutputColumns.of(rows.peek(1).slice(0, 1));
+            columns = OutputColumns.of(rows.peek(1));
         }
-        InputStream stream = streamed(rows, written, columns);
+        InputStream stream = streamed(rows, written, columns, run.space());
         if (stream instanceof LazyText text && !mapsToClass) {
             run.formResults(text::writeAhead);
         }
         return stream;
     }
 
-    private InputStream streamed(RowIterator rows, Format written, Collection<String> columns) {
+    private InputStream streamed(RowIterator rows, Format written, Collection<String> columns, Workspace space) {
         if (written != Format.XLSX) {
-            return new LazyText(rows, new TextPieces(written, style, columns));
+            return new LazyText(rows, new TextPieces(written, style, columns), space);
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         return new LazyWorkbook(rows, bytes, workbook(bytes, columns));

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a result, made as they are asked for. */
 final class RowIterator implements Iterator<@Nullable Object>, Closeable, ResultHints.Known {
+    private static final int PEEKS_PER_HEAP = 8;
+
     private final ResultParts parts;
     private final UnaryOperator<Column> mapping;
     private Column part;
@@ -58,16 +60,18 @@ final class RowIterator implements Iterator<@Nullable Object>, Closeable, Result
         }
     }
 
-    /** The first rows, up to about this many. Call it before any is taken. */
+    /** The first rows, up to about this many, or as the heap has room. Call it before any is taken. */
     Column peek(int rows) {
         readAhead();
         List<Column> all = new ArrayList<>(List.of(part));
-        for (int size = part.size(); size < rows && !ended; ) {
+        long room = Runtime.getRuntime().maxMemory() / PEEKS_PER_HEAP;
+        for (int size = part.size(); size < rows && room > 0 && !ended; ) {
             Column more = parts.next();
             ended = more == null;
             if (more != null) {
                 all.add(mapping.apply(more));
                 size += more.size();
+                room -= more.bytes();
             }
         }
         part = JoinedColumn.of(all);

@@ -27,6 +27,8 @@ public final class Workspace implements AutoCloseable {
     private static final int LEAST_BLOCK_BYTES_PER_GRAIN = 2;
     private static final int UNCOUNTED_BYTES_PER_GRAIN = 64;
 
+    private static final int BYTES_OF_ORDINARY_ROW = 256;
+
     private final MemoryBudget budget;
     private final Workers workers;
     private final boolean rowsAreInHeap;
@@ -92,6 +94,16 @@ public final class Workspace implements AutoCloseable {
 
     public int grain() {
         return budget.grain();
+    }
+
+    /** How many rows of this size are worth a task: a grain, or fewer if they are large. */
+    public int rowsAtOnce(long bytesPerRow) {
+        return (int) Math.max(1, Math.min(grain(), grainBytes() / Math.max(1, bytesPerRow)));
+    }
+
+    /** What a grain of ordinary rows takes at most. */
+    public long grainBytes() {
+        return (long) grain() * BYTES_OF_ORDINARY_ROW;
     }
 
     boolean rowsAreInHeap() {

@@ -47,6 +47,7 @@ final class GroupPartition {
     private List<BatchStore> overflow = List.of();
     private final List<Batch> strangers = new ArrayList<>(0);
     private long strangerRows;
+    private long strangerBytes;
     private @Nullable DeferredRows deferred;
 
     GroupPartition(KeyedGroups groups, int depth, Workspace space) {
@@ -114,7 +115,8 @@ final class GroupPartition {
             Arrays.setAll(theirs, row -> places.applyAsLong(bySide[1][row]));
             strangers.add((bySide[0].length == 0 ? rows : rows.copyOf(bySide[1])).plus(NumberColumn.of(theirs)));
             strangerRows += theirs.length;
-            if (strangerRows >= (long) GRAINS_WRITTEN_AT_ONCE * space.grain()) {
+            strangerBytes += strangers.get(strangers.size() - 1).bytes();
+            if (strangerRows >= (long) GRAINS_WRITTEN_AT_ONCE * space.grain() || strangerBytes > space.grainBytes()) {
                 flush();
             }
         }
@@ -134,6 +136,7 @@ final class GroupPartition {
             Batch all = space.ledger().join(strangers, strangers.get(0).conventions());
             strangers.clear();
             strangerRows = 0;
+            strangerBytes = 0;
             RowRoutes.distribute(all, groups().routes(all, overflow.size(), depth + 1), overflow);
         }
     }
@@ -174,7 +177,7 @@ final class GroupPartition {
     /** For one that has not spilled: its groups, each block finished when it is asked for. */
     MergedRuns.Source finishLazily(Conventions run, UnaryOperator<Batch> change) {
         int size = size();
-        int rows = Math.max(1, space.grain() / BLOCKS_PER_GRAIN);
+        int rows = Math.max(1, space.rowsAtOnce(groups().bytesPerGroup()) / BLOCKS_PER_GRAIN);
         return new MergedRuns.Source(
                 (int) ((size + rows - 1L) / rows),
                 block -> change.apply(finish(block * rows, (int) Math.min(size, (block + 1L) * rows), run)),
@@ -191,8 +194,9 @@ final class GroupPartition {
         KeyedGroups own = groups();
         int[] done = {0};
         IntConsumer finishUpTo = end -> {
-            for (int from = done[0]; from < end; from += space.grain()) {
-                int to = Math.min(end, from + space.grain());
+            int step = space.rowsAtOnce(own.bytesPerGroup());
+            for (int from = done[0]; from < end; from += step) {
+                int to = Math.min(end, from + step);
                 finished.accept(finish(from, to, run));
                 if (deferred != null) {
                     own.clear(from, to);

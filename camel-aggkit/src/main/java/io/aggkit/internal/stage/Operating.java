@@ -41,7 +41,9 @@ final class Operating implements Stage.State {
         if (!run.isStored() && rowsHeld > run.space().grain() && operator instanceof GroupingOperator groups) {
             groups.weigh(prepared);
             account.set(groups.bytes());
-            Workspace.requireHeap(groups.bytes(), "The groups of rollup, totals, byAny or windows, or the open runs,");
+            Workspace.requireHeap(
+                    groups.bytes(),
+                    "The groups of rollup, totals, byAny or windows, or the open runs or lists of a size,");
         }
     }
 

@@ -34,6 +34,7 @@ final class SharedGrouping implements Stage.State {
     /** A batch with fewer rows for each of its groups gains nothing by itself. */
     private static final int ROWS_PER_GROUP = 8;
 
+    private static final int ROWS_BEFORE_WEIGHING = 32;
     private static final int GRAINS_BEFORE_DIVIDING = 8;
     private static final int CACHE_BYTES_PER_GRAIN = 2048;
     private static final int GRAINS_PER_ROUND = 64;
@@ -146,7 +147,7 @@ final class SharedGrouping implements Stage.State {
 
     private void afterWhole(int count) {
         rows += count;
-        if (rows < space.grain()) {
+        if (rows < Math.min(space.grain(), ROWS_BEFORE_WEIGHING)) {
             return;
         }
         int threads = space.workers().threads();
@@ -234,7 +235,10 @@ final class SharedGrouping implements Stage.State {
     @Override
     public void end() {
         catchUp();
-        if (!isDivided && !partitions.get(0).spills() && kind.size() <= GRAINS_BEFORE_DIVIDING * space.grain()) {
+        if (!isDivided
+                && !partitions.get(0).spills()
+                && (kind.size() < ROWS_BEFORE_WEIGHING
+                        || kind.size() <= GRAINS_BEFORE_DIVIDING * space.rowsAtOnce(kind.bytesPerGroup()))) {
             next.accept(kind.finishAll(run.conventions()));
             return;
         }

@@ -214,6 +214,13 @@ public final class Database implements AutoCloseable {
         });
     }
 
+    /** False for a table that is not there. */
+    public boolean hasRows(String table) {
+        return run(open -> hasTable(open, table)
+                && !Statements.query(open, "select 1 from " + table + " limit 1", row -> true)
+                        .isEmpty());
+    }
+
     static boolean hasTable(Connection open, String table) throws SQLException {
         try (ResultSet found = open.getMetaData().getTables(null, open.getSchema(), table, null)) {
             return found.next();

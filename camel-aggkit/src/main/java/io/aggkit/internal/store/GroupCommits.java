@@ -1,11 +1,14 @@
 package io.aggkit.internal.store;
 
+import io.aggkit.internal.exec.Stopwatch;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Changes gather while a commit is written, and then share the next. One of the threads that wait writes for all. */
 public final class GroupCommits {
+    public final Stopwatch times = new Stopwatch();
+
     private final ReentrantLock lock;
     private final Condition written;
     private final Writer writer;
@@ -135,7 +138,9 @@ public final class GroupCommits {
             Runnable work = writer.seal(commit);
             lock.unlock();
             try {
+                long began = System.nanoTime();
                 work.run();
+                times.stop(began);
             } finally {
                 lock.lock();
             }

@@ -1,5 +1,6 @@
 package io.aggkit.internal.store;
 
+import io.aggkit.internal.exec.Stopwatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -42,5 +43,9 @@ public final class SharedWrites<T> {
 
     public boolean isSettled() {
         return commits.latest().isDone();
+    }
+
+    public Stopwatch.Reading commitTimes() {
+        return commits.times.read();
     }
 }

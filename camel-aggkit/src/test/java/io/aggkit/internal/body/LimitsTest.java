@@ -60,6 +60,18 @@ class LimitsTest {
     }
 
     @Test
+    @Timeout(120)
+    void wideAndLongRowsGoThroughASmallHeap() {
+        try (ChildJvm child = ChildJvm.start(List.of("-Xmx96m"), LargeRows.class)) {
+            assertThat(child.awaitExit()).as("%s", child.lines()).isZero();
+            assertThat(child.lines())
+                    .isEqualTo(LargeRows.CASES.stream()
+                            .map(input -> String.valueOf(input.bytes()))
+                            .toList());
+        }
+    }
+
+    @Test
     @Timeout(60)
     void keysWhoseStringHashesAllCollideAreOrdinaryKeys() {
         List<String> keys = IntStream.range(0, 1 << 16)

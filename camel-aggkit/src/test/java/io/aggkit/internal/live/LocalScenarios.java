@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -241,5 +242,20 @@ abstract class LocalScenarios extends LiveScenarios {
                         .mapToLong(group -> (Long) ((Map<?, ?>) group.row()).get("v"))
                         .sum())
                 .isEqualTo(20_000L * 19_999 / 2 - 1);
+    }
+
+    @Test
+    void aSenderMayFillItsObjectsAgain() {
+        start("group?by=k&select=rows() as all, first(v) as v" + MANUAL);
+        List<Object> items = new ArrayList<>();
+        Map<String, Object> row = new LinkedHashMap<>(Map.of("k", items));
+        for (int value = 0; value < 2; value++) {
+            items.add("a");
+            row.put("v", new ArrayList<>(List.of(value)));
+            rig.send(Body.of(row));
+            items.clear();
+        }
+
+        assertThat(flushed()).containsExactly("{k=[a], all=[{k=[a], v=[0]}, {k=[a], v=[1]}], v=[0]} 2 flush");
     }
 }

@@ -43,8 +43,10 @@ public final class AggkitCommand {
         var console = new Console(errors);
         return new CommandLine(options)
                 .addSubcommand(new QueryCommand(in, out, console))
+                .addSubcommand(new DescribeCommand(in, out))
                 .addSubcommand(new RunCommand(console))
                 .addSubcommand(new StateCommand(out, console))
+                .addSubcommand(new CompletionCommand())
                 .setOut(new PrintWriter(out, true, UTF_8))
                 .setErr(errors)
                 .setExpandAtFiles(false)

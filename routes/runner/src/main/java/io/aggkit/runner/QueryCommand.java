@@ -50,10 +50,16 @@ final class QueryCommand implements Callable<Integer> {
 
     enum Output {
         TABLE,
+        MARKDOWN,
         JSON,
         JSONL,
         CSV,
-        XLSX
+        XLSX;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     @Parameters(
@@ -75,7 +81,7 @@ final class QueryCommand implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description = "table (the default), json (one array), jsonl, csv or xlsx.")
+            description = "table (the default), markdown, json (one array), jsonl, csv or xlsx.")
     Output output = Output.TABLE;
 
     private final InputStream in;
@@ -140,12 +146,14 @@ final class QueryCommand implements Callable<Integer> {
 
     private List<String> withOutputFormat(List<String> steps, List<String> files) {
         String last = steps.get(steps.size() - 1);
-        if (output == Output.TABLE || OWN_OUTPUT_FORMAT.matcher(last).find()) {
+        if (output == Output.TABLE
+                || output == Output.MARKDOWN
+                || OWN_OUTPUT_FORMAT.matcher(last).find()) {
             return steps;
         }
         String separator = last.endsWith("?") || last.endsWith("&") ? "" : last.contains("?") ? "&" : "?";
         List<String> result = new ArrayList<>(steps.subList(0, steps.size() - 1));
-        result.add(last + separator + "outputFormat=" + output.name().toLowerCase(Locale.ROOT)
+        result.add(last + separator + "outputFormat=" + output
                 + (canStream(steps, files) ? "&outputType=StreamList" : ""));
         return result;
     }
@@ -186,7 +194,7 @@ final class QueryCommand implements Callable<Integer> {
             writer.write(text);
             writer.write(text.isEmpty() || text.endsWith("\n") ? "" : "\n");
         } else {
-            var table = new Table();
+            var table = new Table(output == Output.MARKDOWN);
             ObjectHelper.createIterator(result).forEachRemaining(table::add);
             progress.close();
             table.writeTo(writer);

@@ -43,11 +43,25 @@ final class QueryInput {
         } else {
             message.setBody(files.stream()
                     .filter(file -> !Folders.isEmptyFile(file))
-                    .map(file -> new FileList.Member(
-                            file.toString(),
-                            () -> new Body(open(file, progress), Envelope.NONE, file.toString(), null, null)))
+                    .map(file -> new FileList.Member(file.toString(), () -> bodyOf(file, progress)))
                     .toList());
         }
+    }
+
+    /** One file, or standard input. */
+    static Body ofOne(String name, InputStream in, Progress progress) {
+        if (name.equals(STANDARD_INPUT)) {
+            progress.start(Progress.UNKNOWN_SIZE);
+            return Body.of(progress.follow(in));
+        }
+        Path file = Path.of(name);
+        InputFiles.requireReadable(file);
+        progress.start(file.toFile().length());
+        return bodyOf(file, progress);
+    }
+
+    private static Body bodyOf(Path file, Progress progress) {
+        return new Body(open(file, progress), Envelope.NONE, file.toString(), null, null);
     }
 
     private static InputStream open(Path file, Progress progress) {

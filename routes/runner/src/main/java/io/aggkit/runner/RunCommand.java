@@ -10,6 +10,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -34,6 +35,13 @@ final class RunCommand implements Callable<Integer> {
             description = "Set {{KEY}} in the routes, or a camel.* option.")
     Map<String, String> properties = new LinkedHashMap<>();
 
+    @Option(
+            names = "--http",
+            paramLabel = "[HOST:]PORT",
+            description = "Serve /health and Prometheus /metrics, on loopback unless a host is given.")
+    @Nullable
+    String http;
+
     @Parameters(arity = "1..*", paramLabel = "ROUTES.yaml", description = "Files in Camel's YAML DSL.")
     List<Path> files = new ArrayList<>();
 
@@ -50,8 +58,13 @@ final class RunCommand implements Callable<Integer> {
         // This warning recommends a tool that the runner does not hold.
         main.addInitialProperty("camel.main.yamlDslCompactNotationWarn", "false");
         properties.forEach(main::addProperty);
-        main.addMainListener(new Listener(main));
-        try {
+        try (StatusServer status = http == null ? null : new StatusServer(http)) {
+            if (status != null) {
+                console.note("health and metrics are on "
+                        + status.address().getAddress().getHostAddress() + ":"
+                        + status.address().getPort());
+            }
+            main.addMainListener(new Listener(main, status));
             main.run();
         } finally {
             main.stop();
@@ -63,7 +76,10 @@ final class RunCommand implements Callable<Integer> {
         private final Main main;
         private final RemainingWork work = new RemainingWork(console);
 
-        Listener(Main main) {
+        private final @Nullable StatusServer status;
+
+        Listener(Main main, @Nullable StatusServer status) {
+            this.status = status;
             this.main = main;
         }
 
@@ -71,6 +87,9 @@ final class RunCommand implements Callable<Integer> {
         public void beforeConfigure(BaseMainSupport ignored) {
             CamelContext context = main.getCamelContext();
             context.getManagementStrategy().addEventNotifier(new FailedExchanges(console));
+            if (status != null) {
+                status.watch(context);
+            }
             if (once) {
                 work.watch(context);
             }

@@ -19,8 +19,23 @@ final class Table {
     private static final Pattern DOUBLE_WIDTH = Pattern.compile("[\\x{1100}-\\x{115F}\\x{2E80}-\\x{A4CF}"
             + "\\x{AC00}-\\x{D7A3}\\x{F900}-\\x{FAFF}\\x{FF01}-\\x{FF60}\\x{1F300}-\\x{1FAFF}\\x{20000}-\\x{3FFFD}]");
 
+    /** What Markdown would take for markup. An underscore within a word is none. */
+    private static final Pattern MARKUP =
+            Pattern.compile("[\\\\|*`<>\\[\\]~&$]|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])");
+
+    private static final int NARROWEST_IN_MARKDOWN = 3;
+
     private final Map<String, Column> columns = new LinkedHashMap<>();
+    private final boolean isMarkdown;
     private int rowCount;
+
+    Table() {
+        this(false);
+    }
+
+    Table(boolean isMarkdown) {
+        this.isMarkdown = isMarkdown;
+    }
 
     /** Adds a map, a list (as the columns c1, c2, and so on) or a single value. */
     void add(@Nullable Object row) {
@@ -45,7 +60,7 @@ final class Table {
             return;
         }
         writeLine(out, column -> column.title);
-        writeLine(out, column -> "-".repeat(column.width));
+        writeLine(out, column -> "-".repeat(column.width - 1) + (isMarkdown && column.onlyNumbers ? ":" : "-"));
         for (int i = 0; i < rowCount; i++) {
             int row = i;
             writeLine(out, column -> row < column.cells.size() ? column.cells.get(row) : "");
@@ -59,8 +74,8 @@ final class Table {
     private void writeLine(Writer out, Function<Column, String> cell) throws IOException {
         String line = columns.values().stream()
                 .map(column -> column.pad(cell.apply(column)))
-                .collect(Collectors.joining("  "));
-        out.write(line.stripTrailing());
+                .collect(Collectors.joining(isMarkdown ? " | " : "  "));
+        out.write(isMarkdown ? "| " + line + " |" : line.stripTrailing());
         out.write('\n');
     }
 
@@ -92,15 +107,20 @@ final class Table {
                 - ZERO_WIDTH.matcher(text).results().count());
     }
 
-    private static final class Column {
+    private String shown(String text) {
+        String visible = ControlCharacters.escape(text);
+        return isMarkdown ? MARKUP.matcher(visible).replaceAll("\\\\$0") : visible;
+    }
+
+    private final class Column {
         private final String title;
         private final List<String> cells = new ArrayList<>();
         private int width;
         private boolean onlyNumbers = true;
 
         Column(String name) {
-            title = ControlCharacters.escape(name);
-            width = widthOf(title);
+            title = shown(name);
+            width = Math.max(widthOf(title), isMarkdown ? NARROWEST_IN_MARKDOWN : 1);
         }
 
         void put(int row, @Nullable Object value) {
@@ -110,7 +130,7 @@ final class Table {
             while (cells.size() < row) {
                 cells.add("");
             }
-            String text = ControlCharacters.escape(spell(value));
+            String text = shown(spell(value));
             cells.add(text);
             width = Math.max(width, widthOf(text));
             onlyNumbers &= value instanceof Number;

@@ -176,4 +176,22 @@ final class QueryCommandTest {
         args.addAll(List.of(steps));
         return Outcome.of(args.toArray(String[]::new)).succeeded().out().lines().toArray(String[]::new);
     }
+
+    @Test
+    void markdownKeepsTextAsText() {
+        Outcome outcome = Outcome.withInput(
+                "a_b,n\n*x*|<i>_y_,1\n", "query", "-", "group?format=csv&by=a_b&select=sum(n) as n", "-o", "markdown");
+
+        assertThat(outcome.succeeded().out()).isEqualTo("""
+        | a_b               |   n |
+        | ----------------- | --: |
+        | \\*x\\*\\|\\<i\\>\\_y\\_ |   1 |
+        """);
+    }
+
+    @Test
+    void theScriptForCompletionKnowsTheCommandsAndFormats() {
+        assertThat(Outcome.of("completion").succeeded().out())
+                .contains("describe", "--http", "markdown", "-o default aggkit");
+    }
 }

@@ -7,13 +7,18 @@ import io.aggkit.internal.identity.FileReceiver;
 import io.aggkit.internal.spill.MemoryBudget;
 import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.store.Database;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What all endpoints of one component share. */
@@ -23,12 +28,15 @@ public final class ComponentServices {
     private final ComponentSettings settings;
     private final Map<Class<?>, Object> parts = new ConcurrentHashMap<>();
     private final Set<FileReceiver> fileReceivers = ConcurrentHashMap.newKeySet();
+    private final MovableClock time;
     private @Nullable Database database;
+    private @Nullable Path temporaryFolder;
     private volatile @Nullable LineageTracker tracker;
     private volatile boolean stopped;
 
     ComponentServices(ComponentSettings settings) {
         this.settings = settings;
+        this.time = new MovableClock(settings::getClock);
     }
 
     public static ComponentServices of(ComponentSettings component) {
@@ -58,6 +66,23 @@ public final class ComponentServices {
         return threads.with(MemoryBudget.of(settings.getMaxMemory(), settings.getTempDirectory()));
     }
 
+    public Clock clock() {
+        return time.withZone(ZoneOffset.UTC);
+    }
+
+    /** For a test. */
+    public MovableClock movableClock() {
+        if (!settings.isTemporary()) {
+            throw new AggkitException("The clock moves only with temporary=true, since a store keeps its time");
+        }
+        return time;
+    }
+
+    /** Null where the store is SQLite. */
+    public @Nullable DataSource dataSource() {
+        return settings.isTemporary() ? null : settings.getDataSource();
+    }
+
     public StateCache cache() {
         return part(StateCache.class, own -> new StateCache((long) settings.getCacheSize() << 20));
     }
@@ -77,16 +102,30 @@ public final class ComponentServices {
     public synchronized Database database() {
         requireRunning();
         if (database == null) {
-            DataSource server = settings.getDataSource();
-            database =
-                    server != null ? Database.postgres(server) : Database.sqlite(Path.of(settings.getDataDirectory()));
+            DataSource server = dataSource();
+            database = server != null
+                    ? Database.postgres(server)
+                    : Database.sqlite(
+                            settings.isTemporary() ? newTemporaryFolder() : Path.of(settings.getDataDirectory()));
         }
         return database;
     }
 
+    private Path newTemporaryFolder() {
+        try {
+            temporaryFolder = Files.createTempDirectory(
+                    Files.createDirectories(parallelism().memory().directory()), "aggkit-store");
+            return temporaryFolder;
+        } catch (IOException e) {
+            throw new AggkitException("The folder of the temporary store cannot be made: " + e, e);
+        }
+    }
+
     /** Whether there is one, or it would have to be made. */
-    public boolean hasStore() {
-        return settings.getDataSource() != null || Database.isSqliteIn(Path.of(settings.getDataDirectory()));
+    public synchronized boolean hasStore() {
+        return settings.isTemporary()
+                ? database != null
+                : dataSource() != null || Database.isSqliteIn(Path.of(settings.getDataDirectory()));
     }
 
     public void requireRunning() {
@@ -116,6 +155,10 @@ public final class ComponentServices {
         if (database != null) {
             database.close();
             database = null;
+        }
+        if (temporaryFolder != null) {
+            FileUtils.deleteQuietly(temporaryFolder.toFile());
+            temporaryFolder = null;
         }
     }
 }

@@ -31,4 +31,6 @@ public abstract class ComponentSettings extends DefaultComponent {
     public abstract int getReplicationFactor();
 
     public abstract Map<String, Object> getKafkaProperties();
+
+    public abstract boolean isTemporary();
 }

@@ -13,31 +13,38 @@ import org.apache.camel.health.HealthCheckRegistry;
 import org.apache.camel.health.HealthCheckResultBuilder;
 import org.apache.camel.spi.ManagementAgent;
 
-/** Shows the figures of one name as a health check and, where the context has JMX, as an MBean. */
+/** Shows the figures of one name as a health check and, where the context has JMX or Micrometer, as an MBean and as meters. */
 public final class Monitor implements HealthCheck, AutoCloseable {
+
+    private static final boolean HAS_MICROMETER =
+            Monitor.class.getResource("/io/micrometer/core/instrument/MeterRegistry.class") != null;
 
     private final CamelContext context;
     private final String kind;
     private final String name;
-    private final Object figures;
+    private final Figures figures;
+    private Runnable removeMeters = () -> {};
     private volatile boolean enabled = true;
 
-    private Monitor(CamelContext context, String kind, String name, Object figures) {
+    private Monitor(CamelContext context, String kind, String name, Figures figures) {
         this.context = context;
         this.kind = kind;
         this.name = name;
         this.figures = figures;
     }
 
-    /** @param figures a bean with Camel's management annotations, whose property {@code fault} is null while all is well */
-    public static Monitor open(CamelContext context, String kind, String name, Object figures) {
+    public static Monitor open(CamelContext context, String kind, String name, Figures figures) {
         Monitor monitor = new Monitor(context, kind, name, figures);
         monitor.setShown(true);
+        if (HAS_MICROMETER) {
+            monitor.removeMeters = MicrometerMeters.register(context, kind, name, figures);
+        }
         return monitor;
     }
 
     @Override
     public void close() {
+        removeMeters.run();
         setShown(false);
     }
 

@@ -49,10 +49,7 @@ public final class IdempotentKeys implements AutoCloseable {
         ComponentServices services = ComponentServices.of(context);
         Database store = services.database();
         IdempotentKeys keys = ByName.of(services)
-                .computeIfAbsent(
-                        settings.name,
-                        name -> new IdempotentKeys(
-                                settings, store, services.settings().getClock()));
+                .computeIfAbsent(settings.name, name -> new IdempotentKeys(settings, store, services.clock()));
         if (!keys.settings.equals(settings)) {
             throw new AggkitException(
                     "Two idempotent repositories named " + Values.quote(settings.name) + " differ in retention");

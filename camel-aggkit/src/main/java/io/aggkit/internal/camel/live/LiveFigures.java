@@ -1,39 +1,91 @@
 package io.aggkit.internal.camel.live;
 
-import io.aggkit.internal.live.LiveStatus;
+import io.aggkit.internal.camel.component.Figures;
+import io.aggkit.internal.exec.Stopwatch;
+import io.aggkit.internal.live.LiveEngine;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.apache.camel.api.management.ManagedAttribute;
 import org.apache.camel.api.management.ManagedResource;
 import org.jspecify.annotations.Nullable;
 
 /** The figures of a live aggregation. It is public for JMX alone. */
 @ManagedResource(description = "The figures of a live aggregation")
-public final class LiveFigures {
+public final class LiveFigures implements Figures {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final StatusProbe probe;
-    private final BooleanSupplier isOwner;
+    private final LiveEngine engine;
+    private final Stopwatch deliveries;
     private final Clock clock;
 
-    LiveFigures(Supplier<LiveStatus> engine, BooleanSupplier isOwner, Clock clock) {
+    LiveFigures(LiveEngine engine, Stopwatch deliveries, Clock clock) {
         this.clock = clock;
-        this.isOwner = isOwner;
-        this.probe = new StatusProbe(engine, PATIENCE);
+        this.engine = engine;
+        this.deliveries = deliveries;
+        this.probe = new StatusProbe(engine::status, PATIENCE);
+    }
+
+    @Override
+    public void offerTo(Meters meters) {
+        meters.gauge("owner", "0 while another replica has the groups", () -> isOwner() ? 1 : 0);
+        meters.counter("rows.in", "Rows taken", this::getRowsIn);
+        meters.counter("filtered.rows", "Rows that where left out", this::getFilteredRows);
+        meters.counter("duplicates", "Rows known by their identity", this::getDuplicates);
+        meters.counter("rejected", "Rows kept as rejected", this::getRejected);
+        meters.counter("late.rows", "Rows late for a window", this::getLateRows);
+        meters.counter("gone.rows", "Counted rows that a mended file lacks", this::getGoneRows);
+        meters.time("event.time", "Event time since 1970", () -> {
+            Instant time = probe.read().eventTime();
+            return time == null ? Double.NaN : (double) time.toEpochMilli();
+        });
+        meters.time("event.lag", "Event time behind the clock", () -> (double) getEventLagMillis());
+        meters.gauge(
+                "unseen.columns",
+                "Columns in use that no row has had",
+                () -> probe.read().unseenColumns().size());
+        meters.gauge("open.groups", "Open groups", () -> (double) getOpenGroups());
+        meters.time("oldest.group", "Age of the oldest open group", () -> (double) getOldestGroupMillis());
+        meters.gauge("waiting.groups", "Groups that wait for delivery", () -> (double) getWaitingGroups());
+        meters.timer("commit", "Writes that made rows safe", engine::commitTimes);
+        meters.timer("delivery", "Groups sent through their route", deliveries::read);
     }
 
     @ManagedAttribute(description = "False while another replica has the groups, and the figures")
     public boolean isOwner() {
-        return isOwner.getAsBoolean();
+        return engine.isOwner();
     }
 
     @ManagedAttribute(description = "Rows since the start")
     public long getRowsIn() {
         return probe.read().rowsIn();
+    }
+
+    @ManagedAttribute(description = "Rows that where left out")
+    public long getFilteredRows() {
+        return engine.filteredRows();
+    }
+
+    @ManagedAttribute(description = "Writes that made rows safe")
+    public long getCommits() {
+        return engine.commitTimes().count();
+    }
+
+    @ManagedAttribute(description = "The time that they took")
+    public long getCommitMillis() {
+        return engine.commitTimes().millis();
+    }
+
+    @ManagedAttribute(description = "Groups that their route has taken")
+    public long getDeliveries() {
+        return deliveries.read().count();
+    }
+
+    @ManagedAttribute(description = "The time that they took")
+    public long getDeliveryMillis() {
+        return deliveries.read().millis();
     }
 
     @ManagedAttribute(description = "Rows that were known by their identity")
@@ -88,6 +140,7 @@ public final class LiveFigures {
     }
 
     @ManagedAttribute(description = "Why it cannot work now, or null")
+    @Override
     public @Nullable String getFault() {
         return probe.read().fault();
     }

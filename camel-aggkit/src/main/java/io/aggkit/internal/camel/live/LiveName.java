@@ -139,15 +139,12 @@ final class LiveName {
             RejectsEndpoint rejects = RejectsEndpoint.open(known.step.definition(), services.context());
             LiveEngine engine = newEngine(known.plan, known.pipeline);
             // Kafka Streams keeps to the system's clock.
-            Clock clock = known.plan.plan().definition().is(Option.ENGINE, "kafka")
-                    ? Clock.systemUTC()
-                    : services.settings().getClock();
+            Clock clock = runsOnKafka(known.plan) ? Clock.systemUTC() : services.clock();
             open = new RunningAggregation(
                     name, known.plan, known.pipeline, engine, newWatch(known.plan, engine, clock), rejects);
             running = open;
             services.lineage().failedFiles().resume(engine);
-            monitor = Monitor.open(
-                    services.context(), "live", name, new LiveFigures(engine::status, engine::isOwner, clock));
+            monitor = Monitor.open(services.context(), "live", name, new LiveFigures(engine, open.deliveries, clock));
             LiveConsumer waiting = consumer;
             if (waiting != null) {
                 open.attach(waiting);
@@ -175,15 +172,23 @@ final class LiveName {
                 clock);
     }
 
+    /** A test must leave no groups in a topic either. */
+    private boolean runsOnKafka(LivePlan plan) {
+        return plan.plan().definition().is(Option.ENGINE, "kafka")
+                && !services.settings().isTemporary();
+    }
+
     private LiveEngine newEngine(LivePlan plan, Pipeline pipeline) {
         services.requireRunning();
         Definition definition = plan.plan().definition();
         if (definition.is(Option.ENGINE, "kafka")) {
             plan.requirePartitionable();
+        }
+        if (runsOnKafka(plan)) {
             return KafkaEngines.start(name, plan, pipeline, services);
         }
         Database store = definition.is(Option.STORE, "memory") ? null : services.database();
-        Clock clock = services.settings().getClock();
+        Clock clock = services.clock();
         LiveEngine engine = store != null && store.isServer()
                 ? new ReplicaEngine(name, plan, pipeline, store, clock, services.cache())
                 : new LocalEngine(name, plan, pipeline, store, clock, services.cache()).start();

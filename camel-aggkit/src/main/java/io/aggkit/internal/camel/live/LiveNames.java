@@ -1,6 +1,7 @@
 package io.aggkit.internal.camel.live;
 
 import io.aggkit.internal.camel.component.ComponentServices;
+import io.aggkit.internal.camel.component.MovableClock;
 import io.aggkit.internal.camel.lineage.LineageTracker;
 import io.aggkit.internal.camel.step.Step;
 import io.aggkit.internal.live.LiveEngine;
@@ -96,6 +97,32 @@ public final class LiveNames {
         Optional<RunningAggregation> next = first(RunningAggregation::hasWork);
         next.ifPresent(RunningAggregation::finishWork);
         return next.isPresent();
+    }
+
+    /** Goes from one deadline to the next, so that the groups which one aggregation sends to another come there in time. */
+    public void advanceClock(long millis) {
+        MovableClock clock = services.movableClock();
+        for (long left = millis; ; ) {
+            List<RunningAggregation> all = names.values().stream()
+                    .map(LiveName::running)
+                    .filter(Objects::nonNull)
+                    .toList();
+            for (boolean hasSent = true; hasSent; ) {
+                hasSent = false;
+                for (RunningAggregation running : all) {
+                    hasSent |= running.fireDue();
+                }
+            }
+            if (left == 0) {
+                return;
+            }
+            long now = clock.millis();
+            long next =
+                    all.stream().mapToLong(RunningAggregation::nextDue).min().orElse(Long.MAX_VALUE);
+            long step = next <= now ? 1 : Math.min(left, next - now);
+            clock.advance(step);
+            left -= step;
+        }
     }
 
     /** The groups of one aggregation may belong in the open groups of a later one. */

@@ -9,6 +9,7 @@ import io.aggkit.internal.camel.message.KafkaSends;
 import io.aggkit.internal.camel.message.MessageBodies;
 import io.aggkit.internal.camel.message.MessageEnvelope;
 import io.aggkit.internal.camel.step.RejectsEndpoint;
+import io.aggkit.internal.exec.Stopwatch;
 import io.aggkit.internal.identity.RejectedRowsInMemory;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.live.GroupKey;
@@ -18,6 +19,7 @@ import io.aggkit.internal.live.LiveStatus;
 import io.aggkit.internal.live.MessageTaker;
 import io.aggkit.internal.live.Question;
 import io.aggkit.internal.live.SharedEngine;
+import io.aggkit.internal.live.local.LocalEngine;
 import io.aggkit.internal.option.Definition;
 import io.aggkit.internal.option.Option;
 import io.aggkit.internal.plan.LivePlan;
@@ -43,6 +45,8 @@ final class RunningAggregation {
 
     /** Whether a message without an identity needs nothing but its row. */
     final boolean takesNamelessRows;
+
+    final Stopwatch deliveries = new Stopwatch();
 
     private final String name;
     private final Pipeline pipeline;
@@ -188,6 +192,23 @@ final class RunningAggregation {
         return engine;
     }
 
+    /** Does all that is due by the clock, and tells whether that sent a group. The engine has to be a local one. */
+    boolean fireDue() {
+        long before = deliveries.read().count();
+        LocalEngine local = (LocalEngine) engine;
+        local.tick();
+        caughtUp();
+        if (attached) {
+            local.awaitDelivery();
+        }
+        return deliveries.read().count() > before;
+    }
+
+    /** Nothing is due before the clock shows this. */
+    long nextDue() {
+        return Math.min(((LocalEngine) engine).nextDue(), watch == null ? Long.MAX_VALUE : watch.nextReport());
+    }
+
     /** @param key null for all */
     void flush(@Nullable GroupKey key) {
         if (key == null) {
@@ -205,7 +226,11 @@ final class RunningAggregation {
     }
 
     void attach(LiveConsumer consumer) {
-        engine.attach((messageId, group) -> consumer.deliver(messageId, group, pipeline));
+        engine.attach((messageId, group) -> {
+            long began = System.nanoTime();
+            consumer.deliver(messageId, group, pipeline);
+            deliveries.stop(began);
+        });
         attached = true;
     }
 

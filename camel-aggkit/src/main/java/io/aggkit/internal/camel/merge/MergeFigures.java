@@ -1,6 +1,7 @@
 package io.aggkit.internal.camel.merge;
 
 import io.aggkit.camel.MergeStatus;
+import io.aggkit.internal.camel.component.Figures;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.camel.api.management.ManagedAttribute;
@@ -9,11 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The figures of a merge. It is public for JMX alone. */
 @ManagedResource(description = "The figures of a merge")
-public final class MergeFigures {
+public final class MergeFigures implements Figures {
     private final Supplier<MergeStatus> merge;
 
     public MergeFigures(Supplier<MergeStatus> merge) {
         this.merge = merge;
+    }
+
+    @Override
+    public void offerTo(Meters meters) {
+        meters.counter("copied", "Messages copied", this::getCopied);
+        meters.counter("duplicates", "Messages copied before", this::getDuplicates);
+        meters.counter("dropped", "Messages that where or the transform left out", this::getDropped);
+        meters.counter("rejected", "Messages kept as rejected", this::getRejected);
+        meters.counter("gone.rows", "Copied rows that a mended file lacks", this::getGoneRows);
+        meters.gauge(
+                "unseen.columns",
+                "Columns in use that no message has had",
+                () -> merge.get().unseenColumns().size());
+        meters.time("lag", "Age of the oldest event in work", () -> (double) getLagMillis());
     }
 
     @ManagedAttribute(description = "Messages copied since the start")
@@ -52,6 +67,7 @@ public final class MergeFigures {
     }
 
     @ManagedAttribute(description = "Why it cannot work now, or null")
+    @Override
     public @Nullable String getFault() {
         List<String> down = merge.get().sourcesDown();
         return down.isEmpty() ? null : "Down or held up: " + String.join(", ", down);

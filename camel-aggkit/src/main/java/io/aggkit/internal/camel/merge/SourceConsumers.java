@@ -90,7 +90,7 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
                 down.add(source.getKey());
             }
             if (source.getValue() instanceof StreamConsumer stream) {
-                Duration own = stream.lag(endpoint.services().settings().getClock());
+                Duration own = stream.lag(endpoint.services().clock());
                 lag = own.compareTo(lag) > 0 ? own : lag;
             }
         }
@@ -150,7 +150,7 @@ final class SourceConsumers extends MergeConsumer implements ShutdownAware {
 
     /** In the database that holds the merge's positions. Null where that has one process anyway. */
     private @Nullable Lead leadOf() {
-        EventStore store = endpoint.services().settings().getDataSource() != null
+        EventStore store = endpoint.services().dataSource() != null
                 ? EventStores.of(endpoint.services()).get(null)
                 : target instanceof StreamEndpoint stream && stream.store() instanceof MessageDbEvents messageDb
                         ? messageDb

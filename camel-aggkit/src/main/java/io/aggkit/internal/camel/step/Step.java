@@ -128,7 +128,7 @@ public record Step(
 
     private Pipeline pipeline(
             Plan plan, CamelContext context, Parallelism parallelism, @Nullable Function<Body, LookupTable> tables) {
-        Clock clock = ComponentServices.of(context).settings().getClock();
+        Clock clock = ComponentServices.of(context).clock();
         return new Pipeline(
                 plan, resolveOutputClass(context.getClassResolver()), parallelism, new Surroundings(clock, tables));
     }

@@ -34,7 +34,7 @@ public final class EventStores {
             return messageDbs.computeIfAbsent(messageDb, MessageDbEvents::new);
         }
         if (own == null) {
-            own = new StoredEvents(services.database(), services.settings().getClock());
+            own = new StoredEvents(services.database(), services.clock());
         }
         return own;
     }

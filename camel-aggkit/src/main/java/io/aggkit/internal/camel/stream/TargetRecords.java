@@ -30,8 +30,7 @@ public final class TargetRecords {
 
     public synchronized RejectedRows rejected() {
         if (rejected == null) {
-            rejected = new StoredRejectedRows(
-                    services.database(), name, services.settings().getClock(), rejections);
+            rejected = new StoredRejectedRows(services.database(), name, services.clock(), rejections);
         }
         return rejected;
     }

@@ -1,6 +1,8 @@
 package io.aggkit.internal.format.csv;
 
+import io.aggkit.internal.option.Option;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What the opening lines of a CSV text showed.
@@ -28,4 +30,10 @@ record CsvLayout(
         int mostCells,
         boolean spacedQuotes,
         boolean hasComments,
-        boolean hintsAtCommas) {}
+        boolean hintsAtCommas) {
+    Map<Option, String> settingsOfHeader() {
+        return header.cells().isEmpty()
+                ? Map.of(Option.HEADER, "false")
+                : Map.of(Option.HEADER_LINE, String.valueOf(header.number()));
+    }
+}

@@ -4,10 +4,13 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.format.ChunkScan;
 import io.aggkit.internal.format.Lookahead;
 import io.aggkit.internal.format.Scan;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.stage.InputBatch;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +121,13 @@ final class CsvScan implements Scan {
     @Override
     public List<String> columns() {
         return layout.names();
+    }
+
+    @Override
+    public Map<Option, String> settings() {
+        Map<Option, String> settings = new LinkedHashMap<>(layout.settingsOfHeader());
+        settings.put(Option.DELIMITER, layout.delimiter());
+        return settings;
     }
 
     @Override

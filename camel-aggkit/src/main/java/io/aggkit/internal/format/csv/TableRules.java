@@ -2,6 +2,7 @@ package io.aggkit.internal.format.csv;
 
 import io.aggkit.AggkitException;
 import io.aggkit.internal.input.Projection;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.value.Names;
 import java.util.List;
 import java.util.Map;
@@ -96,5 +97,9 @@ public final class TableRules {
 
     private boolean looksForFooter() {
         return layout.options().footerLines() != 0;
+    }
+
+    public Map<Option, String> settings() {
+        return layout.settingsOfHeader();
     }
 }

@@ -1,6 +1,7 @@
 package io.aggkit.internal.format.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -13,7 +14,7 @@ import java.io.IOException;
 import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON array, or one value on each line. */
+/** Items of a JSON array, or one value on each line. */
 public final class JsonOutput implements TextOutput {
     /** Jackson would shift a JDBC date by the machine's time zone. */
     private static final ObjectWriter WRITER = Json.MAPPER
@@ -31,11 +32,12 @@ public final class JsonOutput implements TextOutput {
     private final JsonGenerator out;
     private final boolean lines;
 
-    public JsonOutput(Writer target, boolean lines) throws IOException {
-        this.out = WRITER.createGenerator(target).setRootValueSeparator(null);
+    /** @param isFirst whether the array begins here. Its last bracket is left to the caller */
+    public JsonOutput(Writer target, boolean lines, boolean isFirst) throws IOException {
+        this.out = WRITER.createGenerator(target).setRootValueSeparator(lines ? null : new SerializedString(","));
         this.lines = lines;
         if (!lines) {
-            out.writeStartArray();
+            out.writeRaw(isFirst ? '[' : ',');
         }
     }
 
@@ -54,9 +56,7 @@ public final class JsonOutput implements TextOutput {
 
     @Override
     public void end() throws IOException {
-        if (!lines) {
-            out.writeEndArray();
-        }
+
         out.close();
     }
 }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a sheet, without the empty ones, comments, and those that {@code headerLine} and {@code footerLines} drop. */
 final class SheetRows implements AutoCloseable {
+    final String title;
+
     private final String name;
     private final Stream<Row> stream;
     private final Iterator<Row> rows;
@@ -28,7 +30,8 @@ final class SheetRows implements AutoCloseable {
     private long lastFilled;
 
     SheetRows(Sheet sheet, CellValues values, CsvOptions options, int maxColumns) {
-        this.name = "The sheet " + Values.quote(sheet.getName());
+        this.title = sheet.getName();
+        this.name = "The sheet " + Values.quote(title);
         this.values = values;
         this.options = options;
         this.maxColumns = maxColumns;

@@ -9,12 +9,15 @@ import io.aggkit.internal.format.csv.CsvLine;
 import io.aggkit.internal.format.csv.TableRules;
 import io.aggkit.internal.input.Projection;
 import io.aggkit.internal.object.Envelope;
+import io.aggkit.internal.option.Option;
 import io.aggkit.internal.stage.InputBatch;
 import io.aggkit.internal.value.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.jspecify.annotations.Nullable;
 
@@ -147,6 +150,13 @@ final class XlsxScan implements Scan {
     @Override
     public List<String> columns() {
         return rules.names();
+    }
+
+    @Override
+    public Map<Option, String> settings() {
+        Map<Option, String> settings = new LinkedHashMap<>(Map.of(Option.SHEET, sheet.title));
+        settings.putAll(rules.settings());
+        return settings;
     }
 
     @Override

@@ -318,6 +318,7 @@ final class GroupProcessor implements Processor<byte[], byte[], byte[], byte[]> 
             KeyedProcessor.Taken taken = current.take(rows, sender, place);
             counts.rowsIn.add(taken.rows);
             counts.duplicates.add(taken.duplicates);
+            counts.filtered.add(taken.filtered);
             taken.rejected.forEach(row -> reject(row, RejectedRecords.valueOf(row, frames)));
         };
     }

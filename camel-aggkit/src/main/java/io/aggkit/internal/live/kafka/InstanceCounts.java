@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class InstanceCounts {
     final LongAdder rowsIn = new LongAdder();
     final LongAdder duplicates = new LongAdder();
+    final LongAdder filtered = new LongAdder();
     final RejectionLog rejections;
     final GoneRows gone;
     final Map<Object, Open> openByTask = new ConcurrentHashMap<>();

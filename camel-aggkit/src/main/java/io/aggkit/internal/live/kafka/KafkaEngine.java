@@ -4,6 +4,7 @@ import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.exec.Background;
 import io.aggkit.internal.exec.RetryingThread;
+import io.aggkit.internal.exec.Stopwatch;
 import io.aggkit.internal.identity.FileVersion;
 import io.aggkit.internal.identity.RejectedRows;
 import io.aggkit.internal.input.Body;
@@ -386,6 +387,16 @@ public final class KafkaEngine implements SharedEngine {
                         .orElse(null),
                 unseen.of(columns.unseen()),
                 fault);
+    }
+
+    @Override
+    public long filteredRows() {
+        return rows.filtered.sum() + counters.filtered.sum();
+    }
+
+    @Override
+    public Stopwatch.Reading commitTimes() {
+        return wiring.sender().times.read();
     }
 
     @Override

@@ -14,6 +14,7 @@ import io.aggkit.internal.plan.LayoutChange;
 import io.aggkit.internal.plan.LivePlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntUnaryOperator;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class RowRecords {
     /** What still fits a broker's default limit. */
     private static final int MOST_BYTES_WITH_ORIGINAL = 1_000_000;
+
+    final LongAdder filtered = new LongAdder();
 
     private final LivePlan plan;
     private final RowSender sender;
@@ -60,7 +63,7 @@ final class RowRecords {
     /** @param columns is shown each batch of the message */
     List<RowRecord> of(Body message, MessageTimes times, SeenColumns.Check columns) {
         List<RowRecord> records = new ArrayList<>();
-        sender.write(message, times, withFormatOne, columns, (rows, partition) -> {
+        long leftOut = sender.write(message, times, withFormatOne, columns, (rows, partition) -> {
             Progress before = times.before();
             records.add(new RowRecord(
                     partition, frames.write(before.isEmpty() ? Frames.Kind.SENT_ROWS : Frames.Kind.PROGRESS, out -> {
@@ -71,6 +74,7 @@ final class RowRecords {
                         out.writeRaw(rows, 0, rows.length);
                     })));
         });
+        filtered.add(leftOut);
         return records;
     }
 

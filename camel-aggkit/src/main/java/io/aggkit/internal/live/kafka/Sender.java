@@ -1,5 +1,6 @@
 package io.aggkit.internal.live.kafka;
 
+import io.aggkit.internal.exec.Stopwatch;
 import io.aggkit.internal.live.LiveEngine;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +21,8 @@ final class Sender implements AutoCloseable {
     private static final Duration CLOSING = Duration.ofSeconds(5);
     /** The commit ends the lingering, so a list leaves in one request. */
     private static final int LINGER_MILLIS_IN_TRANSACTION = 5;
+
+    final Stopwatch times = new Stopwatch();
 
     private final KafkaSettings settings;
     private final Producer<byte[], byte[]> plain;
@@ -45,9 +48,14 @@ final class Sender implements AutoCloseable {
     }
 
     LiveEngine.Receipt send(List<ProducerRecord<byte[], byte[]>> records) {
+        long began = System.nanoTime();
         try {
             if (records.size() == 1) {
-                Future<RecordMetadata> sent = plain.send(records.get(0));
+                Future<RecordMetadata> sent = plain.send(records.get(0), (place, failure) -> {
+                    if (failure == null) {
+                        times.stop(began);
+                    }
+                });
                 return new LiveEngine.Receipt() {
                     @Override
                     public void await() {
@@ -64,6 +72,7 @@ final class Sender implements AutoCloseable {
                 // Rows that were sent before, and not waited for, keep their place.
                 plain.flush();
                 transactions.commit(records);
+                times.stop(began);
             }
             return LiveEngine.Receipt.SAFE;
         } catch (KafkaException e) {

@@ -4,6 +4,7 @@ import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.column.Batch;
 import io.aggkit.internal.exec.Background;
+import io.aggkit.internal.exec.Stopwatch;
 import io.aggkit.internal.identity.FileVersion;
 import io.aggkit.internal.identity.GoneRows;
 import io.aggkit.internal.identity.RejectedRow;
@@ -40,6 +41,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +85,7 @@ public final class LocalEngine implements LiveEngine {
     private volatile long lastReading = Long.MIN_VALUE;
     private long rowsIn;
     private long duplicates;
+    private final LongAdder filtered = new LongAdder();
 
     private final class Committed implements Receipt {
         private final GroupCommits.Commit commit;
@@ -214,7 +217,7 @@ public final class LocalEngine implements LiveEngine {
             try {
                 takesSafeRows = false;
                 if (safeRows != null && hasSafeRows) {
-                    count(state, safeRows.moveTo(state.processor), 0);
+                    count(state, safeRows.moveTo(state.processor), 0, 0);
                     hasSafeRows = false;
                 }
                 setClock(state);
@@ -349,7 +352,7 @@ public final class LocalEngine implements LiveEngine {
             MessageTimes times) {
         state.processor.closeDue();
         Admission admission = state.processor.admit(reader, rejected::keep);
-        count(state, admission.rows, admission.duplicates);
+        count(state, admission.rows, admission.duplicates, admission.filtered);
         takesSafeRows = safeRows != null && state.processor.columns.hasSeenAll();
         admittedAt = lastReading;
         Progress progress = times.after();
@@ -366,7 +369,8 @@ public final class LocalEngine implements LiveEngine {
         return receipt;
     }
 
-    private void count(LiveState state, long rows, long repeats) {
+    private void count(LiveState state, long rows, long repeats, long leftOut) {
+        filtered.add(leftOut);
         rowsIn += rows;
         duplicates += repeats;
         if (rows > 0) {
@@ -391,7 +395,7 @@ public final class LocalEngine implements LiveEngine {
                         journaled::takeFromInbox,
                         rejected,
                         gone,
-                        taken -> count(state, taken.rows, taken.duplicates));
+                        taken -> count(state, taken.rows, taken.duplicates, taken.filtered));
             }
             return new Took(last, journaled.latest());
         });
@@ -579,6 +583,21 @@ public final class LocalEngine implements LiveEngine {
                 state.processor.eventTime(),
                 unseen.of(state.processor.columns.unseen()),
                 null));
+    }
+
+    @Override
+    public long filteredRows() {
+        return filtered.sum();
+    }
+
+    @Override
+    public Stopwatch.Reading commitTimes() {
+        return journaled.commitTimes();
+    }
+
+    /** Nothing is due before the clock shows this. */
+    public long nextDue() {
+        return change(state -> state.processor.nextDueByClock());
     }
 
     @Override

@@ -95,6 +95,16 @@ public final class StoredGroups {
                 null);
     }
 
+    /** Whether groups are open or wait. True too if that cannot be told outside their application. */
+    public boolean mayHaveAny() {
+        try {
+            return JournaledState.peek(
+                    stored, cache, this::load, state -> state.processor.openGroups() + state.outbox.size() > 0);
+        } catch (StoreException e) {
+            return true;
+        }
+    }
+
     /** Changes nothing, and works while a process has the name. */
     public View peek(int most) {
         return JournaledState.peek(stored, cache, this::load, state -> {

@@ -2,6 +2,7 @@ package io.aggkit.internal.live.replica;
 
 import io.aggkit.AggkitException;
 import io.aggkit.internal.body.Pipeline;
+import io.aggkit.internal.exec.Stopwatch;
 import io.aggkit.internal.input.Body;
 import io.aggkit.internal.input.SeenColumns;
 import io.aggkit.internal.live.LiveEngine;
@@ -22,6 +23,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -30,6 +32,8 @@ final class Forwarder {
     private static final long NANOS_BETWEEN_READS = TimeUnit.SECONDS.toNanos(1);
     private static final long MOST_UNCOMMITTED_BYTES = 4 << 20;
     private static final long NANOS_BETWEEN_LOOKS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    final LongAdder filtered = new LongAdder();
 
     private final String name;
     private final LivePlan plan;
@@ -105,8 +109,10 @@ final class Forwarder {
         }
         SeenColumns.Check check = columns.newCheck();
         try (Spool spool = new Spool()) {
-            sender.write(message, times, mayKnowFormatOne, check, (rows, lane) -> spool.add(Inbox.recordOf(rows)));
+            long leftOut = sender.write(
+                    message, times, mayKnowFormatOne, check, (rows, lane) -> spool.add(Inbox.recordOf(rows)));
             requireFit(check);
+            filtered.add(leftOut);
             Progress progress = times.after();
             if (!progress.isEmpty()) {
                 spool.add(Inbox.recordOf(progress));
@@ -118,9 +124,9 @@ final class Forwarder {
             if (spool.isInFile()) {
                 writes.settle();
                 inbox.write(spool.readFile());
-                return () -> {};
+                return LiveEngine.Receipt.SAFE;
             }
-            return spool.records.isEmpty() ? () -> {} : send(spool.records);
+            return spool.records.isEmpty() ? LiveEngine.Receipt.SAFE : send(spool.records);
         }
     }
 
@@ -159,6 +165,10 @@ final class Forwarder {
                 return commit.isDone();
             }
         };
+    }
+
+    Stopwatch.Reading commitTimes() {
+        return writes.commitTimes();
     }
 
     boolean isSettled() {

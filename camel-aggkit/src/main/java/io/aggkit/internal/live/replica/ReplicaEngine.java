@@ -4,6 +4,7 @@ import io.aggkit.internal.body.Pipeline;
 import io.aggkit.internal.codec.Decoder;
 import io.aggkit.internal.codec.Encoder;
 import io.aggkit.internal.exec.Background;
+import io.aggkit.internal.exec.Stopwatch;
 import io.aggkit.internal.identity.FileVersion;
 import io.aggkit.internal.identity.RejectedRows;
 import io.aggkit.internal.input.Body;
@@ -290,6 +291,16 @@ public final class ReplicaEngine implements SharedEngine {
     @Override
     public LiveStatus status() {
         return local.status();
+    }
+
+    @Override
+    public long filteredRows() {
+        return local.filteredRows() + forwarder.filtered.sum();
+    }
+
+    @Override
+    public Stopwatch.Reading commitTimes() {
+        return local.commitTimes().plus(forwarder.commitTimes());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.aggkit.internal.store.pages;
 
 import io.aggkit.internal.codec.Decoder;
+import io.aggkit.internal.exec.Stopwatch;
 import io.aggkit.internal.state.MemoryStore;
 import io.aggkit.internal.state.StateCache;
 import io.aggkit.internal.state.StateStore;
@@ -234,6 +235,10 @@ public final class JournaledState<S extends JournaledState.State> implements Aut
     /** The commit after which all changes so far are safe. Call it inside {@link #change}. */
     public GroupCommits.Commit latest() {
         return commits.latest();
+    }
+
+    public Stopwatch.Reading commitTimes() {
+        return commits.times.read();
     }
 
     /** The size of the changes that wait for a commit. Call it inside {@link #change}. */

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.aggkit.camel.AggkitComponent;
 import io.aggkit.testing.PostgresDatabase;
 import io.aggkit.testing.PostgresServer;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,13 @@ final class TotalsApplicationTest {
                     application.getBean(CamelContext.class).getComponent("aggkit", AggkitComponent.class);
             assertThat(component.getScanThreads()).isEqualTo(1);
             deliver("monday.csv", "shop,amount\nnorth,0.1\nsouth,5\n");
+            assertThat(application
+                            .getBean(MeterRegistry.class)
+                            .get("aggkit.live.open.groups")
+                            .tag("name", "totals")
+                            .gauge()
+                            .value())
+                    .isEqualTo(2);
         }
         assertThat(new JdbcTemplate(database.dataSource())
                         .queryForList("select tablename from pg_tables where tablename like 'aggkit%'", String.class))
