@@ -113,6 +113,10 @@
             <configuration>
               <outputFile>${project.build.directory}/aggkit.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <!-- The component's jar holds its own part of it. -->
+                <excludes>it.unimi.dsi:fastutil-core</excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
