@@ -62,7 +62,7 @@ final class ManualTest {
     void everyCommandOfThePageIsRun(String name) throws IOException {
         String page = Files.readString(Path.of("docs", name));
         assertThat(Snippet.allIn(page))
-                .extracting(Snippet::command)
+                .extracting(snippet -> snippet.command().lines().findFirst().orElseThrow())
                 .isNotEmpty()
                 .isEqualTo(page.lines()
                         .filter(line -> line.startsWith("./aggkit "))

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Some rows, as columns in numbered slots. It is used by one thread at a time. */
 public final class Batch {
-    private static final int COLUMN_BYTES = 64;
 
     private final int size;
     private final @Nullable Column[] columns;
@@ -138,7 +137,7 @@ public final class Batch {
     public long bytes() {
         long bytes = origin.equals(Origin.RESULT) ? 0 : (long) size * Long.BYTES;
         for (int slot = 0; slot < columns.length; slot++) {
-            bytes += COLUMN_BYTES + column(slot).bytes();
+            bytes += Sizes.COLUMN + column(slot).bytes();
         }
         return bytes;
     }

@@ -96,7 +96,9 @@ public final class RowColumn extends Column {
 
     @Override
     public long bytes() {
-        return columns.stream().mapToLong(Column::bytes).sum();
+        return columns.stream()
+                .mapToLong(column -> Sizes.COLUMN + column.bytes())
+                .sum();
     }
 
     @Override

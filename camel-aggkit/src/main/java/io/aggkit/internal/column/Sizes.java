@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Sizes {
     public static final int REFERENCE = 4;
 
+    /** What a column takes beside its values. */
+    static final int COLUMN = 96;
+
     private static final int OBJECT = 24;
     private static final int MAP_ENTRY = 40;
     private static final int DEEPEST = 6;

@@ -177,7 +177,7 @@ final class GroupPartition {
     /** For one that has not spilled: its groups, each block finished when it is asked for. */
     MergedRuns.Source finishLazily(Conventions run, UnaryOperator<Batch> change) {
         int size = size();
-        int rows = Math.max(1, space.rowsAtOnce(groups().bytesPerGroup()) / BLOCKS_PER_GRAIN);
+        int rows = Math.max(1, space.rowsAtOnce(groups().bytesPerGroup()) / (depth == 0 ? 1 : BLOCKS_PER_GRAIN));
         return new MergedRuns.Source(
                 (int) ((size + rows - 1L) / rows),
                 block -> change.apply(finish(block * rows, (int) Math.min(size, (block + 1L) * rows), run)),

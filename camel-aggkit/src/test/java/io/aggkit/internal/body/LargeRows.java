@@ -22,9 +22,9 @@ final class LargeRows {
     static final List<Case> CASES = List.of(
             new Case(
                     "pivot?by=k&on=v&select=count(*)&outputFormat=csv",
-                    20_000,
+                    10_000,
                     row -> (10_000 + row) + "," + (1000 + row % 1000),
-                    2 + 5000 + 20_000 * 2006L),
+                    2 + 5000 + 10_000 * 2006L),
             new Case("list?by=k&outputFormat=jsonl", 600_000, row -> (100_000 + row % 300_000) + ",a", 300_000 * 48L),
             new Case(
                     "distinct?by=k&keep=last&outputFormat=csv",

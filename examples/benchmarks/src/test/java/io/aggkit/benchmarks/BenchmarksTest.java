@@ -79,7 +79,7 @@ final class BenchmarksTest {
     @Test
     void theLiveSuiteRunsAndItsTotalsAreRight() {
         assumePostgres();
-        assertThat(run(120, Stream.of("live")))
+        assertThat(run(120, Stream.of("memory", "live")))
                 .contains("memory ", "one ", "many ", "split ", "batch ", "larger ", "more ", "after a kill");
     }
 
