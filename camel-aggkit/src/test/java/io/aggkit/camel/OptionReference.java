@@ -8,14 +8,26 @@ import java.util.stream.Collectors;
 /** Writes the manual's page of options from the catalog JSON. */
 final class OptionReference {
     private static final Map<String, String> TITLES = Map.of(
-            "common", "Operations",
-            "values", "Values",
-            "input", "Input",
-            "output", "Output",
-            "limits", "Limits",
-            "live", "Live aggregation",
-            "stream", "Streams",
-            "merge", "Merges");
+            "common",
+            "Operations",
+            "values",
+            "Values",
+            "input",
+            "Input",
+            "output",
+            "Output",
+            "limits",
+            "Limits",
+            "live",
+            "Live aggregation",
+            "window",
+            "Windows",
+            "producer",
+            "Live aggregation",
+            "stream",
+            "Streams",
+            "merge",
+            "Merges");
 
     private OptionReference() {}
 

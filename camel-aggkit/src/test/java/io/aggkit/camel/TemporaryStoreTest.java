@@ -94,6 +94,16 @@ final class TemporaryStoreTest {
     }
 
     @Test
+    void aYearsWindowClosesAtItsEnd() throws Exception {
+        start("eventTime=at&grace=0s&window=365d");
+        send(NOON);
+
+        aggkit.advanceClock(Duration.ofDays(366));
+
+        assertThat(sent).containsExactly(1L);
+    }
+
+    @Test
     void oneMoveGoesThroughTheDeadlinesOfAChain() throws Exception {
         routes.start(route -> {
             route.from("direct:in").to("aggkit:group:second?by=k&select=count(*) as n&maxAge=1m");

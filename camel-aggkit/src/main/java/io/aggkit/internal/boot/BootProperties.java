@@ -29,7 +29,9 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 /** Binds {@code camel.component.aggkit.*}. A property that binds to nothing stops the start. */
 record BootProperties(Environment environment, BeanFactory beans) {
     private static final ConfigurationPropertyName PREFIX = ConfigurationPropertyName.of("camel.component.aggkit");
-    private static final ConfigurationPropertyName KAFKA = PREFIX.append("kafka-properties");
+    /** The second is how Boot lists a variable with {@code KAFKA_PROPERTIES}. */
+    private static final List<ConfigurationPropertyName> KAFKA =
+            List.of(PREFIX.append("kafka-properties"), PREFIX.append("kafka.properties"));
 
     void bind(AggkitComponent component) {
         GenericConversionService references = new GenericConversionService();
@@ -48,8 +50,11 @@ record BootProperties(Environment environment, BeanFactory beans) {
                 Bindable.ofInstance(component),
                 new NoUnboundElementsBindHandler(BindHandler.DEFAULT, source -> !areVariables(source)));
         // Into a map of objects, Boot would put a nested map for each dot in a key.
-        component.setKafkaProperties(new HashMap<>(
-                binder.bind(KAFKA, Bindable.mapOf(String.class, String.class)).orElse(Map.of())));
+        Map<String, Object> kafka = new HashMap<>();
+        for (ConfigurationPropertyName name : KAFKA) {
+            binder.bind(name, Bindable.mapOf(String.class, String.class)).ifBound(kafka::putAll);
+        }
+        component.setKafkaProperties(kafka);
         for (ConfigurationPropertySource source : sources) {
             if (areVariables(source) && source instanceof IterableConfigurationPropertySource variables) {
                 variables.stream().filter(PREFIX::isAncestorOf).forEach(BootProperties::requireKnown);

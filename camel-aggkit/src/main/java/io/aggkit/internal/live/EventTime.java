@@ -195,6 +195,15 @@ final class EventTime {
         return due <= closedUpTo();
     }
 
+    /** As {@link #reportDue}, without the steps in which idle time is stored on the way to the next window's end. */
+    long closingReportDue(long firstDue, boolean hasOpenWindows) {
+        long needed = Math.min(firstDue, Micros.LONGEST) + grace;
+        long next = reportDue(firstDue, hasOpenWindows);
+        return active.isEmpty() && next != ClosingRules.NEVER
+                ? Math.max(quietSince + Micros.toMillis(needed - idleFrom), Micros.toMillis(needed))
+                : next;
+    }
+
     /** When, by the clock, a report on the inputs could next move event time. */
     long reportDue(long firstDue, boolean hasOpenWindows) {
         long needed = Math.min(firstDue, Micros.LONGEST) + grace;

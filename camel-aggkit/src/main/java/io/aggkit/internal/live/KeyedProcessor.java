@@ -177,7 +177,15 @@ public final class KeyedProcessor {
 
     /** When, by the clock, it needs a {@link Progress} that tells which inputs are quiet. Any thread may ask. */
     public long reportDueByClock() {
-        long due = windows == null ? ClosingRules.NEVER : windows.reportAt;
+        return byClock(windows == null ? ClosingRules.NEVER : windows.reportAt);
+    }
+
+    /** No report closes a window before the clock shows this. */
+    public long closingReportDueByClock() {
+        return byClock(windows == null ? ClosingRules.NEVER : windows.closingReportDue());
+    }
+
+    private long byClock(long due) {
         return due == ClosingRules.NEVER ? due : due - time.offset();
     }
 

@@ -214,6 +214,10 @@ final class LiveWindows implements Grouping {
         reportAt = state.openGroups() == 0 ? ClosingRules.NEVER : time.reportDue(firstDue, hasOpenWindows());
     }
 
+    long closingReportDue() {
+        return state.openGroups() == 0 ? ClosingRules.NEVER : time.closingReportDue(firstDue, hasOpenWindows());
+    }
+
     private boolean hasOpenWindows() {
         return state.openGroups() > 0 && !windows.endWithRows();
     }

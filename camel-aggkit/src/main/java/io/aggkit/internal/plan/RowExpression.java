@@ -71,13 +71,14 @@ public final class RowExpression {
         return columns.unseen();
     }
 
-    public boolean holds(Envelope message) {
-        return parts.get(0).rowsWhere(batchOf(message, projection)).length > 0;
+    /** @param row the message's place in a larger body, from 1, which an error names; else 0 */
+    public boolean holds(Envelope message, long row) {
+        return parts.get(0).rowsWhere(batchOf(message, projection, row)).length > 0;
     }
 
     /** The value as text, or null if it is missing. */
-    public @Nullable String text(Envelope message) {
-        Object value = parts.get(0).eval(batchOf(message, projection)).get(0);
+    public @Nullable String text(Envelope message, long row) {
+        Object value = parts.get(0).eval(batchOf(message, projection, row)).get(0);
         return value == null ? null : Values.text(value);
     }
 
@@ -87,7 +88,7 @@ public final class RowExpression {
 
     /** The value of each expression, by the rules for values of an operation. */
     public List<@Nullable Object> values(Envelope message, Conventions conventions) {
-        Batch batch = batchOf(message, projection.with(conventions));
+        Batch batch = batchOf(message, projection.with(conventions), 0);
         for (int slot = 0; slot < projection.inputs().size(); slot++) {
             if (projection.inputs().get(slot) instanceof Input.Field field
                     && !batch.findings().has(slot)) {
@@ -99,7 +100,7 @@ public final class RowExpression {
         return values;
     }
 
-    private Batch batchOf(Envelope message, Projection own) {
+    private Batch batchOf(Envelope message, Projection own, long row) {
         ResultHints earlier = message instanceof ResultHints.Known known ? known.reading() : null;
         Projection reader = earlier == null
                 ? own
@@ -109,7 +110,8 @@ public final class RowExpression {
                                         projection.names(),
                                         earlier.conventions().opening())
                                 .ready()));
-        Batch batch = reader.project(new @Nullable Object[] {message.body()}, message, Origin.after(0));
+        Batch batch =
+                reader.project(new @Nullable Object[] {message.body()}, message, Origin.after(Math.max(0, row - 1)));
         SeenColumns.Check check = columns.newCheck();
         check.add(batch);
         check.requireFit();

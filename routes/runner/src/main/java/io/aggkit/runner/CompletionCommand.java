@@ -16,9 +16,9 @@ final class CompletionCommand implements Runnable {
 
     @Override
     public void run() {
-        spec.commandLine()
-                .getOut()
-                .append(AutoComplete.bash("aggkit", spec.root().commandLine()))
-                .flush();
+        // Picocli would turn off the shell's own completion of file names where a parameter is text.
+        String script = AutoComplete.bash("aggkit", spec.root().commandLine())
+                .replaceAll("(?m)^.*compopt \\+o default.*\\R", "");
+        spec.commandLine().getOut().append(script).flush();
     }
 }

@@ -108,8 +108,12 @@ final class Table {
     }
 
     private String shown(String text) {
-        String visible = ControlCharacters.escape(text);
-        return isMarkdown ? MARKUP.matcher(visible).replaceAll("\\\\$0") : visible;
+        if (!isMarkdown) {
+            return ControlCharacters.escape(text);
+        }
+        return text.lines()
+                .map(line -> MARKUP.matcher(ControlCharacters.escape(line)).replaceAll("\\\\$0"))
+                .collect(Collectors.joining("<br>"));
     }
 
     private final class Column {

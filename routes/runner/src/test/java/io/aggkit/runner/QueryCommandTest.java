@@ -190,8 +190,17 @@ final class QueryCommandTest {
     }
 
     @Test
+    void markdownKeepsALineBreak() {
+        assertThat(Outcome.withInput("a\n\"x\ny\"\n", "query", "-", "list?format=csv", "-o", "markdown")
+                        .succeeded()
+                        .out())
+                .contains("| x<br>y |");
+    }
+
+    @Test
     void theScriptForCompletionKnowsTheCommandsAndFormats() {
         assertThat(Outcome.of("completion").succeeded().out())
-                .contains("describe", "--http", "markdown", "-o default aggkit");
+                .contains("describe", "--http", "markdown", "-o default aggkit")
+                .doesNotContain("compopt +o default");
     }
 }

@@ -206,7 +206,10 @@ final class RunningAggregation {
 
     /** Nothing is due before the clock shows this. */
     long nextDue() {
-        return Math.min(((LocalEngine) engine).nextDue(), watch == null ? Long.MAX_VALUE : watch.nextReport());
+        LocalEngine local = (LocalEngine) engine;
+        return Math.min(
+                local.nextDue(),
+                watch == null ? Long.MAX_VALUE : Math.max(watch.nextReport(), local.closingReportDue()));
     }
 
     /** @param key null for all */

@@ -168,7 +168,7 @@ final class MergeCopier extends ServiceSupport {
                 original.from.messageId == null || RejectedRow.isSentAgain(new MessageEnvelope(message))
                         ? null
                         : original.from.messageId;
-        String named = expression == null ? null : expression.text(rowFor(expression, message, original));
+        String named = expression == null ? null : expression.text(rowFor(expression, message, original), original.row);
         if (expression != null && named != null) {
             return MergeIdentity.ofName(
                     ids, named, expression.readsColumns(), original.provenance, original.row, message);
@@ -222,7 +222,8 @@ final class MergeCopier extends ServiceSupport {
         RowId row = identity.row();
         RejectedRow.Content content =
                 row != null && targetStream() != null ? Rejections.contentOf(exchange.getMessage()) : null;
-        if (merge.where() != null && !merge.where().holds(rowFor(merge.where(), exchange.getMessage(), original))) {
+        if (merge.where() != null
+                && !merge.where().holds(rowFor(merge.where(), exchange.getMessage(), original), original.row)) {
             exchange.setRouteStop(true);
         } else if (transform != null) {
             transform.process(exchange);

@@ -97,7 +97,8 @@ public final class StreamEndpoint extends ScheduledPollEndpoint implements RowTa
     }
 
     private String part(Message message, String option, @Nullable RowExpression expression, String header) {
-        String value = expression == null ? message.getHeader(header, String.class) : expression.text(rowOf(message));
+        String value =
+                expression == null ? message.getHeader(header, String.class) : expression.text(rowOf(message), 0);
         if (value == null) {
             throw new AggkitException("An event for " + category + " has no " + option + ". "
                     + (expression == null

@@ -532,7 +532,7 @@ public final class LocalEngine implements LiveEngine {
     public void awaitDelivery() {
         long closed = change(state -> state.outbox.size() == 0 ? 0 : state.outbox.closed());
         if (closed > 0 && !delivery.isCurrentThread()) {
-            delivery.awaitDelivered(closed, "The flush waits for its groups");
+            delivery.awaitDelivered(closed, "The call waits for the closed groups");
         }
         journaled.keepUp();
     }
@@ -598,6 +598,10 @@ public final class LocalEngine implements LiveEngine {
     /** Nothing is due before the clock shows this. */
     public long nextDue() {
         return change(state -> state.processor.nextDueByClock());
+    }
+
+    public long closingReportDue() {
+        return change(state -> state.processor.closingReportDueByClock());
     }
 
     @Override

@@ -109,6 +109,28 @@ final class AutoConfigurationTest {
                         assertThat(context).getFailure().hasStackTraceContaining("AGGKIT_DATASORCE names no option"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"KAFKAPROPERTIES", "KAFKA_PROPERTIES"})
+    void kafkasSettingsBindFromVariables(String name) {
+        withVariables(Map.of("CAMEL_COMPONENT_AGGKIT_" + name + "_SECURITY_PROTOCOL", "SSL"))
+                .withPropertyValues(
+                        PREFIX + "kafka-properties.security.protocol=PLAINTEXT",
+                        PREFIX + "kafka-properties.linger.ms=5")
+                .run(context -> assertThat(
+                                context.getBean(AggkitComponent.class).getKafkaProperties())
+                        .isEqualTo(Map.of("security.protocol", "SSL", "linger.ms", "5")));
+    }
+
+    @Test
+    void aTestsFreshStoreAppliesToAnOwnBeanToo() {
+        application
+                .withBean("aggkit", AggkitComponent.class, AggkitComponent::new)
+                .withPropertyValues(PREFIX + "temporary=true")
+                .run(context -> assertThat(
+                                context.getBean(AggkitComponent.class).isTemporary())
+                        .isTrue());
+    }
+
     @Test
     void anApplicationsOwnBeanWins() {
         AggkitComponent own = new AggkitComponent();
