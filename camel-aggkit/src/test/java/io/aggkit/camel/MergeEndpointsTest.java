@@ -93,6 +93,14 @@ final class MergeEndpointsTest {
     }
 
     @Test
+    void aConditionThatFailsNamesItsRow() throws Exception {
+        start(Aggkit.merge("m").from("direct:a").where("n + 1 > 1").format("csv"));
+
+        assertThat(send("direct:a", "id,n\na,1\nb,2\nc,many\n", "1").getException())
+                .hasMessageContaining("row 3");
+    }
+
+    @Test
     void kafkaLosesNothingToAStopDuringAFailure() throws Exception {
         SalesTopic topic = new SalesTopic();
         topic.add(9);
