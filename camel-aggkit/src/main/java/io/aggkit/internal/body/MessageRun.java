@@ -17,7 +17,6 @@ public final class MessageRun {
     private final Pipeline pipeline;
     private final BodyReader bodies;
     private final Run run;
-    private final int width;
     private final boolean gathers;
 
     /** The result rows that were finished before the end. */
@@ -32,7 +31,6 @@ public final class MessageRun {
         this.bodies = bodies;
         this.run = run;
         this.early = early;
-        this.width = pipeline.plan().projection().inputs().size();
         this.gathers = pipeline.readsOnlyValues();
     }
 
@@ -57,7 +55,7 @@ public final class MessageRun {
             waiting = rows;
         }
         boolean isSettled = true;
-        for (int slot = 0; slot < width; slot++) {
+        for (int slot = 0; slot < rows.width(); slot++) {
             isSettled &= cannotChange(rows.read(slot, message));
         }
         rows.keep();

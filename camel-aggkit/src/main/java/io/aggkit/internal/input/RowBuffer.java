@@ -43,6 +43,10 @@ public final class RowBuffer {
                 || (message.body() instanceof Record && !(message.body() instanceof Envelope));
     }
 
+    public int width() {
+        return readers.length;
+    }
+
     public int size() {
         return size;
     }

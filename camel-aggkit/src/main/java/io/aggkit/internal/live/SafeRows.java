@@ -19,13 +19,11 @@ public final class SafeRows {
     private final RowBuffer rows;
     private final BitSet numbers;
     private final Conventions conventions;
-    private final int width;
 
     private SafeRows(Projection projection, BitSet numbers) {
         this.rows = new RowBuffer(projection);
         this.numbers = numbers;
         this.conventions = projection.conventions();
-        this.width = projection.inputs().size();
     }
 
     /** Null for a plan that has to try each row. */
@@ -43,7 +41,7 @@ public final class SafeRows {
                 || hasIdentity(message.envelope())) {
             return false;
         }
-        for (int slot = 0; slot < width; slot++) {
+        for (int slot = 0; slot < rows.width(); slot++) {
             Object value = rows.read(slot, message);
             if (!(value instanceof Long
                     || value instanceof Integer
